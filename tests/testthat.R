@@ -1,0 +1,4 @@
+library(testthat)
+library(ogive)
+
+test_check("ogive")
