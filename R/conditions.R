@@ -1,0 +1,55 @@
+#' Signal an error, a warning or a message of the package's own class
+#'
+#' `message` is a cli template and must be a literal. Text that comes from the
+#' user goes in by interpolation (`"{.val {x}}"`) and is never pasted into the
+#' template, where cli would evaluate its braces.
+#'
+#' @param message Character vector: cli bullets.
+#' @param class Character vector: classes to put before the package's.
+#' @param .envir Environment in which `message` is interpolated.
+#' @noRd
+abort <- function(message, class = NULL, .envir = rlang::caller_env()) {
+  cli::cli_abort(
+    message,
+    class = c(class, "ogive_error"), call = NULL, .envir = .envir
+  )
+}
+
+#' @rdname abort
+#' @noRd
+warn <- function(message, class = NULL, .envir = rlang::caller_env()) {
+  cli::cli_warn(message, class = c(class, "ogive_warning"), .envir = .envir)
+}
+
+#' @rdname abort
+#' @noRd
+inform <- function(message, class = NULL, .envir = rlang::caller_env()) {
+  cli::cli_inform(message, class = c(class, "ogive_message"), .envir = .envir)
+}
+
+#' A bullet that proposes the nearest match to an unknown name
+#'
+#' @param name String: the unknown name.
+#' @param choices Character vector: the valid names.
+#' @return A named string for [abort()], with its braces escaped, or `NULL` if
+#'   there is nothing to choose from.
+#' @noRd
+suggest <- function(name, choices) {
+  if (length(choices) == 0) {
+    return(NULL)
+  }
+  distance <- utils::adist(name, choices, ignore.case = TRUE)
+  nearest <- encodeString(choices[which.min(distance)], quote = "\"")
+  c(i = paste0("The nearest match is ", gsub("([{}])", "\\1\\1", nearest), "."))
+}
+
+#' The first few of many values, for a message
+#'
+#' @param x Vector.
+#' @param n Integer: how many to show.
+#' @return A string.
+#' @noRd
+first_few <- function(x, n = 6L) {
+  shown <- paste(utils::head(x, n), collapse = ", ")
+  if (length(x) > n) paste(shown, "and", length(x) - n, "more") else shown
+}
