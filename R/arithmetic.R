@@ -1,0 +1,71 @@
+# Arithmetic written by users, in modifiers and `:=`, without running their code.
+
+#' The only functions that an expression in a model can reach
+#'
+#' @return A named list of functions, all elementwise.
+#' @noRd
+arithmetic_functions <- function() {
+  elementary <- c(
+    "(", "+", "-", "*", "/", "^", "abs", "sign", "sqrt", "exp", "expm1", "log",
+    "log1p", "log2", "log10", "sin", "cos", "tan", "asin", "acos", "atan",
+    "sinh", "cosh", "tanh", "asinh", "acosh", "atanh"
+  )
+  c(
+    mget(elementary, envir = baseenv()),
+    min = pmin, max = pmax, pnorm = stats::pnorm, qnorm = stats::qnorm,
+    dnorm = stats::dnorm, plogis = stats::plogis, qlogis = stats::qlogis
+  )
+}
+
+#' Parse one expression, without evaluating it
+#'
+#' @param text String.
+#' @return A call, a name or a constant.
+#' @noRd
+parse_expression <- function(text) {
+  tryCatch(str2lang(text), error = function(error) {
+    abort(c(
+      "Cannot read {.code {text}} in the model.",
+      i = "Look for a missing operator, bracket or quote."
+    ))
+  })
+}
+
+#' Evaluate arithmetic in a scope that holds nothing else
+#'
+#' @param expression A call, a name or a constant.
+#' @param values Named list of numeric vectors: the names it may use.
+#' @return A numeric vector; `NaN` outside a function's domain.
+#' @noRd
+evaluate_arithmetic <- function(expression, values = list()) {
+  functions <- arithmetic_functions()
+  variables <- all.vars(expression)
+  forbidden <- setdiff(all.names(expression), c(variables, names(functions)))
+  if (length(forbidden) > 0) {
+    abort(c(
+      "{.code {forbidden[1]}} cannot be used in a model.",
+      i = "Use arithmetic and elementary functions such as {.fn sqrt},
+           {.fn exp}, {.fn log} and {.fn pnorm}."
+    ))
+  }
+  unknown <- setdiff(variables, c(names(values), "pi"))
+  if (length(unknown) > 0) {
+    abort(c(
+      "{.val {unknown[1]}} in {.code {deparse1(expression)}} is not a number,
+       nor a label or an earlier definition that can be used there.",
+      suggest(unknown[1], names(values))
+    ))
+  }
+  scope <- list2env(c(functions, pi = pi), parent = emptyenv())
+  result <- tryCatch(
+    suppressWarnings(eval(expression, values, scope)),
+    error = function(error) NULL
+  )
+  if (!is.numeric(result)) {
+    abort(c(
+      "{.code {deparse1(expression)}} does not give a number.",
+      i = "Check its functions and their arguments."
+    ))
+  }
+  as.double(result)
+}

@@ -1,0 +1,161 @@
+# The map from a column's own codes to categories, and the signs of a wrong one.
+
+max_categories <- 50L
+
+# More distinct numbers than a 0 to 20 scale has suggest a continuous variable.
+max_undeclared_categories <- 21L
+
+#' The codes of an ordinal item's categories, lowest first
+#'
+#' @param x Vector from `plain_column()`.
+#' @param name String: the item.
+#' @return A numeric, logical or character vector.
+#' @noRd
+category_codes <- function(x, name) {
+  check_spread(x[!is.na(x)][1], name, "", allow_constant = TRUE)
+  codes <- if (is.numeric(x)) numeric_codes(x, name) else named_codes(x)
+  if (is.character(x) && length(codes) > 2) {
+    abort(c(
+      "{.val {name}} is text, whose order is unknown: {first_few(codes)}.",
+      i = "Convert it with {.code ordered(x, levels = c(...))}, lowest level
+           first, or with {.fn as.numeric} if it holds numbers."
+    ))
+  }
+  if (length(codes) > max_categories) {
+    abort(c(
+      "{.val {name}} has {length(codes)} levels: {first_few(codes)}.",
+      i = "The limit is {max_categories}. Merge some, or treat it as continuous."
+    ))
+  }
+  if (length(codes) < 2) {
+    abort("{.val {name}} is constant; remove it from the model.")
+  }
+  codes
+}
+
+#' The codes of a column that is not numeric
+#'
+#' @param x Factor, logical or character vector.
+#' @return A logical or character vector; text is sorted alike in all locales.
+#' @noRd
+named_codes <- function(x) {
+  if (is.factor(x)) {
+    return(levels(x))
+  }
+  if (is.logical(x)) {
+    return(c(FALSE, TRUE))
+  }
+  codes <- unique(x[!is.na(x)])
+  codes[order(tolower(codes), codes, method = "radix")]
+}
+
+#' The codes of a numeric item: those in use, and labelled ones on their scale
+#'
+#' @inheritParams category_codes
+#' @return A double vector.
+#' @noRd
+numeric_codes <- function(x, name) {
+  used <- as.double(sort(unique(x)))
+  fractional <- used[!is.finite(used) | used != round(used)]
+  if (length(fractional) > 0) {
+    abort(c(
+      "The ordinal item {.val {name}} has values that are not whole numbers:
+       {first_few(signif(fractional, 7))}.",
+      i = "Leave a continuous variable out of {.arg ordered}; make categories an
+           ordered factor."
+    ))
+  }
+  if (length(used) > max_undeclared_categories) {
+    abort(c(
+      "The ordinal item {.val {name}} has {length(used)} distinct values:
+       {first_few(used)}.",
+      i = "Leave it out of {.arg ordered}, or make it an ordered factor of at
+           most {max_categories} levels."
+    ))
+  }
+  codes <- sort(union(used, attr(x, "declared")))
+  setdiff(codes, setdiff(stray_codes(codes), used))
+}
+
+#' The codes that lie apart from an item's scale, as 99 or -9 do from 1 to 5
+#'
+#' @param codes Sorted numeric vector.
+#' @return A numeric vector.
+#' @noRd
+stray_codes <- function(codes) {
+  if (length(codes) < 3) {
+    return(numeric())
+  }
+  gap <- diff(codes)
+  skips_zero <- codes[-1] > 0 & codes[-length(codes)] < 0 & gap > min(gap) &
+    sum(codes < 0) < sum(codes > 0)
+  run <- cumsum(c(TRUE, gap >= 4 * min(gap) | skips_zero))
+  codes[run != run[which.min(abs(codes - 1))]]
+}
+
+#' Whether levels look sorted by the alphabet and not by their meaning
+#'
+#' @param levels Character vector.
+#' @return A flag.
+#' @noRd
+looks_alphabetical <- function(levels) {
+  sorted <- !is.unsorted(levels) ||
+    identical(levels, sort(levels, method = "radix"))
+  if (length(levels) < 3 || !sorted) {
+    return(FALSE)
+  }
+  number <- regexpr("-?[0-9]+(\\.[0-9]+)?", levels)
+  if (all(number > 0)) {
+    return(is.unsorted(as.numeric(regmatches(levels, number))))
+  }
+  !all(grepl("^[[:alpha:]]($|[.):])", levels))
+}
+
+#' Warn of codes that are probably missing values or in the wrong order
+#'
+#' @param codes Named list: the codes of the ordinal items.
+#' @noRd
+warn_suspect_codes <- function(codes) {
+  describe <- function(x) sprintf("%s (%s)", names(x), vapply(x, toString, ""))
+  stray <- Filter(length, lapply(Filter(is.numeric, codes), stray_codes))
+  if (length(stray) > 0) {
+    warn(class = "ogive_stray_code", c(
+      "Some codes lie far from their item's others:
+       {first_few(describe(stray))}.",
+      i = "They are fitted as categories. If they mark missing answers, set them
+           to {.code NA}."
+    ))
+  }
+  alphabetical <- Filter(looks_alphabetical, Filter(is.character, codes))
+  if (length(alphabetical) > 0) {
+    warn(class = "ogive_alphabetical_levels", c(
+      "Levels are in alphabetical order:
+       {first_few(describe(alphabetical), 3)}.",
+      i = "If that is not their real order, set it with
+           {.code ordered(x, levels = c(...))}."
+    ))
+  }
+}
+
+#' The two codes of a covariate that is not numeric, for 0 and 1
+#'
+#' @param x Factor, logical or character vector.
+#' @param name String: the covariate.
+#' @return A logical or character vector.
+#' @noRd
+covariate_codes <- function(x, name) {
+  codes <- named_codes(if (is.factor(x)) droplevels(x) else x)
+  if (length(codes) > 2) {
+    abort(c(
+      "The covariate {.val {name}} has {length(codes)} categories:
+       {first_few(codes)}.",
+      i = "Replace it with 0/1 dummy columns (see {.fn model.matrix}), or with
+           numbers if it is a quantity."
+    ))
+  }
+  if (is.character(codes) && length(codes) == 2) {
+    inform("The covariate {.val {name}} is coded 0 for {.val {codes[1]}} and 1
+            for {.val {codes[2]}}.")
+  }
+  codes
+}

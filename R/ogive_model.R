@@ -1,0 +1,122 @@
+#' Build a model without fitting it
+#'
+#' Reads lavaan syntax and data into a checked model. Print it to see what is
+#' free, fixed and tied, and with which priors. The defaults are those of
+#' lavaan's `cfa()` and `sem()` under the theta parameterization, and blavaan's
+#' priors.
+#'
+#' @section Syntax:
+#' The operators are `=~`, `~`, `~~`, `~ 1`, `|`, `:=`, and `==` between a label
+#' and another label or a number. The modifiers are numbers, `NA`, labels,
+#' `equal()`, `start()` and `prior()`, with `c()` for one value in each group.
+#' Anything else is an error that names it. Syntax is never run as R code: `:=`
+#' takes arithmetic and elementary functions only.
+#'
+#' @section Data:
+#' An ordinal item's categories are the levels of a factor, or the distinct
+#' whole numbers of a numeric column (at most 21; a factor may have 50).
+#' Ordered factors, logicals, and factors or text with two values are ordinal
+#' without being named in `ordered`. Blank text and the missing values declared
+#' in labelled columns count as `NA`. No row is dropped.
+#'
+#' @param model Character vector: the model, in lavaan syntax.
+#' @param data Data frame, or matrix with column names: one row a person.
+#' @param ordered Character vector naming the ordinal variables, or `TRUE` for
+#'   all but the covariates.
+#' @param ... Other options of lavaan's. Those that change nothing here, such as
+#'   `missing` and `estimator`, get a message; all others are errors.
+#' @param group String: the column that holds the groups.
+#' @param group.label Vector: all groups, in the order wanted. By default they
+#'   are in order of appearance.
+#' @param group.equal Character vector: what is equal across groups, of
+#'   `"loadings"`, `"thresholds"`, `"intercepts"`, `"means"`, `"regressions"`,
+#'   `"residuals"`, `"residual.covariances"`, `"lv.variances"` and
+#'   `"lv.covariances"`. In groups after the first, `"thresholds"` frees the
+#'   intercepts of ordinal items and the residual variances of those with three
+#'   or more categories, `"intercepts"` frees the latent means, and `"loadings"`
+#'   with `std.lv` frees the factor variances.
+#' @param group.partial Character vector: parameters exempt from `group.equal`,
+#'   such as `"f =~ x2"`.
+#' @param std.lv Logical: fix factor variances at 1, and not first loadings?
+#' @param std.ov Logical: standardize the variables that are not ordinal, within
+#'   each group?
+#' @param orthogonal,orthogonal.x,orthogonal.y Logical: fix at 0 the default
+#'   covariances of all factors, of exogenous ones, or of dependent ones?
+#' @param fixed.x Logical: condition on the covariates? If `FALSE`, or if any
+#'   has missing values, they are modelled as jointly normal.
+#' @param int.ov.free,int.lv.free Logical: free the intercepts of continuous
+#'   responses, and those of factors? Swap the defaults for a growth model.
+#' @param auto.fix.first Logical: fix each factor's first loading at 1?
+#' @param auto.fix.single Logical: fix at 0 the residual variance of a factor's
+#'   only indicator, unless it is ordinal?
+#' @param auto.var Logical: free the variances that the syntax does not name?
+#' @param auto.cov.lv.x,auto.cov.y Logical: free the covariances of exogenous
+#'   factors, and of dependent variables that predict nothing?
+#' @param dp Named character vector or list: priors by class, from
+#'   [ogive_priors()] or blavaan's `dpriors()`, or only those to override.
+#' @param wiggle Character vector: labels, or keywords of `group.equal`, whose
+#'   ties are approximate. Each later member is normal around the first.
+#' @param wiggle.sd Number: the standard deviation of that normal.
+#' @param allow_constant Logical: accept a variable with one observed value in a
+#'   group, as may happen in a simulation? An ordinal one must have other
+#'   categories, declared as levels or chosen in another group.
+#' @return A list of class `ogive_model`, which includes
+#'   * `table`: a data frame with a row for each parameter and group. `name` is
+#'     its name in the draws; `parameter` is 0 if it is fixed and is shared by
+#'     tied rows; `value` is the fixed or starting value.
+#'   * `variables`: a data frame of each variable's `name`, `kind` and number of
+#'     `categories`.
+#'   * `responses` and `group`: the data as numbers, one row for each input row.
+#'   * `codes`: each ordinal item's own codes for categories 1, 2 and so on;
+#'     `dummy_codes` has those for 0 and 1 of binary covariates, and `scaling`
+#'     the means and standard deviations used by `std.ov`.
+#'   * `groups`, `defined`, `syntax` and `options`.
+#' @examples
+#' data <- simulate_sem("f =~ x1 + x2 + x3 + x4", n = 200, seed = 1)
+#' data <- ordinalize(data, ncat = 3, seed = 1)
+#' ogive_model("f =~ x1 + a*x2 + a*x3 + x4", data, ordered = TRUE)
+#' @export
+# nolint start: object_name_linter.
+ogive_model <- function(model, data, ordered = NULL, ..., group = NULL,
+                        group.label = NULL, group.equal = NULL,
+                        group.partial = NULL, std.lv = FALSE, std.ov = FALSE,
+                        orthogonal = FALSE, orthogonal.x = FALSE,
+                        orthogonal.y = FALSE, fixed.x = TRUE,
+                        int.ov.free = TRUE, int.lv.free = FALSE,
+                        auto.fix.first = !isTRUE(std.lv),
+                        auto.fix.single = TRUE, auto.var = TRUE,
+                        auto.cov.lv.x = TRUE, auto.cov.y = TRUE, dp = NULL,
+                        wiggle = NULL, wiggle.sd = 0.1,
+                        allow_constant = FALSE) {
+  # nolint end
+  arguments <- setdiff(names(formals()), "...")
+  answer_other_options(list(...), arguments)
+  if (missing(model) || missing(data)) {
+    abort("Both {.arg model} and {.arg data} are needed.")
+  }
+  options <- check_model_options(
+    mget(setdiff(arguments, c("model", "data", "ordered")), environment())
+  )
+  syntax <- parse_syntax(model)
+  roles <- variable_roles(syntax)
+  sample <- read_responses(data, ordered, roles, options)
+
+  table <- parameter_table(
+    syntax, roles, sample$variables, length(sample$groups), options
+  )
+  table <- tie_parameters(table, syntax$equalities, roles, options)
+  table <- assign_priors(table, sample$variables, options)
+  check_definitions(syntax$defined, table)
+  table$value <- start_values(table, sample)
+
+  columns <- c(
+    "lhs", "op", "rhs", "group", "label", "name", "kind", "row", "col",
+    "parameter", "value", "class", "prior", "family", "prior_a", "prior_b",
+    "prior_c", "power", "anchor", "block"
+  )
+  description <- list(
+    format_version = 1L, syntax = paste(model, collapse = "\n"),
+    options = options, table = table[columns], defined = syntax$defined
+  )
+  structure(c(description, sample), class = "ogive_model")
+}

@@ -1,0 +1,201 @@
+#' Default priors
+#'
+#' The prior of each class of parameters, for the `dp` argument of
+#' [ogive_model()]. The defaults are those of blavaan's `dpriors()`. A
+#' `prior("...")` modifier in the syntax overrides them for one parameter.
+#'
+#' @details
+#' | Class | Default | Applies to |
+#' |---|---|---|
+#' | `lambda` | `normal(0,10)` | loadings |
+#' | `beta` | `normal(0,10)` | regressions; loadings of variables under `psi` |
+#' | `nu` | `normal(0,32)` | intercepts of observed variables |
+#' | `alpha` | `normal(0,10)` | means and intercepts of factors |
+#' | `tau` | `normal(0,1.5)` | first thresholds, and the log of later gaps |
+#' | `theta` | `gamma(1,.5)[sd]` | residual variances of indicators |
+#' | `psi` | `gamma(1,.5)[sd]` | variances of factors and in regressions |
+#' | `rho` | `beta(1,1)` | correlations |
+#'
+#' Paths and intercepts take `normal(mean, sd)`,
+#' `student_t(df, location, scale)`, and the positive-only
+#' `lognormal(meanlog, sdlog)` and `half_normal(sd)`.
+#'
+#' Thresholds take `normal` and `student_t`, or `dirichlet(alpha)` on the item's
+#' category probabilities, with one number or one for each category.
+#'
+#' Variances take `gamma(shape, rate)`, `lognormal`, `half_normal(sd)` or
+#' `normal(0, sd)`, and the half-t `student_t(df, 0, scale)`. The suffix `[sd]`,
+#' `[var]` or `[prec]` says which quantity has that density. Without one, a
+#' gamma is on the precision and the others are on the standard deviation.
+#'
+#' Correlations take `lkj_corr(eta)`, or `beta(a, b)` stretched over (-1, 1).
+#' Three or more variables whose covariances are all free share one LKJ prior,
+#' whose `eta` is the first number of their first pair's prior.
+#'
+#' @param ... Strings, named by class. blavaan's `ibpsi` is accepted and has no
+#'   effect, as under its Stan target.
+#' @param target String: `"stan"` or a synonym, accepted for compatibility with
+#'   `dpriors()`.
+#' @return A named character vector with the prior of every class.
+#' @examples
+#' ogive_priors()
+#' ogive_priors(lambda = "normal(1, 0.5)", psi = "half_normal(1)")
+#' @export
+ogive_priors <- function(..., target = "stan") {
+  if (!isTRUE(target %in% c("stan", "cmdstan", "vb"))) {
+    abort("{.arg target} must be {.val stan}: priors are written as in Stan,
+           with a normal's standard deviation and not its precision.")
+  }
+  priors <- c(
+    nu = "normal(0,32)", alpha = "normal(0,10)", lambda = "normal(0,10)",
+    beta = "normal(0,10)", theta = "gamma(1,.5)[sd]", psi = "gamma(1,.5)[sd]",
+    rho = "beta(1,1)", tau = "normal(0,1.5)"
+  )
+  given <- list(...)
+  classes <- rlang::names2(given)
+  if (any(classes == "") || anyDuplicated(classes) > 0) {
+    abort("Name each prior by its class, once, as in
+           {.code lambda = \"normal(0, 1)\"}.")
+  }
+  for (class in setdiff(classes, "ibpsi")) {
+    if (!class %in% names(priors)) {
+      abort(c(
+        "{.val {class}} is not a class of priors.",
+        suggest(class, names(priors))
+      ))
+    }
+    parse_prior(given[[class]], class, class)
+    priors[[class]] <- given[[class]]
+  }
+  priors
+}
+
+#' Read a prior string
+#'
+#' @param text String, such as `"gamma(1, .5)[sd]"`.
+#' @param class String: the class of the parameter.
+#' @param owner String: the parameter or class, for messages.
+#' @return A list: the string `family`, the numeric vector `numbers` in the
+#'   order of the table's `prior_a`, `prior_b` and `prior_c` (a Dirichlet's as
+#'   written), and the number `power`.
+#' @noRd
+parse_prior <- function(text, class, owner) {
+  if (!rlang::is_string(text) || !validEnc(text)) {
+    abort("The prior of {.code {owner}} must be one string, such as
+           {.val normal(0, 1)}.")
+  }
+  reject <- function(remedy) {
+    abort(c(
+      "Cannot use {.val {text}} as the prior of {.code {owner}}.",
+      i = "{remedy}"
+    ))
+  }
+  prior <- split_prior(text, reject)
+  families <- prior_families(class)
+  if (!prior$family %in% families) {
+    reject(sprintf("The families for it are %s.", toString(families)))
+  }
+  prior$numbers <- prior_numbers(prior$family, prior$numbers, reject)
+  if (class %in% c("theta", "psi")) {
+    return(variance_prior(prior, reject))
+  }
+  if (prior$suffix != "") {
+    reject("Only the prior of a variance takes a suffix.")
+  }
+  list(family = prior$family, numbers = prior$numbers, power = 1)
+}
+
+#' Split a prior string into its parts
+#'
+#' @param text String.
+#' @param reject Function of a remedy, which stops.
+#' @return A list: strings `family` and `suffix`, and numeric `numbers`.
+#' @noRd
+split_prior <- function(text, reject) {
+  bare <- gsub("\\s*([][(),])\\s*", "\\1", trimws(text))
+  if (startsWith(bare, "shrink_t")) {
+    reject("shrink_t is not supported; student_t shrinks each on its own.")
+  }
+  pattern <- "^(\\w+)\\(([^()]*[^(),])\\)(\\[(sd|var|prec)\\])?$"
+  parts <- regmatches(bare, regexec(pattern, bare))[[1]]
+  numbers <- suppressWarnings(as.numeric(strsplit(parts[3], ",")[[1]]))
+  if (!all(is.finite(numbers))) {
+    reject(paste(
+      "Write family(number, number) with plain numbers; a variance's prior may",
+      "end in [sd], [var] or [prec]."
+    ))
+  }
+  list(family = parts[2], numbers = numbers, suffix = parts[5])
+}
+
+#' The families that a class of parameters accepts, as users write them
+#'
+#' @param class String.
+#' @return A character vector.
+#' @noRd
+prior_families <- function(class) {
+  switch(class,
+    tau = c("normal", "student_t", "dirichlet"),
+    rho = c("beta", "lkj_corr"),
+    theta = ,
+    psi = c("gamma", "lognormal", "half_normal", "normal", "student_t"),
+    c("normal", "student_t", "lognormal", "half_normal")
+  )
+}
+
+#' Check a family's numbers, and put them in the table's order
+#'
+#' @param family String.
+#' @param numbers Numeric vector, as written.
+#' @param reject Function of a remedy, which stops.
+#' @return A numeric vector.
+#' @noRd
+prior_numbers <- function(family, numbers, reject) {
+  arguments <- switch(family,
+    normal = ,
+    lognormal = c("location", "scale"),
+    student_t = c("df", "location", "scale"),
+    half_normal = "scale",
+    gamma = c("shape", "rate"),
+    beta = c("a", "b"),
+    lkj_corr = "eta",
+    dirichlet = rep("alpha", length(numbers))
+  )
+  positive <- arguments != "location"
+  if (length(numbers) != length(arguments) || any(numbers[positive] <= 0)) {
+    reject(sprintf(
+      "Write %s(%s), with positive %s.", family, toString(arguments),
+      paste(unique(arguments[positive]), collapse = " and ")
+    ))
+  }
+  switch(family,
+    student_t = numbers[c(2, 3, 1)],
+    half_normal = c(0, numbers),
+    lkj_corr = rep(numbers, 2),
+    numbers
+  )
+}
+
+#' Restrict a prior to positive values, and read its suffix
+#'
+#' @param prior List from `split_prior()`, with checked numbers.
+#' @param reject Function of a remedy, which stops.
+#' @return A list of `family`, `numbers` and `power`.
+#' @noRd
+variance_prior <- function(prior, reject) {
+  family <- prior$family
+  if (family %in% c("normal", "student_t")) {
+    if (prior$numbers[1] != 0) {
+      reject("On a variance this family is halved, so its location must be 0.")
+    }
+    family <- if (family == "normal") "half_normal" else "half_t"
+  }
+  unstated <- if (family == "gamma") -2 else 1
+  power <- switch(prior$suffix,
+    sd = 1,
+    var = 2,
+    prec = -2,
+    unstated
+  )
+  list(family = family, numbers = prior$numbers, power = power)
+}

@@ -1,0 +1,270 @@
+# The rows of the parameter table, and which of them are fixed by default.
+
+#' Sort a model's variables into the roles that decide their defaults
+#'
+#' @param syntax List from `parse_syntax()`.
+#' @return A list of character vectors in lavaan's order: `latent`, `observed`,
+#'   `exogenous` (observed predictors whose moments the syntax leaves alone),
+#'   `sources` (factors that nothing points to) and `outcomes` (dependent
+#'   variables that predict nothing).
+#' @noRd
+variable_roles <- function(syntax) {
+  terms <- syntax$terms
+  latent <- syntax$latent
+  side <- function(side, op) terms[[side]][terms$op %in% op]
+  indicators <- side("rhs", "=~")
+  dependent <- side("lhs", "~")
+  predictors <- side("rhs", "~")
+  described <- c(
+    side("lhs", "~~"), side("rhs", "~~"), side("lhs", c("~1", "|"))
+  )
+  exogenous <- setdiff(predictors, c(latent, indicators, dependent, described))
+  observed <- setdiff(c(indicators, dependent, exogenous, described), latent)
+  if (length(observed) == 0) {
+    abort("The model has no observed variable; give its factors indicators.")
+  }
+  list(
+    latent = latent, observed = observed, exogenous = exogenous,
+    sources = setdiff(latent, c(indicators, dependent)),
+    outcomes = setdiff(
+      intersect(c(latent, observed), dependent), c(indicators, predictors)
+    )
+  )
+}
+
+#' Build the parameter table of all groups, before ties and priors
+#'
+#' @param syntax List from `parse_syntax()`.
+#' @param roles List from `variable_roles()`.
+#' @param variables Data frame of `name`, `kind` and `categories`.
+#' @param n_groups Integer.
+#' @param options Named list of model options.
+#' @return A data frame. `fixed` is `NA` on free rows, and `user` marks the
+#'   rows that the syntax names.
+#' @noRd
+parameter_table <- function(syntax, roles, variables, n_groups, options) {
+  terms <- order_covariances(syntax$terms, c(roles$latent, roles$observed))
+  rows <- rbind(terms, default_rows(roles, variables, options))
+  rows$user <- seq_len(nrow(rows)) <= nrow(terms)
+  rows$name <- paste0(rows$lhs, rows$op, rows$rhs)
+  term_names <- rows$name[rows$user]
+  rows <- locate_rows(rows[!duplicated(rows$name), ], variables)
+  rows$fixed <- default_values(rows, roles, variables, options)
+
+  table <- rows[rep(seq_len(nrow(rows)), n_groups), ]
+  rownames(table) <- NULL
+  table$group <- rep(seq_len(n_groups), each = nrow(rows))
+  table$name <- paste0(table$name, group_suffix(table$group))
+  table$fixed[freed_by_invariance(table, variables, options)] <- NA
+  table <- apply_modifiers(
+    table, syntax$modifiers, match(term_names, rows$name)
+  )
+  table$fixed[!table$user & covaries_with_constant(table)] <- 0
+  table
+}
+
+#' What follows a parameter's name in each group
+#'
+#' @param group Integer vector.
+#' @return A character vector.
+#' @noRd
+group_suffix <- function(group) {
+  ifelse(group == 1L, "", paste0(".g", group))
+}
+
+#' Write each covariance with the earlier variable on the left
+#'
+#' @param terms Data frame of `lhs`, `op` and `rhs`.
+#' @param names Character vector: all variables, in order.
+#' @return `terms`.
+#' @noRd
+order_covariances <- function(terms, names) {
+  swap <- terms$op == "~~" & match(terms$lhs, names) > match(terms$rhs, names)
+  terms[swap, c("lhs", "rhs")] <- terms[swap, c("rhs", "lhs")]
+  terms
+}
+
+#' The thresholds, variances, covariances and intercepts that every model has
+#'
+#' @inheritParams parameter_table
+#' @return A data frame of `lhs`, `op` and `rhs`.
+#' @noRd
+default_rows <- function(roles, variables, options) {
+  rows <- function(lhs, op, rhs) {
+    data.frame(lhs = lhs, op = rep(op, length(lhs)), rhs = rhs)
+  }
+  pairs <- function(names, diagonal = FALSE) {
+    cells <- lower.tri(diag(length(names)), diag = diagonal)
+    rows(names[col(cells)[cells]], "~~", names[row(cells)[cells]])
+  }
+  conditioned <- variables$name[variables$kind == "covariate"]
+  endogenous <- c(setdiff(roles$observed, roles$exogenous), roles$latent)
+  modelled <- c(setdiff(roles$observed, conditioned), roles$latent)
+  cuts <- pmax(variables$categories - 1L, 0L)
+  rbind(
+    rows(rep(variables$name, cuts), "|", sprintf("t%d", sequence(cuts))),
+    rows(endogenous, "~~", endogenous),
+    if (options$auto.cov.lv.x) pairs(roles$sources),
+    if (options$auto.cov.y) pairs(roles$outcomes),
+    pairs(setdiff(roles$exogenous, conditioned), diagonal = TRUE),
+    rows(modelled, "~1", character(length(modelled)))
+  )
+}
+
+#' Place each row in the matrices of paths and covariances
+#'
+#' @param rows Data frame of `lhs`, `op`, `rhs` and `name`.
+#' @param variables Data frame of `name`, `kind` and `categories`.
+#' @return `rows` with `kind`, `row` and `col` added.
+#' @noRd
+locate_rows <- function(rows, variables) {
+  kinds <- c(
+    "=~" = "path", "~" = "path", "~~" = "covariance", "~1" = "intercept",
+    "|" = "threshold"
+  )
+  rows$kind <- unname(kinds[rows$op])
+  left <- match(rows$lhs, variables$name)
+  right <- match(rows$rhs, variables$name, nomatch = 0L)
+  is_cut <- rows$op == "|"
+  right[is_cut] <- as.integer(substring(rows$rhs[is_cut], 2))
+  swap <- rows$op == "=~" | (rows$op == "~~" & left < right)
+  rows$row <- ifelse(swap, right, left)
+  rows$col <- ifelse(swap, left, right)
+
+  categories <- variables$categories[rows$row]
+  surplus <- which(is_cut & rows$col >= categories)[1]
+  if (!is.na(surplus)) {
+    abort(c(
+      "The threshold {.code {rows$name[surplus]}} does not exist.",
+      i = "{.val {rows$lhs[surplus]}} has {categories[surplus]} ordered
+           categories. Declare unused ones as levels of an ordered factor."
+    ))
+  }
+  repeated <- anyDuplicated(paste(rows$kind, rows$row, rows$col))
+  if (repeated > 0) {
+    abort("{.code {rows$name[repeated]}} is given both as a loading and as a
+           regression; keep one.")
+  }
+  rows
+}
+
+#' Which rows of a table are variances
+#'
+#' @param table Data frame with `kind`, `row` and `col`.
+#' @return A logical vector.
+#' @noRd
+is_variance <- function(table) {
+  table$kind == "covariance" & table$row == table$col
+}
+
+#' Which rows of a table are covariances of two different variables
+#'
+#' @inheritParams is_variance
+#' @return A logical vector.
+#' @noRd
+is_covariance <- function(table) {
+  table$kind == "covariance" & table$row != table$col
+}
+
+#' The values at which the options fix one group's rows
+#'
+#' @param rows Data frame from `locate_rows()`.
+#' @inheritParams parameter_table
+#' @return A numeric vector; `NA` means free.
+#' @noRd
+default_values <- function(rows, roles, variables, options) {
+  kind <- variables$kind[rows$row]
+  loading <- rows$op == "=~"
+  automatic <- !rows$user & !rows$lhs %in% roles$exogenous
+  variance <- automatic & is_variance(rows)
+  intercept <- automatic & rows$op == "~1"
+  between <- function(names) {
+    automatic & is_covariance(rows) & rows$lhs %in% names & rows$rhs %in% names
+  }
+  is_unique <- function(x) !x %in% x[duplicated(x)]
+  single <- rows$rhs[loading][
+    is_unique(rows$lhs[loading]) & is_unique(rows$rhs[loading])
+  ]
+
+  value <- rep(NA_real_, nrow(rows))
+  value[variance & !options$auto.var] <- 0
+  value[variance & options$auto.fix.single & rows$lhs %in% single] <- 0
+  value[variance & kind == "ordinal"] <- 1
+  value[is_variance(rows) & kind == "latent" & options$std.lv] <- 1
+  value[marker_rows(rows, options)] <- 1
+  value[between(roles$latent) & options$orthogonal] <- 0
+  value[between(roles$sources) & options$orthogonal.x] <- 0
+  value[between(intersect(roles$outcomes, roles$latent)) &
+    options$orthogonal.y] <- 0
+  value[intercept & kind == "ordinal"] <- 0
+  value[intercept & kind == "continuous" & !options$int.ov.free] <- 0
+  value[intercept & kind == "latent" & !options$int.lv.free] <- 0
+  value
+}
+
+#' Which rows are the first loading of a factor, fixed to set its scale
+#'
+#' @param rows Data frame with `lhs` and `op`: one group's rows.
+#' @param options Named list of model options.
+#' @return A logical vector.
+#' @noRd
+marker_rows <- function(rows, options) {
+  options$auto.fix.first & rows$op == "=~" &
+    !duplicated(paste(rows$lhs, rows$op))
+}
+
+#' The rows of later groups that `group.equal` identifies, and so frees
+#'
+#' A row that `group.equal` also ties to a fixed row of the first group is
+#' fixed again by that tie.
+#'
+#' @param table Data frame: the rows of all groups.
+#' @inheritParams parameter_table
+#' @return A logical vector.
+#' @noRd
+freed_by_invariance <- function(table, variables, options) {
+  equal <- function(what) what %in% options$group.equal
+  latent <- variables$kind[table$row] == "latent"
+  categories <- variables$categories[table$row]
+  intercept <- table$op == "~1" & !options$int.lv.free
+  variance <- is_variance(table)
+  freed <- (intercept & latent & equal("intercepts") & !equal("means")) |
+    (intercept & categories > 0 & equal("thresholds")) |
+    (variance & categories > 2 & equal("thresholds")) |
+    (variance & latent & options$std.lv & equal("loadings") &
+      !equal("lv.variances"))
+  marker <- marker_rows(table[table$group == 1L, ], options) & equal("loadings")
+  table$group > 1L & ((freed & !table$user) | marker)
+}
+
+#' Which rows are covariances of a variable whose variance is fixed at zero
+#'
+#' @param table Data frame with `group`, `kind`, `row`, `col` and `fixed`.
+#' @return A logical vector.
+#' @noRd
+covaries_with_constant <- function(table) {
+  row <- paste(table$group, table$row)
+  constant <- row[is_variance(table) & table$fixed %in% 0]
+  is_covariance(table) &
+    (row %in% constant | paste(table$group, table$col) %in% constant)
+}
+
+#' Stop at fixed variances that no distribution has
+#'
+#' @inheritParams covaries_with_constant
+#' @noRd
+check_fixed_variances <- function(table) {
+  negative <- table$name[which(is_variance(table) & table$fixed < 0)]
+  if (length(negative) > 0) {
+    abort("The variance {.code {negative[1]}} is fixed below zero; fix it at
+           zero or above, or free it.")
+  }
+  impossible <- table$name[covaries_with_constant(table) & !table$fixed %in% 0]
+  if (length(impossible) > 0) {
+    abort(c(
+      "{.code {impossible[1]}} is the covariance of a variable whose variance
+       is fixed at zero.",
+      i = "Remove the covariance, or free the variance."
+    ))
+  }
+}

@@ -1,0 +1,194 @@
+# Starting values: near the data, with the right signs, and always valid.
+
+#' The value of every row: fixed, or the start of a free parameter
+#'
+#' @param table Data frame from `assign_priors()`.
+#' @param sample List from `read_responses()`.
+#' @return A numeric vector.
+#' @noRd
+start_values <- function(table, sample) {
+  # Approximate ties start as exact ones.
+  table$tie <- table$parameter
+  table$tie[table$anchor > 0] <- table$parameter[table$anchor]
+  table$value <- table$fixed
+  table$positive <- is_variance(table) |
+    table$tie %in% table$tie[table$family %in% positive_families]
+  table$start <- stated_starts(table)
+  rows <- split(seq_len(nrow(table)), table$group)
+  summaries <- lapply(
+    split(seq_along(sample$group), sample$group), summarize_group, sample
+  )
+
+  table$guess <- NA_real_
+  for (g in seq_along(rows)) {
+    earlier <- tie_means(table$guess, table$tie)
+    table$guess[rows[[g]]] <- guess_structure(
+      table[rows[[g]], ], sample$variables, summaries[[g]], earlier[rows[[g]]]
+    )
+  }
+  table$value <- settle_guesses(table)
+  table$value <- make_positive_definite(table)
+
+  for (g in seq_along(rows)) {
+    table$guess[rows[[g]]] <- guess_locations(
+      table[rows[[g]], ], sample$variables, summaries[[g]]
+    )
+    table$value <- settle_guesses(table)
+  }
+  order_thresholds(table)
+}
+
+#' Give every row the mean of the known values in its tie
+#'
+#' @param x Numeric vector, `NA` where unknown.
+#' @param tie Integer vector; 0 marks fixed rows.
+#' @return A numeric vector, `NA` on fixed rows and where nothing is known.
+#' @noRd
+tie_means <- function(x, tie) {
+  known <- tie > 0 & !is.na(x)
+  totals <- rowsum(cbind(x, 1)[known, , drop = FALSE], tie[known], FALSE)
+  unname(totals[, 1] / totals[, 2])[match(tie, unique(tie[known]))]
+}
+
+#' The user's `start()` values, checked and shared within ties
+#'
+#' @param table Data frame: the parameter table, with `tie` and `positive`.
+#' @return A numeric vector, `NA` where none is given.
+#' @noRd
+stated_starts <- function(table) {
+  start <- tie_means(table$start, table$tie)
+  invalid <- table$name[which(table$positive & start <= 0)]
+  if (length(invalid) > 0) {
+    abort("{.code {invalid[1]}} can only be positive; change its {.fn start}.")
+  }
+  start
+}
+
+#' Turn guesses into values, for the rows that have none yet
+#'
+#' @param table Data frame: the parameter table, with `guess`.
+#' @return A numeric vector: the table's `value` column.
+#' @noRd
+settle_guesses <- function(table) {
+  guess <- tie_means(table$guess, table$tie)
+  outside <- which(table$positive & guess <= 0)
+  guess[outside] <- pmax(-guess[outside] / 10, 0.01)
+  guess <- ifelse(is.na(table$start), guess, table$start)
+  ifelse(is.na(table$value), guess, table$value)
+}
+
+#' Move free variances and covariances until their matrices are valid
+#'
+#' Free covariances shrink first. Where fixed ones make that insufficient, the
+#' free entries climb the gradient of the smallest eigenvalue, which is concave.
+#'
+#' @param table Data frame: the parameter table, with `value`.
+#' @return A numeric vector: the table's `value` column.
+#' @noRd
+make_positive_definite <- function(table) {
+  blocks <- lapply(covariance_components(table, !table$fixed %in% 0), function(i) {
+    c(i, which(is_variance(table) & table$group == table$group[i[1]] &
+      table$row %in% c(table$row[i], table$col[i])))
+  })
+  movable <- table$tie > 0 & is.na(table$start)
+  shrinkable <- movable & is_covariance(table)
+  value <- table$value
+  for (attempt in seq_len(300)) {
+    spectra <- lapply(blocks, smallest_eigenvalue, table = table, value = value)
+    smallest <- vapply(spectra, `[[`, 0, "value")
+    if (all(smallest > if (attempt < 100) 0.02 else 1e-8)) {
+      return(value)
+    }
+    weak <- smallest <= 0.02
+    rows <- unlist(blocks[weak])
+    step <- rep(NA_real_, length(value))
+    step[rows] <- if (attempt <= 10) {
+      -0.3 * value[rows] * shrinkable[rows]
+    } else {
+      unlist(lapply(spectra[weak], `[[`, "ascent")) / sqrt(attempt)
+    }
+    step <- tie_means(step, table$tie)
+    moved <- movable & !is.na(step)
+    value[moved] <- value[moved] + step[moved]
+  }
+  abort(c(
+    "No positive definite matrix was found for
+     {first_few(table$name[blocks[[which.min(smallest)]]])}.",
+    i = "Their fixed values, ties or {.fn start} values imply a correlation of
+         1 or more. Change or free them."
+  ))
+}
+
+#' The smallest eigenvalue of a covariance block, scaled to correlations
+#'
+#' @param rows Integer vector: the block's covariances and variances.
+#' @param table Data frame: the parameter table.
+#' @param value Numeric vector: the values of all its rows.
+#' @return A list: the eigenvalue `value`, and `ascent`, a change in each of
+#'   `rows` that raises it.
+#' @noRd
+smallest_eigenvalue <- function(rows, table, value) {
+  members <- unique(table$row[rows])
+  i <- match(table$row[rows], members)
+  j <- match(table$col[rows], members)
+  block <- diag(length(members))
+  block[cbind(c(i, j), c(j, i))] <- value[rows]
+  spectrum <- eigen(stats::cov2cor(block), symmetric = TRUE)
+  direction <- spectrum$vectors[, length(members)] * sqrt(diag(block))
+  list(value = min(spectrum$values), ascent = direction[i] * direction[j])
+}
+
+#' Move free thresholds until each item's are strictly increasing
+#'
+#' @param table Data frame: the parameter table, with `value`.
+#' @return A numeric vector: the table's `value` column.
+#' @noRd
+order_thresholds <- function(table) {
+  cuts <- which(table$op == "|")
+  cuts <- cuts[order(table$group[cuts], table$row[cuts], table$col[cuts])]
+  later <- which(table$col[cuts] > 1)
+  node <- ifelse(
+    table$tie > 0, match(table$tie, table$tie), seq_len(nrow(table))
+  )
+  below <- node[cuts[later - 1L]]
+  above <- node[cuts[later]]
+  movable <- table$tie > 0 & is.na(table$start)
+  value <- table$value
+  gaps <- 0.05 / 100^(0:3)
+  while (any(value[above] <= value[below])) {
+    if (length(gaps) == 0) {
+      abort(c(
+        "The thresholds of {.val {table$lhs[above[value[above] <=
+         value[below]][1]]}} cannot be put in increasing order.",
+        i = "Check their fixed values, ties and {.fn start} values."
+      ))
+    }
+    ceiling <- -push_up(
+      ifelse(movable, -Inf, -table$value), above, below, gaps[1], movable
+    )
+    value <- push_up(pmin(table$value, ceiling), below, above, gaps[1], movable)
+    gaps <- gaps[-1]
+  }
+  value[node]
+}
+
+#' Raise values until each lies a gap above its predecessors
+#'
+#' @param value Numeric vector.
+#' @param from,to Integer vectors: `value[to]` should exceed `value[from]`.
+#' @param gap Number.
+#' @param movable Logical vector: the values that may change.
+#' @return `value`; out of order still, if the constraints form a cycle.
+#' @noRd
+push_up <- function(value, from, to, gap, movable) {
+  for (sweep in seq_len(10L * max_categories)) {
+    floor <- value[from] + gap
+    low <- which(movable[to] & value[to] < floor)
+    if (length(low) == 0) {
+      break
+    }
+    low <- low[order(floor[low])]
+    value[to[low]] <- floor[low]
+  }
+  value
+}

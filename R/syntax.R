@@ -1,0 +1,274 @@
+# lavaan's model syntax, read into terms, modifiers, equalities and definitions.
+#
+# lavaan's own parsers evaluate modifiers as R code, and its releases differ in
+# what they accept, so the text is read here and never evaluated.
+
+max_syntax_length <- 1e6
+
+name_pattern <- "[\\p{L}.][\\p{L}\\p{M}\\p{N}._]*"
+
+syntax_operators <- c(
+  "=~", "~~", "~", "|", ":=", "==", "<~", "~*~", "|~", "<", ">", "<=", ">="
+)
+
+#' Read model syntax
+#'
+#' @param model Character vector: lavaan syntax.
+#' @return A list: `terms` (data frame of `lhs`, `op` and `rhs`, in syntax
+#'   order, a repeated term once per mention), `modifiers` (see
+#'   `modifier_table()`), `latent` (names), `equalities` (data frame of `lhs`
+#'   and `rhs` text) and `defined` (data frame of `name` and `expression`).
+#' @noRd
+parse_syntax <- function(model) {
+  statements <- lapply(split_statements(tokenize(model)), split_at_operator)
+  operator <- vapply(statements, `[[`, "", "op")
+  side_text <- function(op, side) {
+    vapply(statements[operator == op], function(s) join_tokens(s[[side]]), "")
+  }
+  formulas <- statements[!operator %in% c("==", ":=")]
+  terms <- unlist(lapply(formulas, read_formula), recursive = FALSE)
+  if (length(terms) == 0) {
+    abort(c(
+      "{.arg model} holds no formula.",
+      i = "Write one such as {.code f =~ x1 + x2 + x3}."
+    ))
+  }
+  field <- function(name) vapply(terms, `[[`, "", name)
+  latent <- unique(field("lhs")[field("op") == "=~"])
+  terms <- terms[field("op") != "=~" | field("rhs") != "0"]
+  list(
+    terms = data.frame(
+      lhs = field("lhs"), op = field("op"), rhs = field("rhs")
+    ),
+    modifiers = modifier_table(lapply(terms, `[[`, "modifiers")),
+    latent = latent,
+    equalities = data.frame(
+      lhs = side_text("==", "lhs"), rhs = side_text("==", "rhs")
+    ),
+    defined = data.frame(
+      name = side_text(":=", "lhs"), expression = side_text(":=", "rhs")
+    )
+  )
+}
+
+#' Cut syntax into tokens, without comments and blanks
+#'
+#' @param model Character vector: lavaan syntax.
+#' @return A character vector; the end of a line is `";"`.
+#' @noRd
+tokenize <- function(model) {
+  if (!is.character(model) || anyNA(model)) {
+    abort("{.arg model} must be text in lavaan's model syntax.")
+  }
+  text <- enc2utf8(paste(model, collapse = "\n"))
+  if (!validUTF8(text)) {
+    abort("{.arg model} is not valid text; save it as UTF-8.")
+  }
+  if (nchar(text) > max_syntax_length) {
+    abort("{.arg model} is longer than the limit of a million characters.")
+  }
+  # Text copied from a PDF brings look-alike tildes, minus signs and spaces.
+  text <- chartr("\u02dc\u223c\u00a0\ufeff\r\u2212", "~~  \n-", text)
+  pattern <- paste(
+    "\"[^\"\n]*\"", "'[^'\n]*'", "[#!][^\n]*",
+    "(?:\\d+\\.?\\d*|\\.\\d+)(?:[eE][+-]?\\d+)?", name_pattern,
+    "~\\*~|[=~] *~|[<|]~|[:=<>]=", "\n", "\\S",
+    sep = "|"
+  )
+  tokens <- regmatches(text, gregexpr(pattern, text, perl = TRUE))[[1]]
+  tokens <- sub("^([=~]) +~$", "\\1~", tokens[!grepl("^[#!]", tokens)])
+  replace(tokens, tokens == "\n", ";")
+}
+
+#' Join lines that continue each other into statements
+#'
+#' @param tokens Character vector.
+#' @return A list of character vectors.
+#' @noRd
+split_statements <- function(tokens) {
+  is_break <- tokens == ";"
+  lines <- unname(split(tokens[!is_break], cumsum(is_break)[!is_break]))
+  joiners <- c(syntax_operators, "+", "-", "*", "/", "^", "?", ",")
+  first <- vapply(lines, `[`, "", 1L)
+  last <- vapply(lines, function(line) line[length(line)], "")
+  follows_open_line <- c(FALSE, last %in% c(joiners, "("))[seq_along(lines)]
+  continues <- follows_open_line | first %in% c(joiners, ")")
+  unname(lapply(split(lines, cumsum(!continues)), unlist))
+}
+
+#' Split a statement at its operator, refusing those that are not supported
+#'
+#' @param tokens Character vector: one statement.
+#' @return A list: tokens `lhs` and `rhs`, and strings `op` and `text`.
+#' @noRd
+split_at_operator <- function(tokens) {
+  text <- join_tokens(tokens)
+  if (tokens[1] %in% c("level", "group", "block", "class") &&
+    identical(tokens[2], ":")) {
+    abort(c(
+      "{.code {tokens[1]}:} blocks are not supported.",
+      i = "Models have one level. For several groups, use the {.arg group}
+           argument and modifiers such as {.code c(a, b)*x}."
+    ))
+  }
+  at <- which(tokens %in% syntax_operators)
+  if (length(at) != 1 || at == 1 || at == length(tokens)) {
+    abort(c(
+      "Cannot read {.code {text}} in the model.",
+      i = "A statement has two sides and one operator between them: {.code =~},
+           {.code ~}, {.code ~~}, {.code |}, {.code ==} or {.code :=}."
+    ))
+  }
+  refuse_operator(tokens[at], text)
+  list(
+    lhs = tokens[seq_len(at - 1)], op = tokens[at], rhs = tokens[-seq_len(at)],
+    text = text
+  )
+}
+
+#' Stop at an operator of lavaan's that has no meaning here
+#'
+#' @param op String: the operator.
+#' @param text String: the statement.
+#' @noRd
+refuse_operator <- function(op, text) {
+  remedy <- switch(op,
+    "<~" = "Composites cannot be fitted; regress a factor on its causes.",
+    "~*~" = "Scaling factors belong to the delta parameterization; fix or free
+             the residual variance with {.code ~~}.",
+    "|~" = "Instruments are not needed; remove the statement.",
+    "<" = ,
+    ">" = ,
+    "<=" = ,
+    ">=" = "Inequality constraints cannot be imposed; a {.code half_normal} or
+            {.code lognormal} prior keeps a parameter positive."
+  )
+  if (!is.null(remedy)) {
+    abort(c("{.code {op}} is not supported, in {.code {text}}.", i = remedy))
+  }
+}
+
+#' Expand a formula into one term for each pair of its two sides
+#'
+#' @param statement List from `split_at_operator()`.
+#' @return A list of terms, each a list of `lhs`, `op`, `rhs` and `modifiers`.
+#' @noRd
+read_formula <- function(statement) {
+  read_side <- function(tokens) {
+    lapply(split_outside_brackets(tokens, "+"), read_operand, statement$text)
+  }
+  right <- read_side(statement$rhs)
+  terms <- lapply(read_side(statement$lhs), function(left) {
+    if (length(left$modifiers) > 0 || !is_name(left$name)) {
+      abort(c(
+        "The left of {.code {statement$text}} must hold variable names alone.",
+        i = "Modifiers and numbers go on the right."
+      ))
+    }
+    lapply(right, make_term, lhs = left$name, statement = statement)
+  })
+  unlist(terms, recursive = FALSE)
+}
+
+#' Read `modifier * modifier * name`
+#'
+#' @param tokens Character vector: one summand.
+#' @param text String: the statement, for messages.
+#' @return A list: the string `name` and the list `modifiers`.
+#' @noRd
+read_operand <- function(tokens, text) {
+  if (":" %in% tokens) {
+    abort(c(
+      "Interactions ({.code :}) are not supported, in {.code {text}}.",
+      i = "Add the product of two observed variables to the data as a column."
+    ))
+  }
+  question <- match("?", tokens, nomatch = 0L)
+  if (question > 1) {
+    before <- seq_len(question - 1)
+    tokens <- c("start", "(", tokens[before], ")", "*", tokens[-(1:question)])
+  }
+  parts <- split_outside_brackets(tokens, "*")
+  name <- parts[[length(parts)]]
+  if (length(name) != 1 || !(is_name(name) || name %in% c("0", "1"))) {
+    abort(c(
+      "Cannot read {.code {text}} in the model.",
+      i = "Expected a variable's name, found {.val {join_tokens(name)}}. Join
+           terms with {.code +} and attach modifiers with {.code *}."
+    ))
+  }
+  modifiers <- lapply(parts[-length(parts)], function(part) {
+    read_modifier(parse_expression(join_tokens(part)))
+  })
+  list(name = name, modifiers = modifiers)
+}
+
+#' Make one term, reading `~ 1` as an intercept and `~ 0` as one fixed at zero
+#'
+#' @param right List from `read_operand()`.
+#' @param lhs String: the variable on the left.
+#' @param statement List from `split_at_operator()`.
+#' @return A list of `lhs`, `op`, `rhs` and `modifiers`.
+#' @noRd
+make_term <- function(right, lhs, statement) {
+  op <- statement$op
+  rhs <- right$name
+  if (op == "~" && !is_name(rhs)) {
+    zero <- if (rhs == "0") list(read_modifier(0))
+    modifiers <- c(right$modifiers, zero)
+    return(list(lhs = lhs, op = "~1", rhs = "", modifiers = modifiers))
+  }
+  valid <- switch(op,
+    "|" = grepl("^t[1-9][0-9]?$", rhs),
+    "~~" = is_name(rhs),
+    rhs != lhs && rhs != "1"
+  )
+  if (!valid) {
+    abort(c(
+      "{.code {lhs} {op} {rhs}} is not a parameter.",
+      i = if (op == "|") {
+        "Thresholds are called t1, t2 and so on."
+      } else {
+        "Name another variable on the right."
+      }
+    ))
+  }
+  list(lhs = lhs, op = op, rhs = rhs, modifiers = right$modifiers)
+}
+
+#' Split tokens at a separator, except inside brackets
+#'
+#' @param tokens Character vector.
+#' @param separator String.
+#' @return A list of character vectors, empty ones included.
+#' @noRd
+split_outside_brackets <- function(tokens, separator) {
+  depth <- cumsum((tokens == "(") - (tokens == ")"))
+  is_cut <- tokens == separator & depth == 0
+  if (!any(is_cut)) {
+    return(list(tokens))
+  }
+  piece <- factor(cumsum(is_cut), levels = 0:sum(is_cut))
+  unname(split(tokens[!is_cut], piece[!is_cut]))
+}
+
+#' Turn tokens back into text
+#'
+#' @param tokens Character vector.
+#' @return A string.
+#' @noRd
+join_tokens <- function(tokens) {
+  following <- c(tokens[-1], ")")[seq_along(tokens)]
+  tight <- tokens == "(" | following %in% c(")", ",") |
+    (following == "(" & is_name(tokens))
+  paste0(tokens, ifelse(tight, "", " "), collapse = "")
+}
+
+#' Whether text can name a variable or a label
+#'
+#' @param x Character vector.
+#' @return A logical vector.
+#' @noRd
+is_name <- function(x) {
+  grepl(paste0("^(?!\\.\\d)", name_pattern, "$"), x, perl = TRUE)
+}
