@@ -1,0 +1,133 @@
+#' Simulate continuous responses from a model
+#'
+#' Draws multivariate normal data from lavaan syntax. Loadings and variances
+#' that are given no value are 1; regressions, covariances and intercepts are 0.
+#'
+#' @param model Character vector: the model, in lavaan syntax, with values as
+#'   modifiers (`0.7*x2`, or `c(0.7, 0.5)*x2` for two groups). Thresholds are
+#'   not allowed; cut the result with [ordinalize()].
+#' @param n Integer vector: the number of persons in each group. Its names, if
+#'   any, label the groups.
+#' @param seed Integer, or `NULL` to use R's random number stream. A seed leaves
+#'   that stream as it was.
+#' @return A data frame with a column for each observed variable and, if there
+#'   are several groups, the character column `group`.
+#' @examples
+#' model <- "
+#'   f =~ x1 + 0.8*x2 + 1.2*x3
+#'   f ~ 0.5*age
+#' "
+#' head(simulate_sem(model, n = 100, seed = 1))
+#' @export
+simulate_sem <- function(model, n, seed = NULL) {
+  if (missing(n) || !are_whole_numbers(n, lowest = 1)) {
+    abort("{.arg n} must be a positive whole number, or one for each group.")
+  }
+  syntax <- parse_syntax(model)
+  roles <- variable_roles(syntax)
+  if (any(syntax$terms$op == "|")) {
+    abort("{.fn simulate_sem} gives continuous responses; pass the thresholds
+           ({.code |}) to {.fn ordinalize}.")
+  }
+  if (length(n) > 1 && "group" %in% roles$observed) {
+    abort("Rename the variable {.val group}: that column holds the groups.")
+  }
+  table <- population_table(syntax, roles, length(n))
+  size <- length(roles$observed) + length(roles$latent)
+  values <- with_optional_seed(seed, lapply(seq_along(n), function(g) {
+    simulate_group(table[table$group == g, ], size, n[[g]])
+  }))
+  values <- do.call(rbind, values)[, seq_along(roles$observed), drop = FALSE]
+  data <- stats::setNames(as.data.frame(values), roles$observed)
+  if (length(n) > 1) {
+    labels <- rlang::names2(n)
+    data$group <- rep(ifelse(labels == "", seq_along(n), labels), n)
+    data$group <- as.character(data$group)
+  }
+  data
+}
+
+#' The parameter table of a population, with a value in every row
+#'
+#' @param syntax List from `parse_syntax()`.
+#' @param roles List from `variable_roles()`.
+#' @param n_groups Integer.
+#' @return A data frame.
+#' @noRd
+population_table <- function(syntax, roles, n_groups) {
+  counts <- c(length(roles$observed), length(roles$latent))
+  variables <- data.frame(
+    name = c(roles$observed, roles$latent),
+    kind = rep(c("continuous", "latent"), counts), categories = 0L
+  )
+  options <- list(
+    std.lv = FALSE, orthogonal = FALSE, orthogonal.x = FALSE,
+    orthogonal.y = FALSE, int.ov.free = TRUE, int.lv.free = TRUE,
+    auto.fix.first = FALSE, auto.fix.single = FALSE, auto.var = TRUE,
+    auto.cov.lv.x = FALSE, auto.cov.y = FALSE
+  )
+  table <- parameter_table(syntax, roles, variables, n_groups, options)
+  table$fixed <- ifelse(is.na(table$fixed), table$start, table$fixed)
+  table <- tie_parameters(table, syntax$equalities, roles, options)
+  unstated <- as.double(table$op == "=~" | is_variance(table))
+  table$value <- ifelse(is.na(table$fixed), unstated, table$fixed)
+  table
+}
+
+#' Draw all variables of one group
+#'
+#' @param table Data frame: the group's rows, with `value`.
+#' @param size Integer: the number of variables.
+#' @param n Integer: the number of persons.
+#' @return A numeric matrix: persons by variables.
+#' @noRd
+simulate_group <- function(table, size, n) {
+  covariance <- residual_covariance(table, size)
+  own <- matrix(stats::rnorm(size * n), size, n)
+  for (rows in covariance_components(table, table$value != 0)) {
+    members <- sort(union(table$row[rows], table$col[rows]))
+    spectrum <- eigen(stats::cov2cor(covariance[members, members]), TRUE)
+    if (min(spectrum$values) < -1e-10) {
+      abort("No distribution has the covariances {first_few(table$name[rows])};
+             make them smaller, or the variances larger.")
+    }
+    # The symmetric root is unique, whatever signs the eigenvectors have.
+    root <- spectrum$vectors %*%
+      (sqrt(pmax(spectrum$values, 0)) * t(spectrum$vectors))
+    own[members, ] <- root %*% own[members, ]
+  }
+  intercepts <- numeric(size)
+  intercepts[table$row[table$op == "~1"]] <- table$value[table$op == "~1"]
+  own <- intercepts + sqrt(diag(covariance)) * own
+  t(propagate(total_effects(table, size), own))
+}
+
+#' Evaluate code under a seed, leaving R's random number stream as it was
+#'
+#' @param seed Integer, or `NULL` to use the stream.
+#' @param code An expression.
+#' @return The value of `code`.
+#' @noRd
+with_optional_seed <- function(seed, code) {
+  if (is.null(seed)) {
+    return(code)
+  }
+  if (length(seed) != 1 || !are_whole_numbers(seed)) {
+    abort("{.arg seed} must be one whole number, or {.code NULL}.")
+  }
+  withr::with_seed(
+    seed, code,
+    .rng_kind = "Mersenne-Twister", .rng_normal_kind = "Inversion"
+  )
+}
+
+#' Whether a value holds one or more integers, and nothing else
+#'
+#' @param x Any value.
+#' @param lowest Number: the least that is allowed.
+#' @return A flag.
+#' @noRd
+are_whole_numbers <- function(x, lowest = -.Machine$integer.max) {
+  is.numeric(x) && length(x) > 0 && !anyNA(x) &&
+    all(x == round(x) & x >= lowest & x <= .Machine$integer.max)
+}
