@@ -1,0 +1,115 @@
+#' @param x An `ogive_model`.
+#' @param max_rows Integer: the most parameters to print in each section.
+#' @rdname ogive_model
+#' @export
+print.ogive_model <- function(x, max_rows = 30, ...) {
+  if (!is.numeric(max_rows) || !isTRUE(max_rows >= 0)) {
+    abort("{.arg max_rows} must be one number, 0 or more.")
+  }
+  table <- x$table
+  status <- parameter_status(table)
+  section <- parameter_sections(table)
+  lines <- model_header(x)
+  for (g in seq_along(x$groups)) {
+    if (length(x$groups) > 1) {
+      lines <- c(lines, "", sprintf(
+        "Group %d [%s]: %s", g, x$groups[g],
+        count_of(sum(x$group == g), "row")
+      ))
+    }
+    for (title in levels(section)) {
+      rows <- table$group == g & section == title
+      lines <- c(
+        lines, section_lines(title, table$name[rows], status[rows], max_rows)
+      )
+    }
+  }
+  writeLines(c(lines, section_lines(
+    "Defined Parameters", x$defined$name, paste(":=", x$defined$expression),
+    max_rows
+  )))
+  invisible(x)
+}
+
+#' A count with its noun
+#'
+#' @param n Integer.
+#' @param noun String, whose plural adds an s.
+#' @return A string.
+#' @noRd
+count_of <- function(n, noun) {
+  paste0(formatC(n, big.mark = ",", format = "d"), " ", noun, if (n != 1) "s")
+}
+
+#' The lines that give a model's size
+#'
+#' @param model An `ogive_model`.
+#' @return A character vector.
+#' @noRd
+model_header <- function(model) {
+  kinds <- table(model$variables$kind)
+  kinds <- kinds[unique(model$variables$kind)]
+  parameter <- model$table$parameter
+  c(
+    "An ogive model",
+    sprintf(
+      "  Data:       %s, %s, %s", count_of(nrow(model$responses), "row"),
+      count_of(length(model$groups), "group"),
+      count_of(sum(is.na(model$responses)), "missing value")
+    ),
+    paste("  Variables: ", toString(paste(kinds, names(kinds)))),
+    sprintf(
+      "  Parameters: %d free, %d tied to those, %d fixed", max(parameter),
+      sum(parameter > 0) - max(parameter), sum(parameter == 0)
+    )
+  )
+}
+
+#' The section of lavaan's summary in which each row belongs
+#'
+#' @param table Data frame: a model's table.
+#' @return A factor, with its levels in the order of printing.
+#' @noRd
+parameter_sections <- function(table) {
+  titles <- c(
+    "=~" = "Latent Variables", "~" = "Regressions", "~~" = "Covariances",
+    "~1" = "Intercepts", "|" = "Thresholds", variance = "Variances"
+  )
+  factor(titles[ifelse(is_variance(table), "variance", table$op)], titles)
+}
+
+#' Describe each row as free with its prior, fixed or tied
+#'
+#' @param table Data frame: a model's table.
+#' @return A character vector.
+#' @noRd
+parameter_status <- function(table) {
+  first <- match(table$parameter, table$parameter)
+  status <- ifelse(
+    duplicated(first), paste("tied  ", table$name[first]),
+    paste("free  ", table$prior)
+  )
+  fixed <- table$parameter == 0
+  status[fixed] <- sprintf("fixed  %g", table$value[fixed])
+  ifelse(table$label == "", status, sprintf("%s  (%s)", status, table$label))
+}
+
+#' The lines of one section; none if it is empty
+#'
+#' @param title String.
+#' @param names,descriptions Character vectors: its parameters.
+#' @param max_rows Integer: the most to show.
+#' @return A character vector.
+#' @noRd
+section_lines <- function(title, names, descriptions, max_rows) {
+  if (length(names) == 0) {
+    return(character())
+  }
+  shown <- which(seq_along(names) <= max_rows)
+  hidden <- length(names) - length(shown)
+  c(
+    "", paste0(title, ":"),
+    sprintf("  %s  %s", format(names[shown], width = 12), descriptions[shown]),
+    if (hidden > 0) sprintf("  and %d more; raise `max_rows` to see them", hidden)
+  )
+}
