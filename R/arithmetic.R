@@ -1,4 +1,4 @@
-# Arithmetic written by users, in modifiers and `:=`, without running their code.
+# Users' arithmetic, in modifiers and `:=`, computed without running their code.
 
 #' The only functions that an expression in a model can reach
 #'

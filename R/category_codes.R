@@ -24,7 +24,7 @@ category_codes <- function(x, name) {
   if (length(codes) > max_categories) {
     abort(c(
       "{.val {name}} has {length(codes)} levels: {first_few(codes)}.",
-      i = "The limit is {max_categories}. Merge some, or treat it as continuous."
+      i = "The limit is {max_categories}. Merge some, or make it continuous."
     ))
   }
   if (length(codes) < 2) {
@@ -89,7 +89,10 @@ stray_codes <- function(codes) {
   gap <- diff(codes)
   skips_zero <- codes[-1] > 0 & codes[-length(codes)] < 0 & gap > min(gap) &
     sum(codes < 0) < sum(codes > 0)
-  run <- cumsum(c(TRUE, gap >= 4 * min(gap) | skips_zero))
+  # Surveys often code refusals as 8 or 9, just past the end of a short scale.
+  skips_to_eight <- codes[-1] >= 8 & max(codes) <= 9 & gap > 1 &
+    sum(gap > 1) == 1 & codes[1] <= 1
+  run <- cumsum(c(TRUE, gap >= 4 * min(gap) | skips_zero | skips_to_eight))
   codes[run != run[which.min(abs(codes - 1))]]
 }
 
@@ -116,12 +119,11 @@ looks_alphabetical <- function(levels) {
 #' @param codes Named list: the codes of the ordinal items.
 #' @noRd
 warn_suspect_codes <- function(codes) {
-  describe <- function(x) sprintf("%s (%s)", names(x), vapply(x, toString, ""))
   stray <- Filter(length, lapply(Filter(is.numeric, codes), stray_codes))
   if (length(stray) > 0) {
     warn(class = "ogive_stray_code", c(
       "Some codes lie far from their item's others:
-       {first_few(describe(stray))}.",
+       {first_few(list_codes(stray))}.",
       i = "They are fitted as categories. If they mark missing answers, set them
            to {.code NA}."
     ))
@@ -130,11 +132,20 @@ warn_suspect_codes <- function(codes) {
   if (length(alphabetical) > 0) {
     warn(class = "ogive_alphabetical_levels", c(
       "Levels are in alphabetical order:
-       {first_few(describe(alphabetical), 3)}.",
+       {first_few(list_codes(alphabetical), 3)}.",
       i = "If that is not their real order, set it with
            {.code ordered(x, levels = c(...))}."
     ))
   }
+}
+
+#' Write items with their codes, for a message
+#'
+#' @param codes Named list of vectors.
+#' @return A character vector.
+#' @noRd
+list_codes <- function(codes) {
+  sprintf("%s (%s)", names(codes), vapply(codes, toString, ""))
 }
 
 #' The two codes of a covariate that is not numeric, for 0 and 1

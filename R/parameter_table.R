@@ -19,7 +19,7 @@ variable_roles <- function(syntax) {
     side("lhs", "~~"), side("rhs", "~~"), side("lhs", c("~1", "|"))
   )
   exogenous <- setdiff(predictors, c(latent, indicators, dependent, described))
-  observed <- setdiff(c(indicators, dependent, exogenous, described), latent)
+  observed <- setdiff(c(indicators, dependent, predictors, described), latent)
   if (length(observed) == 0) {
     abort("The model has no observed variable; give its factors indicators.")
   }

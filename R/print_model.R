@@ -110,6 +110,6 @@ section_lines <- function(title, names, descriptions, max_rows) {
   c(
     "", paste0(title, ":"),
     sprintf("  %s  %s", format(names[shown], width = 12), descriptions[shown]),
-    if (hidden > 0) sprintf("  and %d more; raise `max_rows` to see them", hidden)
+    if (hidden > 0) sprintf("  and %d more; see `max_rows`", hidden)
   )
 }

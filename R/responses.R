@@ -1,4 +1,4 @@
-# The user's data, read into a numeric matrix of responses and a vector of groups.
+# The user's data, read into a matrix of responses and a vector of groups.
 
 #' Read and check the columns that a model uses
 #'

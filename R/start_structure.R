@@ -87,7 +87,8 @@ guess_structure <- function(table, variables, summary, earlier) {
 
   guess <- rep(NA_real_, nrow(table))
   path <- table$kind == "path"
-  guess[path] <- standard$paths[path] * sd[table$row[path]] / sd[table$col[path]]
+  guess[path] <- standard$paths[path] *
+    sd[table$row[path]] / sd[table$col[path]]
   residual <- sd^2 * standard$unexplained
   variance <- is_variance(table)
   guess[variance] <- residual[table$row[variance]]
@@ -219,8 +220,8 @@ principal_axis <- function(proxies, explained) {
 #' Choose a factor's sign
 #'
 #' The first of these to have a preference decides: ties to loadings already
-#' guessed, fixed loadings, positive-only priors, `start()` values, the priors'
-#' locations, and a positive first loading.
+#' guessed, fixed loadings, positive-only priors, `start()` values, the centres
+#' of the priors, and a positive first loading.
 #'
 #' @param rows Data frame: the factor's loadings.
 #' @param loading Numeric vector: their standardized values, under either sign.

@@ -46,8 +46,9 @@ start_values <- function(table, sample) {
 #' @noRd
 tie_means <- function(x, tie) {
   known <- tie > 0 & !is.na(x)
-  totals <- rowsum(cbind(x, 1)[known, , drop = FALSE], tie[known], FALSE)
-  unname(totals[, 1] / totals[, 2])[match(tie, unique(tie[known]))]
+  index <- match(tie, unique(tie[known]))
+  totals <- as.vector(rowsum(as.double(x[known]), index[known]))
+  totals[index] / tabulate(index[known])[index]
 }
 
 #' The user's `start()` values, checked and shared within ties
@@ -86,7 +87,8 @@ settle_guesses <- function(table) {
 #' @return A numeric vector: the table's `value` column.
 #' @noRd
 make_positive_definite <- function(table) {
-  blocks <- lapply(covariance_components(table, !table$fixed %in% 0), function(i) {
+  components <- covariance_components(table, !table$fixed %in% 0)
+  blocks <- lapply(components, function(i) {
     c(i, which(is_variance(table) & table$group == table$group[i[1]] &
       table$row %in% c(table$row[i], table$col[i])))
   })
