@@ -98,7 +98,8 @@ pull_columns <- function(data, names) {
 #' @noRd
 plain_column <- function(x, name) {
   if (is.factor(x)) {
-    return(factor(x, levels = levels(x)[!trimws(levels(x)) %in% c("", NA)]))
+    levels <- clean_text(levels(x))
+    return(factor(levels[x], unique(levels), ordered = is.ordered(x)))
   }
   labelled <- inherits(x, c("haven_labelled", "labelled"))
   values <- if (labelled) unclass(x) else x
@@ -109,7 +110,7 @@ plain_column <- function(x, name) {
   }
   values <- as.vector(values)
   if (is.character(values)) {
-    values[trimws(values) == ""] <- NA
+    values <- clean_text(values)
   }
   if (labelled) {
     values[is_declared_missing(values, x)] <- NA
@@ -118,6 +119,17 @@ plain_column <- function(x, name) {
       labels[!is.na(labels) & !is_declared_missing(labels, x)]
   }
   values
+}
+
+#' Make blank text missing, and read text in a wrong encoding as Latin-1
+#'
+#' @param x Character vector.
+#' @return A character vector.
+#' @noRd
+clean_text <- function(x) {
+  invalid <- !validEnc(x)
+  x[invalid] <- iconv(x[invalid], "latin1", "UTF-8")
+  replace(x, trimws(x) == "", NA)
 }
 
 #' Which values a labelled column declares to be missing
