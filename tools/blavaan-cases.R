@@ -463,7 +463,7 @@ call_blavaan <- function(model, data, arguments, ...) {
 }
 
 # blavaan's parameter table. Tied parameters share a label, and `value` is NA
-# unless the parameter is fixed.
+# for free and defined parameters. Scale rows (`~*~`) hold derived values.
 parameter_table <- function(fit) {
   table <- as.data.frame(fit@ParTable[
     c("lhs", "op", "rhs", "group", "free", "label", "prior")
