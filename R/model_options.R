@@ -13,11 +13,7 @@ group_equal_keywords <- c(
 check_model_options <- function(options) {
   texts <- c("group", "group.equal", "group.partial", "wiggle")
   flags <- setdiff(names(options), c(texts, "group.label", "dp", "wiggle.sd"))
-  for (name in flags) {
-    if (!rlang::is_bool(options[[name]])) {
-      abort("{.arg {name}} must be {.code TRUE} or {.code FALSE}.")
-    }
-  }
+  for (name in flags) check_flag(options[[name]], name)
   for (name in texts) {
     options[[name]] <- check_text_option(options[[name]], name)
   }

@@ -112,11 +112,8 @@ with_optional_seed <- function(seed, code) {
   if (is.null(seed)) {
     return(code)
   }
-  if (length(seed) != 1 || !are_whole_numbers(seed)) {
-    abort("{.arg seed} must be one whole number, or {.code NULL}.")
-  }
   withr::with_seed(
-    seed, code,
+    check_seed(seed), code,
     .rng_kind = "Mersenne-Twister", .rng_normal_kind = "Inversion"
   )
 }

@@ -1,0 +1,132 @@
+#' What the compiled core needs of a model
+#'
+#' @param model An `ogive_model`.
+#' @param rows List from [informative_rows()].
+#' @return A list, which `src/convert.cpp` reads.
+#' @noRd
+engine_input <- function(model, rows = informative_rows(model)) {
+  kind <- model$variables$kind
+  covariates <- model$responses[, which(kind == "covariate"), drop = FALSE]
+  spread <- apply(covariates, 2, stats::sd)
+  c(rows, list(
+    table = model$table,
+    groups = length(model$groups),
+    variables = length(kind),
+    categories = model$variables$categories[item_columns(model)],
+    covariate_means = colMeans(covariates),
+    covariate_sds = as.numeric(ifelse(is.finite(spread) & spread > 0, spread, 1))
+  ))
+}
+
+#' The columns of `model$responses` that are modelled
+#'
+#' @param model An `ogive_model`.
+#' @return An integer vector.
+#' @noRd
+item_columns <- function(model) {
+  which(model$variables$kind %in% c("continuous", "ordinal"))
+}
+
+#' Persons times items
+#'
+#' @param model An `ogive_model`.
+#' @return A number.
+#' @noRd
+count_answers <- function(model) {
+  as.numeric(nrow(model$responses)) * length(item_columns(model))
+}
+
+#' The rows that a pass goes over
+#'
+#' Rows without an answer are left out. If all items are continuous, each
+#' group's complete rows give way to a few with the same sufficient statistics.
+#'
+#' @param model An `ogive_model`.
+#' @return A list of `responses`, and each row's `group` and `count`.
+#' @noRd
+informative_rows <- function(model) {
+  responses <- model$responses
+  items <- item_columns(model)
+  answers <- integer(nrow(responses))
+  for (j in items) answers <- answers + !is.na(responses[, j])
+  pooled <- answers == length(items) & !any(model$variables$kind == "ordinal")
+  sizes <- tabulate(model$group[pooled], length(model$groups))
+  pooled <- pooled & sizes[model$group] > 2 * ncol(responses)
+  kept <- answers > 0 & !pooled
+  rows <- list(
+    responses = if (all(kept)) responses else responses[kept, , drop = FALSE],
+    group = model$group[kept], count = rep(1, sum(kept))
+  )
+  for (g in unique(model$group[pooled])) {
+    points <- sigma_points(responses[pooled & model$group == g, , drop = FALSE])
+    rows$responses <- rbind(rows$responses, points)
+    rows$group <- c(rows$group, rep(g, nrow(points)))
+    rows$count <- c(rows$count, rep(sizes[g] / nrow(points), nrow(points)))
+  }
+  rows
+}
+
+#' Two points for each column, with the same mean and covariance as the rows
+#'
+#' A normal log-likelihood is quadratic in the data, so its mean over these
+#' points equals its mean over the rows.
+#'
+#' @param x Numeric matrix without missing values, with more rows than columns.
+#' @return A numeric matrix.
+#' @noRd
+sigma_points <- function(x) {
+  centre <- colMeans(x)
+  decomposition <- qr(sweep(x, 2, centre), LAPACK = TRUE)
+  root <- qr.R(decomposition)[, order(decomposition$pivot), drop = FALSE]
+  sweep(rbind(root, -root) * sqrt(ncol(x) / nrow(x)), 2, centre, "+")
+}
+
+#' Call the compiled core, and make its errors the package's own
+#'
+#' @param call Expression that calls a `cpp_*()` function.
+#' @return Its value.
+#' @noRd
+call_engine <- function(call) {
+  tryCatch(
+    call,
+    `std::bad_alloc` = function(e) {
+      abort(c(
+        "There is not enough memory for this model and these data.",
+        i = "Try fewer chains, draws or replicates."
+      ))
+    },
+    `C++Error` = function(e) abort("{conditionMessage(e)}")
+  )
+}
+
+#' The names of the free parameters, tied copies included
+#'
+#' @param model An `ogive_model`.
+#' @return A named integer vector: for each name, the parameter's number.
+#' @noRd
+free_parameters <- function(model) {
+  free <- model$table[model$table$parameter > 0, ]
+  stats::setNames(free$parameter, free$name)
+}
+
+#' A table of timings
+#'
+#' @param host Named numeric vector: elapsed seconds of consecutive phases.
+#' @param device Named numeric vector: the device's seconds within them.
+#' @param hardware List from [choose_hardware()].
+#' @return A data frame of `phase`, `seconds` and `clock`.
+#' @noRd
+timing_table <- function(host, device, hardware) {
+  if (hardware$opencl == 0) device <- NULL
+  host <- c(host, total = sum(host))
+  data.frame(
+    phase = c(names(host), names(device)),
+    seconds = unname(c(host, device)),
+    clock = rep(c("elapsed", "device"), c(length(host), length(device)))
+  )
+}
+
+#' Elapsed seconds, from an arbitrary origin
+#'
+#' @noRd
+now <- function() as.numeric(Sys.time())

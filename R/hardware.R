@@ -1,0 +1,81 @@
+#' Resolve the `device` and `cores` arguments
+#'
+#' @param device String, as [ogive_devices()] describes.
+#' @param cores Integer: the most threads to use.
+#' @param answers Number: persons times items.
+#' @param chains Integer: how many chains will run.
+#' @param devices An `ogive_devices` data frame. It is read only if needed, so
+#'   work on the CPU loads no driver.
+#' @return A list of the device's `name`, `type` and `driver`, the `reason` for
+#'   choosing it, and for `src/convert.cpp` its `opencl` number (0 for the CPU),
+#'   the host's `vectors`, the `threads` and the folder of `kernels`.
+#' @noRd
+choose_hardware <- function(device = "cpu", cores = 1L, answers = 0,
+                            chains = 1L, devices = ogive_devices()) {
+  if (!rlang::is_string(device)) {
+    abort("{.arg device} must be one string, such as {.val cpu} or {.val gpu}.")
+  }
+  choice <- switch(device,
+    cpu = list(row = 1L, reason = "requested"),
+    auto = automatic_device(answers, chains, cores, devices),
+    list(row = requested_device(device, devices), reason = "requested")
+  )
+  chosen <- if (choice$row == 1L) cpu_device() else devices[choice$row, ]
+  list(
+    name = chosen$name, type = chosen$type, driver = chosen$driver,
+    reason = choice$reason, opencl = choice$row - 1L,
+    vectors = cpp_instruction_sets()[1], threads = as.integer(cores),
+    kernels = system.file("kernels", package = "ogive", mustWork = TRUE)
+  )
+}
+
+#' Find the OpenCL device that the user asked for
+#'
+#' @inheritParams choose_hardware
+#' @return Its row in `devices`.
+#' @noRd
+requested_device <- function(device, devices) {
+  rows <- switch(device,
+    gpu = which(devices$type == "gpu"),
+    opencl = c(which(devices$type == "gpu"), which(devices$type == "opencl")),
+    which(devices$name == device)
+  )
+  if (length(rows) == 0) {
+    abort(c(
+      "No device matches {.val {device}}.",
+      i = "{.arg device} can be {.val auto} or one of {.val {devices$name}}.",
+      i = opencl_problem(devices)
+    ))
+  }
+  if (!any(devices$fp64[rows])) {
+    abort(c(
+      "{.val {devices$name[rows[1]]}} has no double precision.",
+      i = "ogive never lowers its precision; use {.code device = \"cpu\"}."
+    ))
+  }
+  rows[devices$fp64[rows]][1]
+}
+
+#' Choose between the CPU and a GPU
+#'
+#' @inheritParams choose_hardware
+#' @return A list of the `row` in `devices` and the `reason`.
+#' @noRd
+automatic_device <- function(answers, chains, cores, devices) {
+  cpu <- function(reason) list(row = 1L, reason = reason)
+  if (answers * chains / cores < 15000) {
+    return(cpu("the data are too small to repay a GPU's latency"))
+  }
+  gpus <- which(devices$type == "gpu")
+  if (length(gpus) == 0) {
+    return(cpu("no GPU is available"))
+  }
+  gpus <- gpus[devices$fp64[gpus]]
+  if (length(gpus) == 0) {
+    return(cpu("the GPU has no double precision"))
+  }
+  list(
+    row = gpus[which.max(devices$units[gpus])],
+    reason = "the data are large enough for the GPU to be faster"
+  )
+}

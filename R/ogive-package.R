@@ -1,0 +1,4 @@
+#' @keywords internal
+#' @useDynLib ogive, .registration = TRUE
+#' @importFrom Rcpp sourceCpp
+"_PACKAGE"

@@ -1,0 +1,114 @@
+// What both estimators do with one answer: its bounds, its term in the weight,
+// and the gradient that flows back through the bounds.
+
+// An answer's bounds in units of its conditional SD, less the covariates' part.
+// An observed continuous answer has equal bounds.
+typedef struct {
+  real lower;
+  real upper;
+} Bounds;
+
+INLINE int table_size(const Tile* t, int item) {
+  return LIST(table_start, item + 1) - LIST(table_start, item);
+}
+
+INLINE Bounds bounds_of(const Tile* t, int item) {
+  Bounds b;
+  look_up(t->parameters + LIST(table_start, item), table_size(t, item),
+          codes_of(t, item), &b.lower, &b.upper);
+  if (item < t->shape.continuous || t->shape.covariates > 0) {
+    real shift = 0.0;
+    if (item < t->shape.continuous) {
+      shift = continuous_answer(t, item) * PARAMETER(scale, item);
+    }
+    for (int q = 0; q < t->shape.covariates; ++q) {
+      shift = shift - covariate(t, q) *
+                          PARAMETER(slope, item * t->shape.covariates + q);
+    }
+    b.lower = b.lower + shift;
+    b.upper = b.upper + shift;
+  }
+  return b;
+}
+
+// The probability, or for a continuous item the density, of an answer whose
+// bounds are these, measured from its conditional mean.
+INLINE Interval answer_term(const Tile* t, int item, real lower, real upper) {
+  if (item >= t->shape.continuous) {
+    const int binary_table = FIRST_CODE + 3;
+    return normal_interval(lower, upper, table_size(t, item) > binary_table);
+  }
+  const truth missing = has_code(t, item, MISSING_CODE);
+  Interval in;
+  in.mass = choose(missing, 1.0, NORMAL_PEAK * PARAMETER(scale, item));
+  in.lower_slope = choose(missing, 0.0, -lower);
+  in.log_scale = 0.5 * lower * in.lower_slope;
+  in.upper_slope = 0.0;
+  in.far_tail = 0.0;
+  in.near_tail = 0.0;
+  in.mirrored = missing ^ missing;
+  in.one_sided = in.mirrored;
+  return in;
+}
+
+// The log of a long product, at the cost of one logarithm in 12 factors.
+typedef struct {
+  real product;
+  real sum;
+  int pending;
+} LogProduct;
+
+INLINE LogProduct empty_product() {
+  const LogProduct p = {1.0, 0.0, 0};
+  return p;
+}
+
+INLINE real log_of(LogProduct p) { return p.sum + logarithm(p.product); }
+
+INLINE LogProduct times(LogProduct p, real factor, real log_factor) {
+  p.product = p.product * factor;
+  p.sum = p.sum + log_factor;
+  if (++p.pending == 12) {
+    p.sum = log_of(p);
+    p.product = 1.0;
+    p.pending = 0;
+  }
+  return p;
+}
+
+// The derivative of replicate r's log weight when both bounds move together.
+INLINE real shift_slope(const Tile* t, int r, int item) {
+  const int at = r * t->shape.items + item;
+  return ROW(lower_slope, at) + ROW(upper_slope, at);
+}
+
+INLINE real cut_gradient(const Tile* t, int cut) {
+  const int item = LIST(cut_item, cut);
+  const int below = LIST(cut_code, cut);
+  const int above = item < t->shape.continuous ? below : below + 1;
+  return choose(has_code(t, item, below), ROW(upper_slope, item), 0.0) +
+         choose(has_code(t, item, above), ROW(lower_slope, item), 0.0);
+}
+
+// The sum of the replicates' shares in the gradient.
+INLINE real total_weight(const Tile* t) {
+  real total = ROW(weight, 0);
+  for (int r = 1; r < t->shape.replicates; ++r) total = total + ROW(weight, r);
+  return total;
+}
+
+INLINE real scale_gradient(const Tile* t, int item) {
+  return shift_slope(t, 0, item) * continuous_answer(t, item) +
+         choose(has_code(t, item, MISSING_CODE), 0.0,
+                total_weight(t) / PARAMETER(scale, item));
+}
+
+// Adds the gradient of all that sets the bounds. The first replicate's slopes
+// must by now be the weighted totals over all replicates.
+STAGE void sum_bound_gradients(Tile* t) {
+  const int covariates = t->shape.covariates;
+  SUM_EACH(i, t->shape.cuts, cut, cut_gradient(t, i));
+  SUM_EACH(j, t->shape.continuous, scale, scale_gradient(t, j));
+  SUM_EACH(i, t->shape.items * covariates, slope,
+           -shift_slope(t, 0, i / covariates) * covariate(t, i % covariates));
+}

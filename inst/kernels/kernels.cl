@@ -1,0 +1,68 @@
+// The kernels: one for each task, in which a work-group takes one chunk, and
+// one that adds up the chunks' sums.
+
+#if LOCAL_SCRATCH
+#define OWN_SCRATCH scratch
+#else
+#define OWN_SCRATCH \
+  (scratch + get_group_id(0) * shape.rows.count * SCRATCH_STRIDE)
+#endif
+
+#define TASK_KERNEL(name)                                                     \
+  __kernel __attribute__((reqd_work_group_size(TEAM, 1, 1))) void run_##name( \
+      Task task, Shape shape, GLOBAL const int* restrict lists,               \
+      GLOBAL const Chunk* restrict chunks,                                    \
+      GLOBAL const double* restrict parameters,                               \
+      GLOBAL const uchar* restrict codes,                                     \
+      GLOBAL const double* restrict values, GLOBAL double* sites,             \
+      GLOBAL double* auxiliaries, GLOBAL double* casewise,                    \
+      GLOBAL double* sums, SCRATCH double* scratch) {                         \
+    const Persons all = {codes, values, sites, auxiliaries, casewise};        \
+    const Chunk chunk = chunks[get_group_id(0)];                              \
+    Tile tile;                                                                \
+    tile.shape = shape;                                                       \
+    tile.task = task;                                                         \
+    tile.lists = lists;                                                       \
+    tile.parameters = parameters + chunk.group * shape.slots.parameters;      \
+    tile.scratch = OWN_SCRATCH;                                               \
+    tile.sums = sums + get_group_id(0) * shape.slots.sums;                    \
+    tile.lane = OWN_LANE;                                                     \
+    for (int i = get_local_id(0); i < shape.slots.sums; i += TEAM) {          \
+      tile.sums[i] = 0.0;                                                     \
+    }                                                                         \
+    for (int i = 0; i < chunk.tiles; ++i) {                                   \
+      move_tile(&tile, all, chunk, i);                                        \
+      name(&tile);                                                            \
+      SYNC();                                                                 \
+    }                                                                         \
+  }
+
+TASK_KERNEL(redraw_task)
+TASK_KERNEL(gradient_task)
+TASK_KERNEL(refresh_task)
+TASK_KERNEL(integrate_task)
+TASK_KERNEL(integrate_gradient_task)
+#ifdef HAS_SITES
+TASK_KERNEL(fit_sites)
+#endif
+
+// A work-group adds up 4 of one group's sums, always in the same order.
+__kernel __attribute__((reqd_work_group_size(TEAM, 1, 1))) void add_chunks(
+    int count, GLOBAL const int* group_start, GLOBAL const double* sums,
+    GLOBAL double* totals) {
+  __local double partial[TEAM];
+  const int id = get_local_id(0);
+  const int group = get_global_id(1);
+  const int slot = 4 * get_group_id(0) + id % 4;
+  const int end = slot < count ? group_start[group + 1] : 0;
+  double sum = 0.0;
+  for (int c = group_start[group] + id / 4; c < end; c += TEAM / 4) {
+    sum += sums[(size_t)c * count + slot];
+  }
+  partial[id] = sum;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (id < 4 && slot < count) {
+    for (int i = id + 4; i < TEAM; i += 4) sum += partial[i];
+    totals[group * count + slot] = sum;
+  }
+}

@@ -1,0 +1,202 @@
+// The "scores" estimator, for items that are independent given the factors:
+// importance sampling of eta = m + inverse(L') z from the approximation of
+// sites.h. The gradient runs through m and L, which is what frees the
+// parameters from z.
+
+INLINE void prepare(Tile* t) { approximate_scores(t); }
+
+// Turns uniforms into z = x (1 - 3 c + c x^2), with x normal and c the tail
+// weight. A person who gave only extreme answers keeps the prior's tail, and
+// with c = 0 the weights could then have infinite variance.
+STAGE void shape_auxiliaries(Tile* t) {
+  const int k = t->shape.factors;
+  const double c = t->task.tail_weight;
+  EACH(r, t->shape.replicates) {
+    LogProduct inverse_density = empty_product();
+    for (int a = 0; a < k; ++a) {
+      const real x = normal_quantile(ROW(auxiliary, r * (k + 1) + a));
+      const real square = x * x;
+      ROW(auxiliary, r * (k + 1) + a) = x * (square * c + (1.0 - 3.0 * c));
+      inverse_density = times(
+          inverse_density, square * (3.0 * c) + (1.0 - 3.0 * c), 0.5 * square);
+    }
+    ROW(auxiliary, r * (k + 1) + k) = log_of(inverse_density);
+  }
+  SYNC();
+}
+
+// Sets the terms of each replicate's log weight, its slopes, and the prior's
+// part of its force.
+STAGE void weigh(Tile* t, bool with_slopes) {
+  const int k = t->shape.factors;
+  const int p = t->shape.items;
+  for (int r = 0; r < t->shape.replicates; ++r) {
+    EACH(a, k) {
+      ROW(score, r * k + a) =
+          colour(t, a, t->shape.rows.centre) +
+          colour(t, a, t->shape.rows.auxiliary + r * (k + 1));
+    }
+  }
+  SYNC();
+  for (int r = 0; r < t->shape.replicates; ++r) {
+    LogProduct weight = empty_product();
+    EACH(j, p) {
+      const Bounds b = bounds_of(t, j);
+      const real mean = loaded(t, j, t->shape.rows.score + r * k);
+      const Interval in = answer_term(t, j, b.lower - mean, b.upper - mean);
+      weight = times(weight, in.mass, in.log_scale);
+      if (with_slopes) {
+        ROW(lower_slope, r * p + j) = in.lower_slope;
+        ROW(upper_slope, r * p + j) = in.upper_slope;
+      }
+    }
+    EACH(a, k) {
+      real force = 0.0;
+      for (int b = 0; b < k; ++b) {
+        force = force - PARAMETER(precision, symmetric_entry(a, b)) *
+                            ROW(score, r * k + b);
+      }
+      ROW(force, r * k + a) = force;
+      weight = times(weight, ROW(inverse, entry_of(a, a)),
+                     0.5 * force * ROW(score, r * k + a));
+    }
+    ONCE() {
+      weight.sum = weight.sum + ROW(auxiliary, r * (k + 1) + k) +
+                   PARAMETER(normalizer, 0);
+    }
+    ROW(partial, r * SLICES + SLICE) = log_of(weight);
+  }
+  SYNC();
+}
+
+INLINE real log_weight(const Tile* t, int r) {
+  real sum = ROW(partial, r * SLICES);
+  for (int s = 1; s < SLICES; ++s) sum = sum + ROW(partial, r * SLICES + s);
+  return sum;
+}
+
+// Completes and weights the forces, and whitens them.
+STAGE void gather_forces(Tile* t) {
+  const int k = t->shape.factors;
+  for (int r = 0; r < t->shape.replicates; ++r) {
+    EACH(a, k) {
+      real force = ROW(force, r * k + a);
+      const int end = 2 * LIST(factor_start, a + 1);
+      for (int i = 2 * LIST(factor_start, a); i < end; i += 2) {
+        force = force - shift_slope(t, r, LIST(factor_loading, i)) *
+                            PARAMETER(loading, LIST(factor_loading, i + 1));
+      }
+      ROW(force, r * k + a) = force * ROW(weight, r);
+    }
+  }
+  SYNC();
+  EACH(a, k) {
+    real sum = 0.0;
+    for (int r = 0; r < t->shape.replicates; ++r) {
+      const real whitened = whiten(t, a, t->shape.rows.force + r * k);
+      ROW(whitened, r * k + a) = whitened;
+      sum = sum + whitened;
+    }
+    ROW(mean_slope, a) = sum;
+  }
+  SYNC();
+}
+
+// Leaves the adjoints of P and of P m in rows.triangle and rows.total. With W
+// the inverse of L, u the whitened force and y = L' m, that of P is W' S W for
+// the symmetric S whose lower triangle is -(z u' + u y' + y u' + I) / 2.
+STAGE void differentiate_approximation(Tile* t) {
+  const int k = t->shape.factors;
+  EACH(entry, t->shape.entries) {
+    const int a = LIST(entry_row, entry);
+    const int b = LIST(entry_column, entry);
+    real sum = ROW(mean_slope, a) * ROW(centre, b) +
+               ROW(mean_slope, b) * ROW(centre, a);
+    for (int r = 0; r < t->shape.replicates; ++r) {
+      sum = sum + ROW(auxiliary, r * (k + 1) + a) * ROW(whitened, r * k + b);
+    }
+    if (a == b) sum = sum + total_weight(t);
+    ROW(triangle, entry) = -0.5 * sum;
+  }
+  EACH(a, k) {
+    ROW(total, a) = colour(t, a, t->shape.rows.mean_slope);
+  }
+  SYNC();
+  EACH(entry, t->shape.entries) {
+    const int a = LIST(entry_row, entry);
+    const int c = LIST(entry_column, entry);
+    real sum = 0.0;
+    for (int b = c; b < k; ++b) {
+      sum = sum +
+            ROW(triangle, symmetric_entry(a, b)) * ROW(inverse, entry_of(b, c));
+    }
+    ROW(product, entry) = sum;
+  }
+  SYNC();
+  EACH(entry, t->shape.entries) {
+    const int a = LIST(entry_row, entry);
+    const int c = LIST(entry_column, entry);
+    real sum = 0.0;
+    for (int b = a; b < k; ++b) {
+      sum = sum + ROW(inverse, entry_of(b, a)) * ROW(product, entry_of(b, c));
+    }
+    ROW(triangle, entry) = sum;
+  }
+  SYNC();
+}
+
+INLINE real loading_gradient(const Tile* t, int e) {
+  const int j = LIST(loading_item, e);
+  const int a = LIST(loading_factor, e);
+  real through_precision = 0.0;
+  for (int f = LIST(item_start, j); f < LIST(item_start, j + 1); ++f) {
+    through_precision =
+        through_precision +
+        ROW(triangle, symmetric_entry(a, LIST(loading_factor, f))) *
+            (2.0 * PARAMETER(loading, f));
+  }
+  real sum =
+      site_precision(t, j) * through_precision + ROW(total, a) * ROW(pull, j);
+  for (int r = 0; r < t->shape.replicates; ++r) {
+    sum = sum - ROW(weight, r) * ROW(score, r * t->shape.factors + a) *
+                    shift_slope(t, r, j);
+  }
+  return sum;
+}
+
+INLINE real precision_gradient(const Tile* t, int entry) {
+  const int k = t->shape.factors;
+  const int a = LIST(entry_row, entry);
+  const int b = LIST(entry_column, entry);
+  real sum = ROW(triangle, entry);
+  for (int r = 0; r < t->shape.replicates; ++r) {
+    sum = sum -
+          0.5 * ROW(weight, r) * ROW(score, r * k + a) * ROW(score, r * k + b);
+  }
+  return sum * (a == b ? 1.0 : 2.0);
+}
+
+// Adds the gradient of the log weights, each times its rows.weight.
+STAGE void differentiate(Tile* t) {
+  const int p = t->shape.items;
+  gather_forces(t);
+  differentiate_approximation(t);
+  SUM_EACH(e, t->shape.loadings, loading, loading_gradient(t, e));
+  SUM_EACH(e, t->shape.entries, precision, precision_gradient(t, e));
+  SUM_EACH(i, 1, normalizer, total_weight(t));
+  SYNC();
+  EACH(j, p) {
+    const real through_midpoint =
+        site_precision(t, j) * loaded(t, j, t->shape.rows.total);
+    real lower = through_midpoint * lower_share(t, j);
+    real upper = through_midpoint - lower;
+    for (int r = 0; r < t->shape.replicates; ++r) {
+      lower = lower + ROW(weight, r) * ROW(lower_slope, r * p + j);
+      upper = upper + ROW(weight, r) * ROW(upper_slope, r * p + j);
+    }
+    ROW(lower_slope, j) = lower;
+    ROW(upper_slope, j) = upper;
+  }
+  SYNC();
+  sum_bound_gradients(t);
+}

@@ -1,0 +1,120 @@
+// The "sequential" estimator (Geweke, Hajivassiliou and Keane), for any model:
+// item by item, take the probability of the answer given the innovations so
+// far, then draw this item's innovation from within its bounds. An item's
+// loadings are its row of the Cholesky factor of Sigma, over the diagonal.
+
+INLINE void prepare(Tile* t) { (void)t; }
+
+// The auxiliaries are the uniforms themselves, whose log density is 0.
+STAGE void shape_auxiliaries(Tile* t) {
+  const int p = t->shape.items;
+  EACH(r, t->shape.replicates) {
+    ROW(auxiliary, r * (p + 1) + p) = 0.0;
+  }
+  SYNC();
+}
+
+INLINE double loading_on(const Tile* t, int item, int earlier) {
+  return PARAMETER(loading, item * (item - 1) / 2 + earlier);
+}
+
+INLINE real uniform_of(const Tile* t, int r, int item) {
+  return ROW(auxiliary, r * (t->shape.items + 1) + item);
+}
+
+// Sets each replicate's log weight, innovations and direct slopes.
+STAGE void weigh(Tile* t, bool with_slopes) {
+  const int p = t->shape.items;
+  EACH(r, t->shape.replicates) {
+    LogProduct weight = empty_product();
+    for (int j = 0; j < p; ++j) {
+      const int at = r * p + j;
+      real mean = 0.0;
+      for (int i = 0; i < j; ++i) {
+        mean = mean + loading_on(t, j, i) * ROW(innovation, r * p + i);
+      }
+      const Bounds b = bounds_of(t, j);
+      const Interval in = answer_term(t, j, b.lower - mean, b.upper - mean);
+      weight = times(weight, in.mass, in.log_scale);
+      real innovation;
+      if (j < t->shape.continuous) {
+        innovation =
+            choose(has_code(t, j, MISSING_CODE),
+                   normal_quantile(uniform_of(t, r, j)), b.lower - mean);
+      } else {
+        innovation = interval_quantile(in, uniform_of(t, r, j));
+      }
+      ROW(innovation, at) = innovation;
+      if (with_slopes) {
+        ROW(lower_slope, at) = in.lower_slope;
+        ROW(upper_slope, at) = in.upper_slope;
+        ROW(stretch, at) =
+            ROOT_TWO_PI * in.mass *
+            exponential(0.5 * innovation * innovation + in.log_scale);
+      }
+    }
+    ROW(partial, r) = log_of(weight);
+  }
+  SYNC();
+}
+
+INLINE real log_weight(const Tile* t, int r) { return ROW(partial, r); }
+
+// Weights replicate r's slopes and adds what reaches each bound through later
+// items. An innovation e at uniform u moves with its bounds a and b as
+// phi(e) de = (1 - u) phi(a) da + u phi(b) db.
+INLINE void sweep_back(Tile* t, int r) {
+  const int p = t->shape.items;
+  const real weight = ROW(weight, r);
+  for (int j = p - 1; j >= 0; --j) {
+    const int at = r * p + j;
+    real adjoint = 0.0;
+    for (int i = p - 1; i > j; --i) {
+      adjoint = adjoint - loading_on(t, i, j) * ROW(stretch, r * p + i);
+    }
+    real lower = ROW(lower_slope, at);
+    real upper = ROW(upper_slope, at);
+    if (j < t->shape.continuous) {
+      lower =
+          weight * lower + choose(has_code(t, j, MISSING_CODE), 0.0, adjoint);
+    } else {
+      const real u = uniform_of(t, r, j);
+      const real moved = adjoint * ROW(stretch, at);
+      lower = lower * (weight - (1.0 - u) * moved);
+      upper = upper * (weight + u * moved);
+    }
+    ROW(lower_slope, at) = lower;
+    ROW(upper_slope, at) = upper;
+    // The stretch has served; its row now holds the sum of the two slopes.
+    ROW(stretch, at) = lower + upper;
+  }
+}
+
+INLINE real loading_gradient(const Tile* t, int e) {
+  const int p = t->shape.items;
+  const int j = LIST(loading_item, e);
+  const int i = LIST(loading_factor, e);
+  real sum = -ROW(stretch, j) * ROW(innovation, i);
+  for (int r = 1; r < t->shape.replicates; ++r) {
+    sum = sum - ROW(stretch, r * p + j) * ROW(innovation, r * p + i);
+  }
+  return sum;
+}
+
+// Adds the gradient of the log weights, each times its rows.weight.
+STAGE void differentiate(Tile* t) {
+  const int p = t->shape.items;
+  EACH(r, t->shape.replicates) {
+    sweep_back(t, r);
+  }
+  SYNC();
+  SUM_EACH(e, t->shape.loadings, loading, loading_gradient(t, e));
+  EACH(j, p) {
+    for (int r = 1; r < t->shape.replicates; ++r) {
+      ROW(lower_slope, j) = ROW(lower_slope, j) + ROW(lower_slope, r * p + j);
+      ROW(upper_slope, j) = ROW(upper_slope, j) + ROW(upper_slope, r * p + j);
+    }
+  }
+  SYNC();
+  sum_bound_gradients(t);
+}

@@ -1,0 +1,163 @@
+// What the host can ask of a tile. The estimator that precedes this file
+// supplies prepare, shape_auxiliaries, weigh, log_weight and differentiate.
+
+INLINE word person_key(const Tile* t) {
+  return random_bits(t->task.key, lane_numbers(t->first_person + LANE));
+}
+
+// Replicates come in antithetic pairs.
+INLINE void set_pair(Tile* t, int r, int d, real u) {
+  const int width = t->shape.dimensions + 1;
+  ROW(auxiliary, r * width + d) = u;
+  if (r + 1 < t->shape.replicates)
+    ROW(auxiliary, (r + 1) * width + d) = 1.0 - u;
+}
+
+// Fills the scratch with independent auxiliaries. Number 0 of a person's stream
+// is kept for the decision to accept them.
+STAGE void draw_auxiliaries(Tile* t) {
+  const word key = person_key(t);
+  for (int r = 0; r < t->shape.replicates; r += 2) {
+    EACH(d, t->shape.dimensions) {
+      const key_type number = 1 + r * t->shape.dimensions + d;
+      set_pair(t, r, d, to_uniform(random_bits(key, number)));
+    }
+  }
+  SYNC();
+  shape_auxiliaries(t);
+}
+
+// Fills the scratch with one batch of a Kronecker sequence, shifted at random
+// for each person and folded like a tent. Each point is uniform, and together
+// they cover the cube far more evenly than independent ones.
+STAGE void lay_out_auxiliaries(Tile* t, int batch) {
+  const word key = person_key(t);
+  EACH(d, t->shape.dimensions) {
+    const word shift = random_bits(key, (key_type)d);
+    const key_type step = (key_type)(unsigned int)LIST(lattice, d) << 32;
+    for (int r = 0; r < t->shape.replicates; r += 2) {
+      const key_type point = ((key_type)batch * t->shape.replicates + r) / 2;
+      const real u = to_uniform(shift + step * point);
+      set_pair(t, r, d, magnitude(u + u - 1.0));
+    }
+  }
+  SYNC();
+  shape_auxiliaries(t);
+}
+
+// Sets rows.estimate to the log of the replicates' mean weight, and rows.weight
+// to their shares of it, times the person's count.
+STAGE void estimate(Tile* t, bool with_slopes) {
+  const int replicates = t->shape.replicates;
+  weigh(t, with_slopes);
+  ONCE() {
+    real largest = -(double)INFINITY;
+    for (int r = 0; r < replicates; ++r) {
+      const real x = log_weight(t, r);
+      ROW(weight, r) = x;
+      largest = choose(x > largest, x, largest);
+    }
+    real sum = 0.0;
+    for (int r = 0; r < replicates; ++r) {
+      ROW(weight, r) = exponential(ROW(weight, r) - largest);
+      sum = sum + ROW(weight, r);
+    }
+    ROW(estimate, 0) = largest + logarithm(sum * (1.0 / replicates));
+    const real unit = person_count(t) / sum;
+    for (int r = 0; r < replicates; ++r) ROW(weight, r) = ROW(weight, r) * unit;
+  }
+  SYNC();
+}
+
+STAGE void load_auxiliaries(Tile* t) {
+  EACH(i, auxiliary_rows(t)) {
+    ROW(auxiliary, i) = load_row(t, t->auxiliaries, i);
+  }
+}
+
+STAGE void sum_estimate_and_gradient(Tile* t) {
+  estimate(t, true);
+  SUM_EACH(i, 1, log_likelihood, person_count(t) * ROW(estimate, 0));
+  differentiate(t);
+}
+
+// Replaces the stored auxiliaries with fresh ones.
+STAGE void redraw_task(Tile* t) {
+  draw_auxiliaries(t);
+  EACH(i, auxiliary_rows(t)) {
+    store_row(t, t->auxiliaries, i, ROW(auxiliary, i));
+  }
+}
+
+// Sums the log estimate and its gradient at the stored auxiliaries.
+STAGE void gradient_task(Tile* t) {
+  load_auxiliaries(t);
+  SYNC();
+  prepare(t);
+  sum_estimate_and_gradient(t);
+}
+
+// One Metropolis step on each person's auxiliaries, and then as gradient_task.
+// Both estimates are formed here, so both belong to these parameters.
+STAGE void refresh_task(Tile* t) {
+  load_auxiliaries(t);
+  SYNC();
+  prepare(t);
+  estimate(t, false);
+  ONCE() {
+    ROW(memo, 0) = ROW(estimate, 0);
+  }
+  draw_auxiliaries(t);
+  estimate(t, false);
+  const real u = to_uniform(random_bits(person_key(t), (key_type)0));
+  const truth accept = logarithm(u) < ROW(estimate, 0) - ROW(memo, 0);
+  EACH(i, auxiliary_rows(t)) {
+    const real kept =
+        choose(accept, ROW(auxiliary, i), load_row(t, t->auxiliaries, i));
+    ROW(auxiliary, i) = kept;
+    store_row(t, t->auxiliaries, i, kept);
+  }
+  ONCE() {
+    ROW(accepted, 0) = choose(accept, person_count(t), 0.0);
+  }
+  SYNC();
+  SUM_EACH(i, 1, accepted, ROW(accepted, 0));
+  sum_estimate_and_gradient(t);
+}
+
+// Stores the log of the sum of the task's batches' estimates.
+STAGE void integrate_task(Tile* t) {
+  prepare(t);
+  real largest = -(double)INFINITY;
+  real sum = 0.0;
+  for (int i = 0; i < t->task.batches; ++i) {
+    lay_out_auxiliaries(t, t->task.first_batch + i);
+    estimate(t, false);
+    const real x = ROW(estimate, 0);
+    const truth larger = x > largest;
+    const real ratio = exponential(-magnitude(x - largest));
+    sum = choose(larger, sum * ratio + 1.0, sum + ratio);
+    largest = choose(larger, x, largest);
+  }
+  ONCE() {
+    store_row(t, t->casewise, 0, largest + logarithm(sum));
+  }
+}
+
+// Sums these batches' part in the gradient of the log of a larger sum of
+// estimates, which the host has stored as the casewise value.
+STAGE void integrate_gradient_task(Tile* t) {
+  prepare(t);
+  for (int i = 0; i < t->task.batches; ++i) {
+    lay_out_auxiliaries(t, t->task.first_batch + i);
+    estimate(t, true);
+    const real share =
+        exponential(ROW(estimate, 0) - load_row(t, t->casewise, 0));
+    EACH(r, t->shape.replicates) {
+      ROW(weight, r) = ROW(weight, r) * share;
+    }
+    SYNC();
+    differentiate(t);
+    SYNC();
+  }
+}

@@ -1,0 +1,108 @@
+#include "convert.h"
+
+#include <map>
+
+namespace ogive {
+namespace {
+
+// R counts from 1, with 0 for none.
+std::vector<int> from_zero(SEXP numbers) {
+  auto result = Rcpp::as<std::vector<int>>(numbers);
+  for (int& number : result) --number;
+  return result;
+}
+
+std::vector<double> doubles(SEXP numbers) {
+  return Rcpp::as<std::vector<double>>(numbers);
+}
+
+std::vector<Prior> as_priors(const Rcpp::List& table) {
+  const auto family = Rcpp::as<std::vector<std::string>>(table["family"]);
+  const auto a = doubles(table["prior_a"]);
+  const auto b = doubles(table["prior_b"]);
+  const auto c = doubles(table["prior_c"]);
+  const auto power = doubles(table["power"]);
+  const auto anchor = from_zero(table["anchor"]);
+  const auto block = from_zero(table["block"]);
+  std::vector<Prior> priors;
+  for (std::size_t i = 0; i < family.size(); ++i) {
+    priors.push_back(
+        {family[i], a[i], b[i], c[i], power[i], anchor[i], block[i]});
+  }
+  return priors;
+}
+
+}  // namespace
+
+Table as_table(const Rcpp::List& input) {
+  static const std::map<std::string, RowKind> kKinds = {
+      {"path", RowKind::kPath},
+      {"covariance", RowKind::kCovariance},
+      {"intercept", RowKind::kIntercept},
+      {"threshold", RowKind::kThreshold}};
+  Table table;
+  table.groups = Rcpp::as<int>(input["groups"]);
+  table.variables = Rcpp::as<int>(input["variables"]);
+  table.categories = Rcpp::as<std::vector<int>>(input["categories"]);
+  table.covariate_means = doubles(input["covariate_means"]);
+  table.covariate_sds = doubles(input["covariate_sds"]);
+  const Rcpp::List rows = input["table"];
+  const auto kind = Rcpp::as<std::vector<std::string>>(rows["kind"]);
+  const auto group = from_zero(rows["group"]);
+  const auto row = from_zero(rows["row"]);
+  const auto column = from_zero(rows["col"]);
+  const auto parameter = from_zero(rows["parameter"]);
+  const auto value = doubles(rows["value"]);
+  const auto priors = as_priors(rows);
+  for (std::size_t i = 0; i < kind.size(); ++i) {
+    table.rows.push_back({kKinds.at(kind[i]), group[i], row[i], column[i],
+                          parameter[i], value[i], priors[i]});
+    table.parameters = std::max(table.parameters, parameter[i] + 1);
+  }
+  return table;
+}
+
+People as_people(const Rcpp::List& input) {
+  People people;
+  people.responses = REAL(input["responses"]);
+  people.group = from_zero(input["group"]);
+  people.size = static_cast<int>(people.group.size());
+  people.count = doubles(input["count"]);
+  people.covariate_means = doubles(input["covariate_means"]);
+  return people;
+}
+
+HardwareChoice as_hardware(const Rcpp::List& hardware) {
+  return {Rcpp::as<int>(hardware["opencl"]) - 1,
+          Rcpp::as<std::string>(hardware["vectors"]),
+          Rcpp::as<int>(hardware["threads"]),
+          Rcpp::as<std::string>(hardware["kernels"])};
+}
+
+std::optional<Estimator> as_estimator(const std::string& method) {
+  if (method == "auto") return std::nullopt;
+  return method == "scores" ? Estimator::kScores : Estimator::kSequential;
+}
+
+std::string name_of(Estimator estimator) {
+  return estimator == Estimator::kScores ? "scores" : "sequential";
+}
+
+Rcpp::NumericVector as_seconds(const DeviceSeconds& seconds) {
+  return Rcpp::NumericVector::create(
+      Rcpp::Named("compilation") = seconds.compilation,
+      Rcpp::Named("transfer") = seconds.transfer,
+      Rcpp::Named("kernels") = seconds.kernels);
+}
+
+std::vector<std::vector<double>> as_columns(const Rcpp::NumericMatrix& matrix) {
+  std::vector<std::vector<double>> columns;
+  for (int j = 0; j < matrix.ncol(); ++j) {
+    columns.emplace_back(matrix.column(j).begin(), matrix.column(j).end());
+  }
+  return columns;
+}
+
+Key as_key(int seed) { return subkey(0, static_cast<Key>(seed)); }
+
+}  // namespace ogive

@@ -1,0 +1,24 @@
+// The choice of estimator and of its replicates. It rests on the model and on
+// warm-up statistics, never on a clock, so that a seed fixes the draws.
+
+#ifndef OGIVE_LIKELIHOOD_CHOICE_H
+#define OGIVE_LIKELIHOOD_CHOICE_H
+
+#include <optional>
+
+#include "likelihood/compiled_model.h"
+
+namespace ogive {
+
+// Compiles the model for the wanted estimator, or else for the better one.
+// Throws std::invalid_argument if the wanted one cannot express it.
+CompiledModel compile_for(std::optional<Estimator> wanted, const Table& table,
+                          Coordinates coordinates, int persons);
+
+// How many replicates to use, given the coupling seen with the current number.
+int choose_replicates(Estimator estimator, int current, double coupling,
+                      bool diverging);
+
+}  // namespace ogive
+
+#endif

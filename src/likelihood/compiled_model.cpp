@@ -1,0 +1,78 @@
+#include "likelihood/compiled_model.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "likelihood/packing.h"
+#include "model/priors.h"
+
+namespace ogive {
+
+std::optional<CompiledModel> CompiledModel::compile(const Table& table,
+                                                    Coordinates coordinates,
+                                                    Estimator estimator) {
+  std::vector<GroupRows> rows;
+  rows.reserve(table.groups);
+  for (int g = 0; g < table.groups; ++g) rows.emplace_back(table, g);
+  Graph graph;
+  const Mapping mapping = map_coordinates(coordinates, table, rows, graph);
+  std::vector<Moments> groups;
+  groups.reserve(table.groups);
+  for (const GroupRows& group : rows) {
+    groups.emplace_back(table, group, mapping.values);
+  }
+  const std::optional<Packing> packing = pack(estimator, table, groups);
+  if (!packing) return std::nullopt;
+
+  std::vector<Expr> outputs = {log_prior(table, mapping.values, groups) +
+                               mapping.log_jacobian};
+  outputs.insert(outputs.end(), packing->parameters.begin(),
+                 packing->parameters.end());
+  const std::size_t first_free = outputs.size();
+  outputs.resize(first_free + table.parameters);
+  for (std::size_t i = 0; i < table.rows.size(); ++i) {
+    const int parameter = table.rows[i].parameter;
+    if (parameter >= 0) outputs[first_free + parameter] = mapping.values[i];
+  }
+
+  CompiledModel model;
+  model.design_ = packing->design;
+  model.slots_ = packing->design.slots();
+  model.program_ = Program(graph, outputs);
+  model.weights_.assign(first_free, 0.0);
+  model.weights_[0] = 1.0;
+  return model;
+}
+
+double CompiledModel::move_to(const double* coordinates) {
+  program_.evaluate(coordinates);
+  const bool finite =
+      std::all_of(pass_parameters(), free_parameters(),
+                  [](double x) { return std::abs(x) <= OPEN_BOUND; });
+  return finite ? outputs()[0] : std::numeric_limits<double>::quiet_NaN();
+}
+
+double CompiledModel::log_likelihood(const std::vector<double>& sums) const {
+  double total = 0.0;
+  for (int g = 0; g < design_.groups; ++g) {
+    total += sums[g * slots_.sums + slots_.log_likelihood];
+  }
+  return total;
+}
+
+void CompiledModel::gradient(const std::vector<double>& sums,
+                             double* gradient) {
+  for (std::size_t g = 0; g < static_cast<std::size_t>(design_.groups); ++g) {
+    std::copy_n(&sums[g * slots_.sums], slots_.normalizer + 1,
+                &weights_[1 + g * slots_.parameters]);
+  }
+  program_.differentiate(weights_, gradient);
+}
+
+std::vector<double> CompiledModel::empty_sums() const {
+  return std::vector<double>(
+      static_cast<std::size_t>(design_.groups) * slots_.sums, 0.0);
+}
+
+}  // namespace ogive

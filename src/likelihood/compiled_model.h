@@ -1,0 +1,58 @@
+// A model's whole host side as one program: from coordinates to the prior, the
+// parameters of a person pass and the reported parameters, and back.
+
+#ifndef OGIVE_LIKELIHOOD_COMPILED_MODEL_H
+#define OGIVE_LIKELIHOOD_COMPILED_MODEL_H
+
+#include <optional>
+#include <vector>
+
+#include "likelihood/layout.h"
+#include "model/coordinates.h"
+#include "model/program.h"
+
+namespace ogive {
+
+// Holds its own working memory, so each thread needs a copy.
+class CompiledModel {
+ public:
+  // Empty if the estimator cannot express the model.
+  static std::optional<CompiledModel> compile(const Table& table,
+                                              Coordinates coordinates,
+                                              Estimator estimator);
+
+  const Design& design() const { return design_; }
+  int dimension() const { return program_.inputs(); }
+  // The coordinates of the table's values.
+  const std::vector<double>& start() const {
+    return program_.recorded_inputs();
+  }
+
+  // Moves to a point, and returns the log prior density of the coordinates; it
+  // is not finite outside the model's limits.
+  double move_to(const double* coordinates);
+  const double* pass_parameters() const { return outputs() + 1; }
+  const double* free_parameters() const {
+    return pass_parameters() + packed_count();
+  }
+
+  // The log-likelihood within a pass's sums.
+  double log_likelihood(const std::vector<double>& sums) const;
+  // The gradient of the log prior plus the log-likelihood that has these sums.
+  void gradient(const std::vector<double>& sums, double* gradient);
+  // Sums of 0, in the size that a pass writes.
+  std::vector<double> empty_sums() const;
+
+ private:
+  const double* outputs() const { return program_.outputs().data(); }
+  int packed_count() const { return design_.groups * slots_.parameters; }
+
+  Design design_;
+  Slots slots_{};
+  Program program_;
+  std::vector<double> weights_;
+};
+
+}  // namespace ogive
+
+#endif

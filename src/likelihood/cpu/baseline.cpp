@@ -1,0 +1,40 @@
+// The person pass on 128-bit vectors, which every 64-bit processor has: SSE2 on
+// x86-64 and NEON on Arm.
+
+#include "likelihood/cpu/dialect.h"
+#include "likelihood/cpu/instruction_set.h"
+
+namespace ogive {
+namespace {
+
+constexpr int kWidth = 2;
+#include "likelihood/cpu/lanes.h"
+
+INLINE Doubles blend(Mask condition, Doubles yes, Doubles no) {
+  return reinterpret_cast<Doubles>((condition & reinterpret_cast<Mask>(yes)) |
+                                   (~condition & reinterpret_cast<Mask>(no)));
+}
+
+INLINE Doubles square_root(Doubles x) {
+  return Doubles{std::sqrt(x[0]), std::sqrt(x[1])};
+}
+
+INLINE Words widen(const unsigned char* codes) {
+  return Words{codes[0], codes[1]};
+}
+
+INLINE void look_up_half(const double* table, int /*size*/,
+                         const unsigned char* codes, Doubles& first,
+                         Doubles& second) {
+  first = Doubles{table[codes[0]], table[codes[1]]};
+  second = Doubles{table[codes[0] + 1], table[codes[1] + 1]};
+}
+
+#include "likelihood/cpu/kernels.h"
+
+}  // namespace
+
+const InstructionSet kBaseline = {"baseline", kLanes, scores::run_chunk,
+                                  sequential::run_chunk, run_intervals};
+
+}  // namespace ogive

@@ -1,0 +1,138 @@
+#include "likelihood/cpu/cpu_backend.h"
+
+#include <algorithm>
+
+namespace ogive {
+namespace {
+
+// Zeros that start on a pair of cache lines and share none with other data.
+class AlignedArray {
+ public:
+  explicit AlignedArray(std::size_t size) : blocks_(size / kBlock + 1) {}
+  double* data() { return reinterpret_cast<double*>(blocks_.data()); }
+
+ private:
+  static constexpr std::size_t kBlock = 16;
+  struct alignas(kBlock * sizeof(double)) Block {
+    double values[kBlock];
+  };
+  std::vector<Block> blocks_;
+};
+
+// A chunk is large enough to repay forming its sums, and small enough that many
+// threads get even shares. The thread count plays no part, so it cannot change
+// the order of any sum.
+int tiles_per_chunk(const Design& design, int persons, int lanes) {
+  const int least = std::max(96, 2048 / design.items());
+  const int most_chunks = 256;
+  return (std::max(least, persons / most_chunks) + lanes - 1) / lanes;
+}
+
+class CpuPass : public PersonPass {
+ public:
+  CpuPass(const InstructionSet& set, Workers& workers, const Monitor& monitor,
+          const Design& design, const People& people, int replicates,
+          int chains)
+      : PersonPass(Layout(design, replicates, 1),
+                   Tiling(design, people, set.lanes,
+                          tiles_per_chunk(design, people.size, set.lanes))),
+        run_chunk_(design.estimator == Estimator::kScores ? set.run_scores
+                                                          : set.run_sequential),
+        workers_(workers),
+        monitor_(monitor),
+        sums_stride_((static_cast<std::size_t>(shape().slots.sums) + 7) / 8 *
+                     8),
+        sites_(size_of(Store::kSites)),
+        casewise_(size_of(Store::kCasewise)),
+        auxiliaries_(chains, AlignedArray(size_of(Store::kAuxiliaries))),
+        chunk_sums_(chains, AlignedArray(tiling_.chunks.size() * sums_stride_)),
+        scratch_(workers.threads(), rows(shape().rows.count)),
+        accumulators_(workers.threads(), rows(shape().slots.sums)) {}
+
+  void run(int chain, TaskKind kind, const Task& task, const double* parameters,
+           double* sums) override {
+    workers_.share(chain, static_cast<int>(tiling_.chunks.size()), [&](int c) {
+      if (!monitor_.cancelled()) run_chunk(chain, c, kind, task, parameters);
+    });
+    monitor_.check();
+    const int count = shape().slots.sums;
+    std::fill_n(sums, (tiling_.group_start.size() - 1) * count, 0.0);
+    for (std::size_t c = 0; c < tiling_.chunks.size(); ++c) {
+      const double* own = chunk_sums_[chain].data() + c * sums_stride_;
+      double* total =
+          sums + static_cast<std::size_t>(tiling_.chunks[c].group) * count;
+      for (int i = 0; i < count; ++i) total[i] += own[i];
+    }
+  }
+
+ private:
+  AlignedArray rows(std::size_t count) const {
+    return AlignedArray(count * tiling_.lanes);
+  }
+
+  void run_chunk(int chain, int c, TaskKind kind, const Task& task,
+                 const double* parameters) {
+    const Chunk& chunk = tiling_.chunks[c];
+    const std::size_t group = chunk.group;
+    const int thread = Workers::current();
+    run_chunk_({&shape(), &task, kind, chunk, layout_.lists.data(),
+                parameters + group * shape().slots.parameters,
+                tiling_.codes.data(), tiling_.values.data(), sites_.data(),
+                auxiliaries_[chain].data(), casewise_.data(),
+                scratch_[thread].data(), accumulators_[thread].data(),
+                chunk_sums_[chain].data() + c * sums_stride_});
+  }
+
+  double* data_of(int chain, Store store) {
+    if (store == Store::kAuxiliaries) return auxiliaries_[chain].data();
+    return store == Store::kSites ? sites_.data() : casewise_.data();
+  }
+
+  void copy_out(int chain, Store store, double* tiles) override {
+    std::copy_n(data_of(chain, store), size_of(store), tiles);
+  }
+
+  void copy_in(int chain, Store store, const double* tiles) override {
+    std::copy_n(tiles, size_of(store), data_of(chain, store));
+  }
+
+  void (*run_chunk_)(const ChunkJob&);
+  Workers& workers_;
+  const Monitor& monitor_;
+  std::size_t sums_stride_;
+  AlignedArray sites_;
+  AlignedArray casewise_;
+  std::vector<AlignedArray> auxiliaries_;   // for each chain
+  std::vector<AlignedArray> chunk_sums_;    // for each chain
+  std::vector<AlignedArray> scratch_;       // for each thread
+  std::vector<AlignedArray> accumulators_;  // for each thread
+};
+
+class CpuBackend : public Backend {
+ public:
+  CpuBackend(const InstructionSet& set, Workers& workers,
+             const Monitor& monitor)
+      : set_(set), workers_(workers), monitor_(monitor) {}
+
+  std::unique_ptr<PersonPass> make_pass(const Design& design,
+                                        const People& people, int replicates,
+                                        int chains) override {
+    return std::make_unique<CpuPass>(set_, workers_, monitor_, design, people,
+                                     replicates, chains);
+  }
+
+ private:
+  const InstructionSet& set_;
+  Workers& workers_;
+  const Monitor& monitor_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> make_cpu_backend(const InstructionSet& set,
+                                          Workers& workers,
+                                          const Monitor& monitor) {
+  return std::make_unique<CpuBackend>(set, workers, monitor);
+}
+
+}  // namespace ogive

@@ -1,0 +1,78 @@
+// The person pass, compiled once for each vector width.
+
+#ifndef OGIVE_LIKELIHOOD_CPU_INSTRUCTION_SET_H
+#define OGIVE_LIKELIHOOD_CPU_INSTRUCTION_SET_H
+
+// Every header that the kernels need is included here, before a source file
+// switches its target, so that no shared inline function is built for it.
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <string>
+#include <vector>
+
+#include "likelihood/person_pass.h"
+
+// GCC for Windows can misalign wide vectors on the stack (GCC bug 54412).
+#if defined(__x86_64__) && !defined(_WIN32)
+#define OGIVE_WIDE_VECTORS
+#endif
+
+namespace ogive {
+
+// One chunk's work. The scratch and the accumulators are aligned to 128 bytes,
+// with `lanes` numbers for each row and for each sum.
+struct ChunkJob {
+  const Shape* shape;
+  const Task* task;
+  TaskKind kind;
+  Chunk chunk;
+  const int* lists;
+  const double* parameters;
+  const unsigned char* codes;
+  const double* values;
+  double* sites;
+  double* auxiliaries;
+  double* casewise;
+  double* scratch;
+  double* accumulators;
+  double* sums;
+};
+
+// For checks and benchmarks of the normal functions. The count is a multiple
+// of the lanes.
+struct IntervalJob {
+  std::size_t count;
+  const double* lower;
+  const double* upper;
+  const double* uniform;  // null to skip the quantile
+  double* mass;
+  double* log_scale;
+  double* lower_slope;
+  double* upper_slope;
+  double* quantile;
+};
+
+struct InstructionSet {
+  const char* name;
+  int lanes;
+  void (*run_scores)(const ChunkJob&);
+  void (*run_sequential)(const ChunkJob&);
+  void (*run_intervals)(const IntervalJob&);
+};
+
+extern const InstructionSet kScalar;
+extern const InstructionSet kBaseline;
+#ifdef OGIVE_WIDE_VECTORS
+extern const InstructionSet kAvx2;
+extern const InstructionSet kAvx512;
+#endif
+
+// Those that this processor runs, widest first.
+std::vector<const InstructionSet*> instruction_sets();
+const InstructionSet& find_instruction_set(const std::string& name);
+
+}  // namespace ogive
+
+#endif

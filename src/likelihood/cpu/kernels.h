@@ -1,0 +1,33 @@
+// All of the shared kernels, for the lane types that precede this file.
+
+// clang-format off
+#include "../../../inst/kernels/normal.h"
+#include "../../../inst/kernels/random.h"
+#include "../../../inst/kernels/tile.h"
+#include "../../../inst/kernels/answers.h"
+#include "../../../inst/kernels/sites.h"
+// clang-format on
+
+namespace scores {
+#include "../../../inst/kernels/scores.h"
+#include "likelihood/cpu/run_chunk.h"
+}  // namespace scores
+
+namespace sequential {
+#include "../../../inst/kernels/sequential.h"
+#include "likelihood/cpu/run_chunk.h"
+}  // namespace sequential
+
+inline void run_intervals(const IntervalJob& job) {
+  for (std::size_t i = 0; i < job.count; i += kLanes) {
+    const Interval in = normal_interval(load_lanes(job.lower + i),
+                                        load_lanes(job.upper + i), true);
+    store_lanes(job.mass + i, in.mass);
+    store_lanes(job.log_scale + i, in.log_scale);
+    store_lanes(job.lower_slope + i, in.lower_slope);
+    store_lanes(job.upper_slope + i, in.upper_slope);
+    if (job.uniform == nullptr) continue;
+    store_lanes(job.quantile + i,
+                interval_quantile(in, load_lanes(job.uniform + i)));
+  }
+}

@@ -1,0 +1,65 @@
+// How a pass is divided among a device's work-items, within the device's
+// limits.
+
+#ifndef OGIVE_LIKELIHOOD_OPENCL_GEOMETRY_H
+#define OGIVE_LIKELIHOOD_OPENCL_GEOMETRY_H
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdlib>
+#include <stdexcept>
+#include <string>
+
+#include "device/devices.h"
+#include "likelihood/layout.h"
+
+namespace ogive {
+
+struct Geometry {
+  Geometry(const DeviceInfo& device, const Design& design, int persons,
+           int replicates) {
+    if (getenv("OGIVE_LANES")) lanes = atoi(getenv("OGIVE_LANES"));
+    if (getenv("OGIVE_SLICES")) slices = atoi(getenv("OGIVE_SLICES"));
+    while (team() > device.largest_group && slices > 1) slices /= 2;
+    while (team() > device.largest_group) lanes /= 2;
+    if (team() < 4) {
+      throw std::runtime_error(
+          device.name + " has too small a work-group. Use device = \"cpu\".");
+    }
+    rows = Layout(design, replicates, slices).shape.rows.count;
+    // A driver keeps a little local memory for itself.
+    const auto fits = [&] {
+      return static_cast<double>(scratch_bytes()) + 1024 <= device.local_memory;
+    };
+    if (!fits() && lanes == 16) {
+      lanes = 8;
+      if (!fits()) lanes = 16;
+    }
+    local_scratch = fits() && !getenv("OGIVE_GLOBAL");
+    const int tiles = persons / lanes + 1;
+    tiles_per_chunk =
+        tiles / ((getenv("OGIVE_WAVES") ? atoi(getenv("OGIVE_WAVES")) : 16) *
+                 device.compute_units) +
+        1;
+  }
+
+  int team() const { return lanes * slices; }
+  std::size_t scratch_bytes() const {
+    return sizeof(double) * rows * (lanes + 1);
+  }
+  std::string options() const {
+    return "-DLANES=" + std::to_string(lanes) +
+           " -DSLICES=" + std::to_string(slices) +
+           " -DLOCAL_SCRATCH=" + (local_scratch ? "1" : "0");
+  }
+
+  int lanes = 16;
+  int slices = 8;
+  int rows = 0;
+  bool local_scratch = false;
+  int tiles_per_chunk = 1;
+};
+
+}  // namespace ogive
+
+#endif

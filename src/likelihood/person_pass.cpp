@@ -1,0 +1,40 @@
+#include "likelihood/person_pass.h"
+
+namespace ogive {
+
+int PersonPass::rows_of(Store store) const {
+  const Shape& s = shape();
+  if (store == Store::kAuxiliaries) return s.replicates * (s.dimensions + 1);
+  if (store == Store::kSites) return s.factors > 0 ? 2 * s.items : 0;
+  return 1;
+}
+
+std::vector<double> PersonPass::read(int chain, Store store) {
+  std::vector<double> tiles(size_of(store));
+  if (!tiles.empty()) copy_out(chain, store, tiles.data());
+  const int rows = rows_of(store);
+  const int persons = static_cast<int>(tiling_.places.size());
+  std::vector<double> matrix;
+  matrix.reserve(tiles.size());
+  for (int row = 0; row < rows; ++row) {
+    for (int i = 0; i < persons; ++i) {
+      matrix.push_back(tiles[tiling_.index(i, row, rows)]);
+    }
+  }
+  return matrix;
+}
+
+void PersonPass::write(int chain, Store store,
+                       const std::vector<double>& matrix) {
+  std::vector<double> tiles(size_of(store), 0.0);
+  const int rows = rows_of(store);
+  const int persons = static_cast<int>(tiling_.places.size());
+  auto value = matrix.begin();
+  for (int row = 0; row < rows; ++row) {
+    for (int i = 0; i < persons; ++i)
+      tiles[tiling_.index(i, row, rows)] = *value++;
+  }
+  if (!tiles.empty()) copy_in(chain, store, tiles.data());
+}
+
+}  // namespace ogive

@@ -1,0 +1,111 @@
+#include "likelihood/posterior.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <numeric>
+
+#include "likelihood/choice.h"
+
+namespace ogive {
+
+class Posterior::ChainTarget : public Target {
+ public:
+  ChainTarget(Posterior& owner, int chain)
+      : owner_(owner),
+        chain_(chain),
+        model_(owner.model_),
+        sums_(model_.empty_sums()),
+        persons_(std::accumulate(owner.people_.count.begin(),
+                                 owner.people_.count.end(), 0.0)) {}
+
+  double evaluate(const double* x, double* gradient) override {
+    return run_at(TaskKind::kGradient, 0, x, gradient);
+  }
+
+  double refresh(Key key, const double* x, double* gradient) override {
+    return run_at(TaskKind::kRefresh, key, x, gradient);
+  }
+
+  void redraw(Key key) override { run(TaskKind::kRedraw, key); }
+
+  double refreshed_share() const override {
+    if (!owner_.pass_) return 1.0;
+    const Slots& slots = owner_.pass_->shape().slots;
+    double accepted = 0.0;
+    for (std::size_t i = slots.accepted; i < sums_.size(); i += slots.sums) {
+      accepted += sums_[i];
+    }
+    return accepted / persons_;
+  }
+
+  const double* report() const override { return model_.free_parameters(); }
+
+ private:
+  void run(TaskKind kind, Key key) {
+    if (!owner_.pass_) return;
+    static const double tail =
+        getenv("OGIVE_TAIL") ? atof(getenv("OGIVE_TAIL")) : 0.0;
+    owner_.pass_->run(chain_, kind, {key, tail, 0, 0}, model_.pass_parameters(),
+                      sums_.data());
+  }
+
+  double run_at(TaskKind kind, Key key, const double* x, double* gradient) {
+    owner_.monitor_.check();
+    const double log_prior = model_.move_to(x);
+    if (!std::isfinite(log_prior)) return -HUGE_VAL;
+    run(kind, key);
+    model_.gradient(sums_, gradient);
+    return log_prior + model_.log_likelihood(sums_);
+  }
+
+  Posterior& owner_;
+  int chain_;
+  CompiledModel model_;
+  std::vector<double> sums_;
+  double persons_;
+};
+
+Posterior::Posterior(const CompiledModel& model, const People& people,
+                     Backend* backend, const Monitor& monitor, int chains,
+                     std::optional<int> replicates)
+    : model_(model),
+      people_(people),
+      backend_(backend),
+      monitor_(monitor),
+      replicates_fixed_(replicates.has_value() || backend == nullptr),
+      replicates_(replicates.value_or(1)) {
+  for (int chain = 0; chain < chains; ++chain) {
+    targets_.push_back(std::make_unique<ChainTarget>(*this, chain));
+  }
+  make_pass();
+}
+
+Posterior::~Posterior() = default;
+
+void Posterior::make_pass() {
+  if (backend_ == nullptr) return;
+  pass_.reset();
+  pass_ = backend_->make_pass(model_.design(), people_, replicates_, chains());
+}
+
+Target& Posterior::target(int chain) { return *targets_[chain]; }
+
+void Posterior::tune(const double* x) {
+  if (!pass_ || model_.design().estimator != Estimator::kScores) return;
+  if (!std::isfinite(model_.move_to(x))) model_.move_to(model_.start().data());
+  pass_->run(0, TaskKind::kFitSites, {}, model_.pass_parameters(),
+             model_.empty_sums().data());
+}
+
+bool Posterior::rebalance(double coupling, bool diverging) {
+  if (replicates_fixed_) return false;
+  const int wanted = choose_replicates(model_.design().estimator, replicates_,
+                                       coupling, diverging);
+  if (wanted == replicates_) return false;
+  replicates_ = wanted;
+  make_pass();
+  return true;
+}
+
+}  // namespace ogive

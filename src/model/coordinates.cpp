@@ -1,0 +1,259 @@
+#include "model/coordinates.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "model/arithmetic.h"
+
+namespace ogive {
+namespace {
+
+// Sets the parameters one at a time, each from a new input and from those set
+// before it. The Jacobian is therefore triangular, and the map is inverted as
+// it is built. A tied parameter is set by whichever of its rows comes up first.
+class Mapper {
+ public:
+  Mapper(const Table& table, Graph& graph, bool standardized)
+      : table_(table),
+        graph_(graph),
+        standardized_(standardized),
+        values_(table.rows.size()),
+        known_(table.rows.size(), false),
+        rows_of_(table.parameters) {
+    for (std::size_t i = 0; i < table.rows.size(); ++i) {
+      const TableRow& r = table.rows[i];
+      if (r.parameter >= 0) {
+        rows_of_[r.parameter].push_back(static_cast<int>(i));
+      } else {
+        values_[i] = r.value;
+        known_[i] = true;
+      }
+    }
+  }
+
+  Mapping natural() {
+    for (const std::vector<int>& rows : rows_of_) {
+      set(rows[0], graph_.input(start(rows[0])));
+    }
+    return {values_, 0.0};
+  }
+
+  Mapping unconstrained(const std::vector<GroupRows>& groups) {
+    for (const GroupRows& rows : groups) {
+      set_variances(rows);
+      set_paths(rows);
+      for (const auto& block : rows.blocks) set_block(rows, block);
+      set_covariances(rows);
+      const Moments moments(table_, rows, values_);
+      for (const int v : rows.order) set_intercept(moments, v);
+      for (int j = 0; j < table_.items(); ++j) set_thresholds(moments, j);
+    }
+    return {values_, sum(log_slopes_)};
+  }
+
+ private:
+  double start(int row) const { return table_.rows[row].value; }
+  bool pending(int row) const { return row >= 0 && !known_[row]; }
+  const Prior& prior(int row) const {
+    return table_.rows[rows_of_[table_.rows[row].parameter][0]].prior;
+  }
+
+  void set(int row, const Expr& value) {
+    for (const int tied : rows_of_[table_.rows[row].parameter]) {
+      values_[tied] = value;
+      known_[tied] = true;
+    }
+  }
+
+  // Each of the next four is a new input, mapped so that it starts at `target`.
+
+  Expr any_number(double target) { return graph_.input(target); }
+
+  Expr positive(double target) {
+    const Expr u = graph_.input(std::log(target));
+    log_slopes_.push_back(u);
+    return exp(u);
+  }
+
+  Expr heavy_tailed(double target) {
+    const Expr growth = exp(graph_.input(std::asinh(target)));
+    const Expr decay = 1.0 / growth;
+    log_slopes_.push_back(log(0.5 * (growth + decay)));
+    return 0.5 * (growth - decay);
+  }
+
+  Expr correlation(double target) {
+    const Expr r =
+        1.0 - 2.0 / (1.0 + exp(2.0 * graph_.input(std::atanh(target))));
+    log_slopes_.push_back(log(1.0 - r * r));
+    return r;
+  }
+
+  // Sets the row to offset + unit * (a new input through `map`).
+  void set_scaled(int row, Expr (Mapper::*map)(double), const Expr& unit,
+                  const Expr& offset = 0.0) {
+    const double target = (start(row) - offset.value()) / unit.value();
+    log_slopes_.push_back(log(unit.value() < 0.0 ? 0.0 - unit : unit));
+    set(row, offset + unit * (this->*map)(target));
+  }
+
+  // The inputs are log SDs.
+  void set_variances(const GroupRows& rows) {
+    for (const int row : rows.variance) {
+      if (!pending(row)) continue;
+      const Expr sd = positive(std::sqrt(start(row)));
+      log_slopes_.push_back(log(2.0 * sd));
+      set(row, sd * sd);
+    }
+  }
+
+  // The SD that a variable would have at the start if its sources were
+  // uncorrelated.
+  double starting_sd(const GroupRows& rows, int v,
+                     const std::vector<Expr>& sds) const {
+    double variance = start(rows.variance[v]);
+    for (const auto& [source, row] : rows.paths[v]) {
+      variance += std::pow(start(row) * sds[source].value(), 2);
+    }
+    return variance > 0.0 ? std::sqrt(variance) : 1.0;
+  }
+
+  // A path is measured by its effect, path times the SD of its source. An
+  // ordinal item's effects go through asinh, which shortens their long tails.
+  void set_paths(const GroupRows& rows) {
+    std::vector<Expr> sds(table_.variables, 1.0);
+    for (const int v : rows.order) {
+      if (rows.variance[v] < 0) {
+        sds[v] = table_.covariate_sds[v - table_.items()];
+        continue;
+      }
+      const bool ordinal = table_.is_ordinal(v);
+      const double unit = ordinal ? 1.0 : starting_sd(rows, v, sds);
+      Expr variance = values_[rows.variance[v]];
+      for (const auto& [source, row] : rows.paths[v]) {
+        if (pending(row)) set_path(row, ordinal, unit / sds[source]);
+        const Expr effect = values_[row] * sds[source];
+        variance = variance + effect * effect;
+      }
+      if (variance.value() > 0.0) sds[v] = sqrt(variance);
+    }
+  }
+
+  void set_path(int row, bool ordinal, const Expr& unit) {
+    if (prior(row).is_positive()) {
+      set_scaled(row, &Mapper::positive, standardized_ ? unit : 1.0);
+    } else if (!standardized_) {
+      set_location(row, 1.0, 0.0);
+    } else {
+      set_scaled(row, ordinal ? &Mapper::heavy_tailed : &Mapper::any_number,
+                 unit);
+    }
+  }
+
+  // Without data to shorten them, a Student t prior's tails need asinh too.
+  void set_location(int row, const Expr& unit, const Expr& offset) {
+    const Prior& p = prior(row);
+    if (!standardized_ && p.family == "student_t") {
+      set_scaled(row, &Mapper::heavy_tailed, p.b, p.a);
+    } else {
+      set_scaled(row, &Mapper::any_number, unit, offset);
+    }
+  }
+
+  Expr sd_product(const GroupRows& rows, int a, int b) const {
+    return sqrt(values_[rows.variance[a]] * values_[rows.variance[b]]);
+  }
+
+  // The inputs are the partial correlations of each variable with an earlier
+  // one, given those before that; any values make a positive definite block.
+  void set_block(const GroupRows& rows, const std::vector<int>& block) {
+    const int side = static_cast<int>(block.size());
+    Triangle factor(entry(side, 0));
+    for (int i = 0; i < side; ++i) {
+      Expr unexplained = 1.0;
+      for (int j = 0; j < i; ++j) {
+        const int row = rows.covariances[block[i]].at(block[j]);
+        Expr explained;
+        for (int k = 0; k < j; ++k) {
+          explained = explained + factor[entry(i, k)] * factor[entry(j, k)];
+        }
+        const Expr sds = sd_product(rows, block[i], block[j]);
+        const Expr reach = unexplained * factor[entry(j, j)];
+        const Expr partial = correlation(
+            (start(row) / sds.value() - explained.value()) / reach.value());
+        log_slopes_.push_back(log(sds * reach));
+        set(row, sds * (explained + reach * partial));
+        factor[entry(i, j)] = unexplained * partial;
+        unexplained = unexplained * sqrt(1.0 - partial * partial);
+      }
+      factor[entry(i, i)] = unexplained;
+    }
+  }
+
+  void set_covariances(const GroupRows& rows) {
+    for (int a = 0; a < table_.variables; ++a) {
+      for (const auto& [b, row] : rows.covariances[a]) {
+        if (pending(row))
+          set_scaled(row, &Mapper::correlation, sd_product(rows, a, b));
+      }
+    }
+  }
+
+  // The input is the variable's mean, so uncentred sources do no harm.
+  void set_intercept(const Moments& moments, int v) {
+    const int row = moments.rows().intercept[v];
+    if (!pending(row)) return;
+    if (prior(row).is_positive())
+      return set_scaled(row, &Mapper::positive, 1.0);
+    if (!standardized_) return set_location(row, 1.0, 0.0);
+    const double variance = moments.covariance({v})[0].value();
+    set_location(row, variance > 0.0 ? std::sqrt(variance) : 1.0,
+                 0.0 - moments.mean(v));
+  }
+
+  // The inputs are the first threshold's z-score and the log gaps in SDs. Below
+  // a threshold that is already set, they keep under it instead.
+  void set_thresholds(const Moments& moments, int item) {
+    const std::vector<int>& rows = moments.rows().thresholds[item];
+    const auto is_pending = [&](int row) { return pending(row); };
+    const auto first = std::find_if(rows.begin(), rows.end(), is_pending);
+    if (first == rows.end()) return;
+    const bool scaled = standardized_ || prior(*first).family == "dirichlet";
+    const Expr sd = scaled ? sqrt(moments.covariance({item})[0]) : 1.0;
+    for (auto row = first; row != rows.end(); ++row) {
+      if (!pending(*row)) continue;
+      const auto ceiling = std::find_if_not(row, rows.end(), is_pending);
+      const bool capped = ceiling != rows.end();
+      if (row == rows.begin() && capped) {
+        set_scaled(*row, &Mapper::positive, 0.0 - sd, values_[*ceiling]);
+      } else if (row == rows.begin()) {
+        set_location(*row, sd, scaled ? moments.mean(item) : 0.0);
+      } else if (capped) {
+        const Expr half = 0.5 * (values_[*ceiling] - values_[*(row - 1)]);
+        set_scaled(*row, &Mapper::correlation, half,
+                   values_[*(row - 1)] + half);
+      } else {
+        set_scaled(*row, &Mapper::positive, sd, values_[*(row - 1)]);
+      }
+    }
+  }
+
+  const Table& table_;
+  Graph& graph_;
+  bool standardized_;
+  RowValues values_;
+  std::vector<bool> known_;
+  std::vector<std::vector<int>> rows_of_;
+  std::vector<Expr> log_slopes_;
+};
+
+}  // namespace
+
+Mapping map_coordinates(Coordinates coordinates, const Table& table,
+                        const std::vector<GroupRows>& groups, Graph& graph) {
+  Mapper mapper(table, graph, coordinates == Coordinates::kStandardized);
+  return coordinates == Coordinates::kNatural ? mapper.natural()
+                                              : mapper.unconstrained(groups);
+}
+
+}  // namespace ogive

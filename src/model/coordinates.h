@@ -1,0 +1,34 @@
+// Maps from a graph's inputs to the values of a table's rows.
+
+#ifndef OGIVE_MODEL_COORDINATES_H
+#define OGIVE_MODEL_COORDINATES_H
+
+#include <vector>
+
+#include "model/moments.h"
+
+namespace ogive {
+
+enum class Coordinates {
+  // The inputs are the free parameters themselves, in their order.
+  kNatural,
+  // Unconstrained, and otherwise as independent as the priors make them.
+  kUnconstrained,
+  // Unconstrained, and measured in the SDs that the model implies, which is
+  // nearly what data determine. The posterior is then close to normal.
+  kStandardized
+};
+
+struct Mapping {
+  RowValues values;
+  Expr log_jacobian;
+};
+
+// Adds one input for each free parameter, recorded where the rows take the
+// table's values.
+Mapping map_coordinates(Coordinates coordinates, const Table& table,
+                        const std::vector<GroupRows>& groups, Graph& graph);
+
+}  // namespace ogive
+
+#endif

@@ -1,0 +1,123 @@
+#include "model/moments.h"
+
+#include <utility>
+
+#include "model/arithmetic.h"
+
+namespace ogive {
+namespace {
+
+using Weights = std::map<int, Expr>;
+
+void add_multiple(Weights& to, const Expr& multiple, const Weights& from) {
+  for (const auto& [key, weight] : from) to[key] = to[key] + multiple * weight;
+}
+
+// Removes a key, and returns its weight.
+Expr take(Weights& weights, int key) {
+  const auto node = weights.extract(key);
+  return node ? node.mapped() : Expr(0.0);
+}
+
+}  // namespace
+
+// Solves v = B v + disturbances by eliminating one variable at a time from the
+// right-hand sides, which copes with feedback loops and keeps B's zeros.
+Moments::Moments(const Table& table, const GroupRows& rows,
+                 const RowValues& values)
+    : table_(table), rows_(rows), values_(values), effects_(table.variables) {
+  std::vector<Weights> sources(table.variables);
+  for (int v = 0; v < table.variables; ++v) {
+    effects_[v][v] = 1.0;
+    for (const auto& [from, row] : rows.paths[v])
+      sources[v][from] = values[row];
+  }
+  for (const int v : rows.order) {
+    const Expr gain = 1.0 / (1.0 - take(sources[v], v));
+    for (auto& term : sources[v]) term.second = term.second * gain;
+    for (auto& term : effects_[v]) term.second = term.second * gain;
+    for (int other = 0; other < table.variables; ++other) {
+      const Expr weight = take(sources[other], v);
+      if (weight.is(0.0)) continue;
+      add_multiple(sources[other], weight, sources[v]);
+      add_multiple(effects_[other], weight, effects_[v]);
+    }
+  }
+}
+
+Expr Moments::path(int to, int from) const {
+  const auto found = rows_.paths[to].find(from);
+  return found == rows_.paths[to].end() ? Expr(0.0) : values_[found->second];
+}
+
+Expr Moments::effect(int on, int of) const {
+  const auto found = effects_[on].find(of);
+  return found == effects_[on].end() ? Expr(0.0) : found->second;
+}
+
+Expr Moments::mean(int variable) const {
+  Expr total;
+  for (const auto& [source, weight] : effects_[variable]) {
+    if (rows_.variance[source] < 0) {
+      total = total + weight * table_.covariate_means[source - table_.items()];
+    } else if (rows_.intercept[source] >= 0) {
+      total = total + weight * values_[rows_.intercept[source]];
+    }
+  }
+  return total;
+}
+
+Triangle Moments::covariance(const std::vector<int>& variables) const {
+  Triangle result;
+  for (std::size_t i = 0; i < variables.size(); ++i) {
+    Weights with_disturbances;
+    for (const auto& [source, weight] : effects_[variables[i]]) {
+      if (rows_.variance[source] < 0) continue;
+      Weights moments = {{source, values_[rows_.variance[source]]}};
+      for (const auto& [other, row] : rows_.covariances[source]) {
+        moments[other] = values_[row];
+      }
+      add_multiple(with_disturbances, weight, moments);
+    }
+    for (std::size_t j = 0; j <= i; ++j) {
+      Expr cell;
+      for (const auto& [source, weight] : effects_[variables[j]]) {
+        const auto found = with_disturbances.find(source);
+        if (found != with_disturbances.end())
+          cell = cell + weight * found->second;
+      }
+      result.push_back(cell);
+    }
+  }
+  return result;
+}
+
+Triangle Moments::disturbance_covariance(
+    const std::vector<int>& variables) const {
+  Triangle result;
+  for (std::size_t i = 0; i < variables.size(); ++i) {
+    const GroupRows::Links& links = rows_.covariances[variables[i]];
+    for (std::size_t j = 0; j < i; ++j) {
+      const auto found = links.find(variables[j]);
+      result.push_back(found == links.end() ? Expr(0.0)
+                                            : values_[found->second]);
+    }
+    result.push_back(values_[rows_.variance[variables[i]]]);
+  }
+  return result;
+}
+
+Standardized standardize(const Triangle& covariance) {
+  Standardized result;
+  for (int i = 0; i < triangle_side(covariance.size()); ++i) {
+    result.sds.push_back(sqrt(covariance[entry(i, i)]));
+    for (int j = 0; j < i; ++j) {
+      result.correlations.push_back(covariance[entry(i, j)] /
+                                    (result.sds[i] * result.sds[j]));
+    }
+    result.correlations.emplace_back(1.0);
+  }
+  return result;
+}
+
+}  // namespace ogive

@@ -1,0 +1,53 @@
+// A graph compiled for repeated evaluation and reverse differentiation.
+
+#ifndef OGIVE_MODEL_PROGRAM_H
+#define OGIVE_MODEL_PROGRAM_H
+
+#include <vector>
+
+#include "model/graph.h"
+
+namespace ogive {
+
+// Holds its own working memory, so each thread needs a copy.
+class Program {
+ public:
+  Program() = default;
+  Program(Graph& graph, const std::vector<Expr>& outputs);
+
+  int inputs() const { return inputs_; }
+  // The inputs' values when the graph was recorded.
+  const std::vector<double>& recorded_inputs() const { return recorded_; }
+
+  void evaluate(const double* inputs);
+  const std::vector<double>& outputs() const { return outputs_; }
+  // The gradient of the outputs' weighted sum at the last evaluation.
+  void differentiate(const std::vector<double>& weights, double* gradient);
+
+ private:
+  // Consecutive nodes with one operation, none of which reads another.
+  struct Step {
+    Op op;
+    int begin;
+    int end;
+  };
+
+  template <Op kOp>
+  void forward(const Step& step);
+  template <Op kOp>
+  void reverse(const Step& step);
+
+  int inputs_ = 0;
+  std::vector<double> recorded_;
+  std::vector<Step> steps_;
+  std::vector<int> left_;
+  std::vector<int> right_;
+  std::vector<int> output_nodes_;
+  std::vector<double> values_;
+  std::vector<double> adjoints_;
+  std::vector<double> outputs_;
+};
+
+}  // namespace ogive
+
+#endif

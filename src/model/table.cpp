@@ -1,0 +1,70 @@
+#include "model/table.h"
+
+#include <algorithm>
+#include <set>
+
+namespace ogive {
+namespace {
+
+// Appends what `from` reaches and has not been seen, each after its own links.
+void visit(const std::vector<GroupRows::Links>& links, int from,
+           std::vector<bool>& seen, std::vector<int>& order) {
+  if (seen[from]) return;
+  seen[from] = true;
+  for (const auto& link : links[from]) visit(links, link.first, seen, order);
+  order.push_back(from);
+}
+
+}  // namespace
+
+GroupRows::GroupRows(const Table& table, int group)
+    : paths(table.variables),
+      covariances(table.variables),
+      variance(table.variables, -1),
+      intercept(table.variables, -1),
+      thresholds(table.items()) {
+  for (int j = 0; j < table.items(); ++j) {
+    thresholds[j].resize(std::max(table.categories[j] - 1, 0));
+  }
+  std::map<int, std::set<int>> members;
+  for (int i = 0; i < static_cast<int>(table.rows.size()); ++i) {
+    const TableRow& r = table.rows[i];
+    if (r.group != group) continue;
+    const bool absent = r.parameter < 0 && r.value == 0.0;
+    if (r.is_variance()) {
+      variance[r.row] = i;
+    } else if (r.kind == RowKind::kThreshold) {
+      thresholds[r.row][r.column] = i;
+    } else if (absent) {
+      continue;
+    } else if (r.kind == RowKind::kIntercept) {
+      intercept[r.row] = i;
+    } else if (r.kind == RowKind::kPath) {
+      paths[r.row][r.column] = i;
+    } else {
+      covariances[r.row][r.column] = covariances[r.column][r.row] = i;
+      if (r.prior.block >= 0) members[r.prior.block].insert({r.row, r.column});
+    }
+  }
+  for (const auto& block : members) {
+    blocks.emplace_back(block.second.begin(), block.second.end());
+  }
+  std::vector<bool> seen(table.variables, false);
+  for (int v = 0; v < table.variables; ++v) visit(paths, v, seen, order);
+}
+
+std::vector<std::vector<int>> connected_sets(
+    const std::vector<GroupRows::Links>& links) {
+  std::vector<std::vector<int>> sets;
+  std::vector<bool> seen(links.size(), false);
+  for (int v = 0; v < static_cast<int>(links.size()); ++v) {
+    std::vector<int> set;
+    visit(links, v, seen, set);
+    if (set.size() < 2) continue;
+    std::sort(set.begin(), set.end());
+    sets.push_back(set);
+  }
+  return sets;
+}
+
+}  // namespace ogive

@@ -1,0 +1,84 @@
+// A model as lavaan's parameter table describes it, in the form in which every
+// variable is a weighted sum of others plus an intercept and a disturbance.
+
+#ifndef OGIVE_MODEL_TABLE_H
+#define OGIVE_MODEL_TABLE_H
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace ogive {
+
+enum class RowKind { kPath, kCovariance, kIntercept, kThreshold };
+
+struct Prior {
+  std::string family;  // empty for a fixed row or a tied copy
+  double a = 0.0;
+  double b = 0.0;
+  double c = 0.0;
+  double power = 1.0;  // a variance's density is on its SD to this power
+  int anchor = -1;     // the row that the density is centred on, if any
+  int block = -1;      // rows that share one LKJ density
+
+  bool is_positive() const {
+    return family == "lognormal" || family == "half_normal";
+  }
+};
+
+struct TableRow {
+  RowKind kind = RowKind::kPath;
+  int group = 0;
+  int row = 0;         // a variable
+  int column = 0;      // a path's source, a second variable or a threshold
+  int parameter = -1;  // shared by tied rows; -1 if fixed
+  double value = 0.0;  // the fixed value, or a valid start
+  Prior prior;
+
+  bool is_variance() const {
+    return kind == RowKind::kCovariance && row == column;
+  }
+};
+
+// Variables are numbered: items (continuous before ordinal), covariates, then
+// latent variables.
+struct Table {
+  int groups = 1;
+  int variables = 0;
+  int parameters = 0;
+  std::vector<int> categories;  // for each item; 0 if it is continuous
+  std::vector<double> covariate_means;
+  std::vector<double> covariate_sds;
+  std::vector<TableRow> rows;
+
+  int items() const { return static_cast<int>(categories.size()); }
+  int covariates() const { return static_cast<int>(covariate_means.size()); }
+  bool is_item(int v) const { return v < items(); }
+  bool is_ordinal(int v) const { return is_item(v) && categories[v] > 0; }
+  bool is_latent(int v) const { return v >= items() + covariates(); }
+};
+
+// Where one group's rows are in the table, by variable.
+struct GroupRows {
+  using Links = std::map<int, int>;  // from another variable to a row
+
+  GroupRows(const Table& table, int group);
+
+  std::vector<Links> paths;        // from each of a variable's sources
+  std::vector<Links> covariances;  // both ways, without variances
+  std::vector<int> variance;       // -1 for a covariate
+  std::vector<int> intercept;      // -1 if there is none
+  std::vector<std::vector<int>> thresholds;
+  // The variables of each LKJ block.
+  std::vector<std::vector<int>> blocks;
+  // All variables, each after its sources unless they form a loop.
+  std::vector<int> order;
+};
+
+// The sets of two or more variables that the links connect.
+std::vector<std::vector<int>> connected_sets(
+    const std::vector<GroupRows::Links>& links);
+
+}  // namespace ogive
+
+#endif

@@ -1,0 +1,21 @@
+// A first normal approximation to the target, from which the warm-up starts.
+
+#ifndef OGIVE_SAMPLER_MODE_H
+#define OGIVE_SAMPLER_MODE_H
+
+#include "sampler/metric.h"
+#include "sampler/target.h"
+#include "support/workers.h"
+
+namespace ogive {
+
+// Climbs from the ensemble's start to about its mode, and tunes it there.
+Vector find_mode(Ensemble& ensemble, Key key);
+
+// Minus the Hessian of the log density, with the auxiliaries held still.
+Matrix find_curvature(Ensemble& ensemble, Workers& workers, const Vector& x,
+                      Key key);
+
+}  // namespace ogive
+
+#endif
