@@ -1,0 +1,21 @@
+#' The draws of a fit
+#'
+#' Methods for the generics of the posterior package, through which bayesplot,
+#' tidybayes and others read a fit.
+#'
+#' The variables are the free and `:=` parameters, named as in [coef()]:
+#' `f=~x2`, `x1|t1`, `f~~f`, `f~1`, and `f=~x2.g2` in the second group. A label
+#' does not change the name, and each tied copy has its own column.
+#'
+#' @param x An `ogive_fit`, from [ocfa()].
+#' @param ... Passed to posterior's method for arrays of draws.
+#' @return A [posterior::draws] object; `as_draws()` gives a `draws_array`.
+#' @examples
+#' data <- ordinalize(simulate_sem("f =~ a + b + c + d", 300, seed = 1), 5)
+#' fit <- ocfa("f =~ a + b + c + d", data, TRUE, device = "cpu", cores = 2)
+#' posterior::summarise_draws(posterior::as_draws_df(fit), "median", "mad")
+#' @name as_draws.ogive_fit
+#' @exportS3Method posterior::as_draws
+as_draws.ogive_fit <- function(x, ...) {
+  posterior::as_draws_array(x$draws, ...)
+}

@@ -1,0 +1,79 @@
+#' Point estimates, their covariances and the sample size
+#'
+#' @param object An `ogive_fit`, from [ocfa()].
+#' @param ... Must be empty.
+#' @return
+#' * `coef()`: the posterior means of the free parameters, tied copies included,
+#'   named as in [as_draws.ogive_fit()]. The `:=` parameters are in the draws
+#'   and in [summary()][summary.ogive_fit].
+#' * `vcov()`: their posterior covariance matrix.
+#' * `nobs()`: the number of persons with at least one answer.
+#' @examples
+#' data <- ordinalize(simulate_sem("f =~ a + b + c + d", 300, seed = 1), 5)
+#' fit <- ocfa("f =~ a + b + c + d", data, TRUE, device = "cpu", cores = 2)
+#' coef(fit)
+#' sqrt(diag(vcov(fit)))
+#' nobs(fit)
+#' @importFrom stats coef
+#' @export
+coef.ogive_fit <- function(object, ...) {
+  check_no_more(...)
+  colMeans(free_draws(object))
+}
+
+#' @rdname coef.ogive_fit
+#' @importFrom stats vcov
+#' @export
+vcov.ogive_fit <- function(object, ...) {
+  check_no_more(...)
+  stats::cov(free_draws(object))
+}
+
+#' @rdname coef.ogive_fit
+#' @importFrom stats nobs
+#' @export
+nobs.ogive_fit <- function(object, ...) {
+  sum(has_answer(object$model))
+}
+
+#' A fit's draws as a plain matrix, one chain after another
+#'
+#' @param fit An `ogive_fit`.
+#' @return A numeric matrix: draws by free and `:=` parameters.
+#' @noRd
+pooled_draws <- function(fit) {
+  names <- dimnames(fit$draws)$variable
+  matrix(fit$draws, ncol = length(names), dimnames = list(NULL, names))
+}
+
+#' @inheritParams pooled_draws
+#' @return A numeric matrix: draws by free rows of the table, in its order.
+#' @noRd
+free_draws <- function(fit) {
+  pooled_draws(fit)[, seq_along(free_parameters(fit$model)), drop = FALSE]
+}
+
+#' Which rows of the data hold an answer
+#'
+#' @param model An `ogive_model`.
+#' @return A logical vector.
+#' @noRd
+has_answer <- function(model) {
+  rowSums(!is.na(model$responses[, item_columns(model), drop = FALSE])) > 0
+}
+
+#' Stop at arguments that a method does not have
+#'
+#' @param ... The method's `...`.
+#' @param .known Character vector: the arguments that it does have.
+#' @noRd
+check_no_more <- function(..., .known = character()) {
+  if (...length() == 0) {
+    return(invisible())
+  }
+  name <- rlang::names2(list(...))[1]
+  if (name == "") {
+    abort("There are too many unnamed arguments.")
+  }
+  abort(c("{.arg {name}} is not an argument.", suggest(name, .known)))
+}

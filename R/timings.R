@@ -1,0 +1,34 @@
+#' Where a fit spent its time
+#'
+#' @param fit An `ogive_fit`, from [ocfa()].
+#' @return A data frame of `phase`, `seconds` and `clock`.
+#'
+#'   Rows with `clock == "elapsed"` are consecutive phases by the wall clock:
+#'   `setup` (reading the model and data, preparing the device and arranging the
+#'   draws), `warmup`, `sampling` and `diagnostics`, and their `total`.
+#'
+#'   A fit on an OpenCL device also has rows with `clock == "device"`. They come
+#'   from OpenCL events, so waiting for a kernel is never booked as a transfer;
+#'   only compilation, which has no event, is timed on the host. They lie within
+#'   the elapsed phases and are not part of `total`. They are summed over
+#'   chains, so they can exceed it when chains run at the same time.
+#' @examples
+#' data <- ordinalize(simulate_sem("f =~ a + b + c + d", 300, seed = 1), 5)
+#' fit <- ocfa("f =~ a + b + c + d", data, TRUE, device = "cpu", cores = 2)
+#' timings(fit)
+#' @export
+timings <- function(fit) {
+  check_fit(fit)
+  fit$timings
+}
+
+#' Stop unless an argument is a fit
+#'
+#' @param fit The argument's value.
+#' @param arg String: its name.
+#' @noRd
+check_fit <- function(fit, arg = rlang::caller_arg(fit)) {
+  if (!inherits(fit, "ogive_fit")) {
+    abort("{.arg {arg}} must come from {.fn ocfa} or {.fn osem}.")
+  }
+}
