@@ -115,12 +115,12 @@ refused_options <- function() {
 #'
 #' @param others List: the `...` of [ogive_model()].
 #' @param known Character vector: the arguments that it does have.
+#' @param inert Named character vector: the arguments without effect, and why.
 #' @noRd
-answer_other_options <- function(others, known) {
+answer_other_options <- function(others, known, inert = inert_options()) {
   if (any(rlang::names2(others) == "")) {
     abort("Arguments after {.arg ordered} must be named.")
   }
-  inert <- inert_options()
   refused <- refused_options()
   unknown <- setdiff(names(others), c(names(inert), names(refused)))
   if (length(unknown) > 0) {

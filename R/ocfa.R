@@ -1,35 +1,197 @@
 #' Fit a factor or structural equation model
 #'
+#' Samples the posterior of a model of ordinal, binary and continuous responses,
+#' written in lavaan syntax, with blavaan's priors. `ocfa()` and `osem()` are
+#' the same function, and stand in for blavaan's `bcfa()` and `bsem()`.
+#' [ogive_model()] describes the syntax, the data and the model options.
+#'
+#' @section The sampler:
+#' The No-U-Turn sampler moves the parameters alone. Each person's likelihood is
+#' an integral, which is replaced by an unbiased estimate whose random numbers
+#' are sampled too. The posterior is exact however noisy the estimate is, so
+#' `control` changes the speed and not the answer. It takes
+#' * `method`: `"scores"` integrates over the factors, and suits many items a
+#'   factor or many persons. `"sequential"` integrates over one item after
+#'   another, and fits any model. The default is `"auto"`.
+#' * `replicates`: how many estimates are averaged for each person, from 1 to
+#'   64. More cost time and give less correlated draws. By default the warm-up
+#'   chooses.
+#' * `adapt_delta`: the acceptance rate that the step size is tuned to, between
+#'   0 and 1. By default the warm-up raises it if it meets divergences.
+#' * `max_treedepth`: an iteration takes fewer than `2^max_treedepth` steps.
+#'   From 1 to 20; the default is 10.
+#'
+#' A seed fixes the draws for one build of the package, device and vector width,
+#' whatever `cores` is. [ogive_diagnostics] explains the warnings.
+#'
+#' @section blavaan's other arguments:
+#' `adapt_delta`, `max_treedepth` and `refresh` (0 hides the progress bar) may
+#' be given directly or in `bcontrol`. `do.fit = FALSE` returns the
+#' [ogive_model()].
+#'
+#' Those that have no meaning here are named in one message: `target`, `test`,
+#' `save.lvs`, `mcmcfile`, `mcmcextra`, `convergence`, `cp`, `adapt`, `jags.ic`
+#' and Stan's other settings. The parts of `mcmcextra` that ask for another
+#' posterior (`syntax`, `dosam = TRUE`, `doblocks = FALSE`) are errors, and so
+#' is any unknown or abbreviated argument.
+#'
 #' @inheritParams ogive_model
+#' @param model Character vector: the model, in lavaan syntax. Or an
+#'   [ogive_model()], which already holds the data, options and priors.
+#' @param ... Options of [ogive_model()], such as `group` and `std.lv`, and
+#'   blavaan's other arguments.
+#' @param n.chains Integer: the number of chains.
+#' @param burnin Integer: warm-up iterations of each chain. By default the
+#'   warm-up goes on until its tuning has settled.
+#' @param sample Integer: iterations of each chain after the warm-up.
+#' @param seed Integer, or `NULL` to draw one from R's generator.
+#' @param device String: where to compute; see [ogive_devices()].
+#' @param cores Integer: the most threads to use.
+#' @param control Named list: see "The sampler".
+#' @param thin Integer: keep one iteration in `thin`, which leaves
+#'   `ceiling(sample / thin)` draws a chain.
+#' @param inits The chains' starting values. By default they are dispersed
+#'   around the posterior mode; blavaan's other strings do the same. Otherwise a
+#'   numeric vector named as [coef()] of a fit is, for all chains, or a list of
+#'   such vectors or a matrix of such rows, one for each chain.
+#' @param prisamp Logical: sample the prior instead of the posterior?
+#' @param bcontrol Named list, as in blavaan: `cores`, `seed`, `thin`,
+#'   `refresh`, `adapt_delta` and `max_treedepth`, the last two also within a
+#'   list `control`.
+#' @return A list of class `ogive_fit`, which holds plain data and can be saved
+#'   with [saveRDS()]. Read it with [summary()][summary.ogive_fit],
+#'   [coef()][coef.ogive_fit], [as_draws()][as_draws.ogive_fit] and [timings()].
+#'   It includes
+#'   * `model`: the [ogive_model()];
+#'   * `diagnostics`: a data frame of each `variable`'s `rhat`, `ess_bulk` and
+#'     `ess_tail`;
+#'   * `settings`: what was asked for, with the `seed`;
+#'   * `tuning`: the `method`, `replicates`, `burnin`, `step_size` and
+#'     `adapt_delta` that were used;
+#'   * `hardware`: the device's `name`, `type` and `driver`, the `reason` for
+#'     choosing it, and the processor's `vectors` and `threads`;
+#'   * `package_version`.
+#' @examples
+#' model <- "f =~ x1 + x2 + x3 + x4"
+#' data <- ordinalize(simulate_sem(model, n = 300, seed = 1), ncat = 4, seed = 1)
+#' fit <- ocfa(model, data, ordered = TRUE, seed = 1, device = "cpu", cores = 2)
+#' summary(fit)
 #' @export
 # nolint start: object_name_linter.
 ocfa <- function(model, data, ordered = NULL, ..., dp = NULL, n.chains = 4,
                  burnin = NULL, sample = 1000, seed = NULL, device = "auto",
-                 cores = parallelly::availableCores(), control = list(), prisamp = FALSE, thin = 1L) {
+                 cores = parallelly::availableCores(), control = list(),
+                 thin = 1, inits = "simple", prisamp = FALSE,
+                 bcontrol = list()) {
   # nolint end
   started <- now()
-  if (!inherits(model, "ogive_model")) {
-    model <- ogive_model(model, data, ordered, ..., dp = dp)
+  typed <- names(match.call(function(...) NULL))
+  check_not_abbreviated(typed, ...names())
+  own <- setdiff(names(formals()), c("model", "data", "ordered", "...", "dp"))
+  arguments <- sort_arguments(list(...), mget(own, environment()), typed)
+  options <- c(arguments$model, list(ordered = ordered, dp = dp))
+  data_name <- if (!missing(data)) plain_name(substitute(data))
+  model <- model_to_fit(model, data, options)
+  if (!arguments$do.fit) {
+    return(model)
   }
-  settings <- list(
-    chains = n.chains, burnin = burnin, sample = sample, thin = thin,
-    adapt_delta = control$adapt_delta, max_treedepth = 10L,
-    seed = if (is.null(seed)) sample.int(.Machine$integer.max, 1) else seed,
-    method = if (is.null(control$method)) "auto" else control$method,
-    replicates = control$replicates, prisamp = prisamp, inits = matrix(0, 1, 0)
+  check_fittable(model)
+  settings <- fit_settings(arguments$fit, model)
+  hardware <- choose_hardware(
+    settings$device, settings$cores, count_answers(model), settings$chains
   )
-  answers <- nrow(model$responses) * length(item_columns(model))
-  hardware <- choose_hardware(device, cores, answers, n.chains)
+  announce_device(settings$device, hardware)
+  if (!settings$progress) withr::local_options(cli.progress_show_after = Inf)
   run <- sample_posterior(model, settings, hardware)
-  seconds <- c(setup = now() - started - sum(run$seconds), run$seconds)
-  structure(list(
-    format_version = 1L, model = model, draws = run$draws,
-    transitions = run$transitions, settings = settings, tuning = run$tuning,
-    hardware = hardware[c("name", "type", "driver", "reason", "vectors", "threads")],
-    timings = timing_table(seconds, run$device_seconds, hardware)
-  ), class = "ogive_fit")
+
+  sampled <- now()
+  fit <- structure(class = "ogive_fit", list(
+    format_version = 1L,
+    package_version = as.character(utils::packageVersion("ogive")),
+    model = model, data_name = data_name, draws = run$draws,
+    transitions = run$transitions,
+    diagnostics = convergence_table(run$draws, free_parameters(model)),
+    settings = settings, tuning = run$tuning,
+    hardware = hardware[
+      c("name", "type", "driver", "reason", "vectors", "threads")
+    ]
+  ))
+  warn_of_problems(fit)
+  seconds <- c(
+    setup = sampled - started - sum(run$seconds), run$seconds,
+    diagnostics = now() - sampled
+  )
+  fit$timings <- timing_table(seconds, run$device_seconds, hardware)
+  fit
 }
 
 #' @rdname ocfa
 #' @export
 osem <- ocfa
+
+#' The name by which the caller knows the data
+#'
+#' A whole call is never kept: under [do.call()] it holds the data themselves.
+#'
+#' @param expression The `data` argument, unevaluated.
+#' @return A string such as `"survey"` or `"psych::bfi"`, or `NULL`.
+#' @noRd
+plain_name <- function(expression) {
+  if (is.symbol(expression) || rlang::is_call(expression, "::")) {
+    deparse1(expression, backtick = TRUE)
+  }
+}
+
+#' Build the model, unless the user has done so
+#'
+#' @inheritParams ocfa
+#' @param options Named list: other arguments of [ogive_model()].
+#' @return An `ogive_model`.
+#' @noRd
+model_to_fit <- function(model, data, options) {
+  options <- Filter(Negate(is.null), options)
+  if (missing(model) || !inherits(model, "ogive_model")) {
+    return(rlang::inject(ogive_model(model, data, !!!options)))
+  }
+  given <- c(if (!missing(data)) "data", names(options))
+  if (length(given) > 0) {
+    abort(c(
+      "{.arg {given}} cannot be used with a model that is already built.",
+      i = "Give {cli::qty(given)}{?it/them} to {.fn ogive_model}, or give syntax
+           as {.arg model}."
+    ))
+  }
+  model
+}
+
+#' Stop if there is nothing to estimate, or nothing to estimate it from
+#'
+#' @param model An `ogive_model`.
+#' @noRd
+check_fittable <- function(model) {
+  if (length(free_parameters(model)) == 0) {
+    abort(c(
+      "The model has no free parameter.",
+      i = "Leave out a fixed value, or free it with {.code NA*}."
+    ))
+  }
+  if (!any(has_answer(model))) {
+    abort("The data hold no answer to any of the model's items.")
+  }
+}
+
+#' Say when `device = "auto"` takes a GPU, or has to pass one over
+#'
+#' @param device String: what the user asked for.
+#' @param hardware List from [choose_hardware()].
+#' @noRd
+announce_device <- function(device, hardware) {
+  if (device != "auto") {
+    return(invisible())
+  }
+  if (hardware$type == "gpu") {
+    inform("Fitting on {hardware$name}: {hardware$reason}.", "ogive_device")
+  } else if (grepl("double precision", hardware$reason, fixed = TRUE)) {
+    inform("Fitting on the CPU: {hardware$reason}.", "ogive_device")
+  }
+}

@@ -1,0 +1,149 @@
+#' The warnings after a fit, and what to do about them
+#'
+#' [ocfa()] checks its draws and gives each warning a class of its own, beside
+#' `ogive_warning`, so that one kind can be caught or muffled. The figures for
+#' each parameter are in `fit$diagnostics` and in [summary.ogive_fit()].
+#'
+#' @section Divergences (`ogive_divergences`):
+#' A trajectory met curvature too sharp for its step size, so the draws may miss
+#' a part of the posterior, usually a tail. Use smaller steps, with
+#' `control = list(adapt_delta = 0.95)`, and a less noisy likelihood, with more
+#' `replicates`. If they remain, the data say little about some parameter: give
+#' it a tighter prior.
+#'
+#' @section Maximum tree depth (`ogive_treedepth`):
+#' Trajectories were cut short. This costs efficiency and not validity. Raise
+#' `max_treedepth` in `control`, and check that the model is identified.
+#'
+#' @section R-hat above 1.01 (`ogive_rhat`):
+#' The chains, or their halves, disagree, and the estimates cannot be relied on.
+#' Raise `sample` and `burnin`. If R-hat stays well above 1, the posterior may
+#' have several modes: look for a weak marker or an unidentified parameter.
+#'
+#' @section Effective sample size below 400 (`ogive_low_ess`):
+#' The draws are too few or too correlated for accurate means (bulk ESS) or
+#' interval limits (tail ESS). Raise `sample`, or `replicates` in `control`.
+#'
+#' @section A tail that the prior decides (`ogive_prior_tail`):
+#' With few items and persons, the data cannot tell a large loading of an
+#' ordinal item from a huge one. The default `normal(0,10)` then sets the
+#' interval's far limit and pulls the mean, although a loading of 10 on a factor
+#' of unit variance describes an item almost free of error. The warning comes if
+#' halving that prior's standard deviation would lower the 97.5% quantile of the
+#' loading's size by more than a tenth. State what is plausible, as with
+#' `prior("normal(0,2)")*x2` in the syntax or
+#' `dp = ogive_priors(lambda = "normal(0,2)")`.
+#'
+#' @section A weak marker (`ogive_weak_marker`):
+#' The item whose fixed loading sets a factor's scale hardly measures it: its
+#' standardized loading is below 0.2, and below half of another item's. The
+#' factor's variance is then near 0, and the other loadings are huge and may
+#' change sign between chains. Put a strong item first, or use `std.lv = TRUE`
+#' (whose signs also follow the first item). ogive never changes a model's
+#' identification by itself.
+#'
+#' @references Vehtari, A., Gelman, A., Simpson, D., Carpenter, B. and Bürkner,
+#'   P.-C. (2021). Rank-normalization, folding, and localization: An improved
+#'   R-hat for assessing convergence of MCMC. *Bayesian Analysis*, 16(2),
+#'   667-718.
+#' @seealso [posterior::rhat()], [posterior::ess_bulk()] and
+#'   [posterior::ess_tail()], whose values `fit$diagnostics` holds.
+#' @name ogive_diagnostics
+NULL
+
+#' Give every warning that a fit calls for
+#'
+#' @param fit An `ogive_fit`.
+#' @noRd
+warn_of_problems <- function(fit) {
+  warn_of_divergences(fit)
+  warn_of_tree_depth(fit)
+  warn_of_rhat(fit)
+  warn_of_low_ess(fit)
+  if (!fit$settings$prisamp) warn_of_loadings(fit)
+}
+
+#' Warn of a problem, with its remedy and the help page
+#'
+#' @param problem,remedy Strings: literal cli templates, as for `warn()`.
+#' @param class String: the warning's class.
+#' @param .envir Environment in which the templates are interpolated.
+#' @noRd
+warn_with_remedy <- function(problem, remedy, class,
+                             .envir = rlang::caller_env()) {
+  warn(
+    c(problem, i = remedy, i = "See {.code ?ogive_diagnostics}."), class, .envir
+  )
+}
+
+#' @inheritParams warn_of_problems
+#' @return The number of iterations after the warm-up, in all chains.
+#' @noRd
+count_iterations <- function(fit) {
+  prod(fit$settings$sample, fit$settings$thin, fit$settings$chains)
+}
+
+#' @inheritParams warn_of_problems
+#' @noRd
+warn_of_divergences <- function(fit) {
+  divergent <- sum(fit$transitions$divergent)
+  if (divergent > 0) {
+    warn_with_remedy(
+      "{divergent} of {count_of(count_iterations(fit), 'iteration')} diverged,
+       so the draws may miss a part of the posterior.",
+      "In {.arg control}, raise {.arg adapt_delta} above
+       {signif(fit$tuning$adapt_delta, 3)} or {.arg replicates} above
+       {fit$tuning$replicates}; or use tighter priors.",
+      "ogive_divergences"
+    )
+  }
+}
+
+#' @inheritParams warn_of_problems
+#' @noRd
+warn_of_tree_depth <- function(fit) {
+  limit <- fit$settings$max_treedepth
+  depth <- fit$transitions$depth
+  if (any(depth >= limit)) {
+    warn_with_remedy(
+      "{sum(depth >= limit)} of {count_of(length(depth), 'draw')} reached the
+       maximum tree depth of {limit}.",
+      "Raise {.arg max_treedepth} in {.arg control}, and check that the model is
+       identified.",
+      "ogive_treedepth"
+    )
+  }
+}
+
+#' @inheritParams warn_of_problems
+#' @noRd
+warn_of_rhat <- function(fit) {
+  rhat <- fit$diagnostics$rhat
+  worst <- intersect(order(-rhat), which(rhat > 1.01))
+  if (length(worst) > 0) {
+    warn_with_remedy(
+      "The chains disagree: R-hat is above 1.01 (up to
+       {sprintf('%.3f', rhat[worst[1]])}) for
+       {first_few(fit$diagnostics$variable[worst], 3)}.",
+      "Raise {.arg sample} and {.arg burnin} before relying on the estimates.",
+      "ogive_rhat"
+    )
+  }
+}
+
+#' @inheritParams warn_of_problems
+#' @noRd
+warn_of_low_ess <- function(fit) {
+  ess <- pmin(fit$diagnostics$ess_bulk, fit$diagnostics$ess_tail)
+  # A definition may be constant; a free parameter without an ESS has none.
+  ess[is.na(ess) & seq_along(ess) <= length(free_parameters(fit$model))] <- 0
+  worst <- intersect(order(ess), which(ess < 400))
+  if (length(worst) > 0) {
+    warn_with_remedy(
+      "The effective sample size is below 400 (down to {floor(ess[worst[1]])})
+       for {first_few(fit$diagnostics$variable[worst], 3)}.",
+      "Raise {.arg sample}, or {.arg replicates} in {.arg control}.",
+      "ogive_low_ess"
+    )
+  }
+}

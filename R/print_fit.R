@@ -1,0 +1,205 @@
+# A fit and its summary as text.
+
+#' @export
+print.ogive_fit <- function(x, ...) {
+  writeLines(c(fit_header(x), "", "Use summary() for the estimates."))
+  invisible(x)
+}
+
+#' @export
+print.ogive_summary <- function(x, ...) {
+  lines <- c(
+    if (x$show$header) c(x$header, ""),
+    if (x$show$estimates) c(estimate_lines(x), "")
+  )
+  writeLines(as.character(utils::head(lines, -1)))
+  invisible(x)
+}
+
+#' The lines that describe a fit
+#'
+#' @param fit An `ogive_fit`.
+#' @return A character vector.
+#' @noRd
+fit_header <- function(fit) {
+  seconds <- fit$timings$seconds[fit$timings$phase == "total"]
+  blocks <- lapply(
+    list(size_fields(fit), sampler_fields(fit), convergence_fields(fit)),
+    function(fields) {
+      gap <- pmax(1, 60 - nchar(names(fields), "width") - nchar(fields))
+      c("", paste0("  ", names(fields), strrep(" ", gap), fields))
+    }
+  )
+  c(
+    sprintf(
+      "ogive %s sampled the %s in %.1f seconds", fit$package_version,
+      if (fit$settings$prisamp) "prior" else "posterior", seconds
+    ),
+    unlist(blocks),
+    if (fit$settings$device == "auto") {
+      c("", sprintf("  The device was chosen because %s.", fit$hardware$reason))
+    }
+  )
+}
+
+#' @inheritParams fit_header
+#' @return A named character vector: the counts of parameters and persons.
+#' @noRd
+size_fields <- function(fit) {
+  model <- fit$model
+  free <- free_parameters(model)
+  used <- has_answer(model)
+  sizes <- tabulate(model$group[used], length(model$groups))
+  counts <- c(
+    "Number of model parameters" = length(free),
+    "Number of equality constraints" = if (anyDuplicated(free)) {
+      sum(duplicated(free))
+    },
+    "Number of observations" = sum(used),
+    if (length(sizes) > 1) stats::setNames(sizes, paste0("  ", model$groups)),
+    "Rows without an answer" = if (!all(used)) sum(!used)
+  )
+  formatC(counts, format = "d")
+}
+
+#' @inheritParams fit_header
+#' @return A named character vector: how and where the draws were made.
+#' @noRd
+sampler_fields <- function(fit) {
+  settings <- fit$settings
+  hardware <- fit$hardware
+  c(
+    "Chains" = settings$chains,
+    "Warm-up iterations per chain" = fit$tuning$burnin,
+    "Draws per chain" = settings$sample,
+    "Thinning interval" = if (settings$thin > 1) settings$thin,
+    "Method" = if (!settings$prisamp) {
+      paste0(
+        fit$tuning$method, ", ", count_of(fit$tuning$replicates, "replicate")
+      )
+    },
+    "Device" = if (hardware$type == "cpu") {
+      sprintf(
+        "cpu (%s, %s)", hardware$vectors, count_of(hardware$threads, "thread")
+      )
+    } else {
+      hardware$name
+    },
+    "Seed" = settings$seed
+  )
+}
+
+#' @inheritParams fit_header
+#' @return A named character vector: the worst diagnostics.
+#' @noRd
+convergence_fields <- function(fit) {
+  free <- fit$diagnostics[seq_along(free_parameters(fit$model)), ]
+  c(
+    "Largest Rhat" = sprintf("%.3f", max(free$rhat)),
+    "Smallest bulk ESS" = sprintf("%.0f", min(free$ess_bulk)),
+    "Smallest tail ESS" = sprintf("%.0f", min(free$ess_tail)),
+    "Divergent iterations" = sum(fit$transitions$divergent)
+  )
+}
+
+#' The sections of estimates, group by group
+#'
+#' @param x An `ogive_summary`.
+#' @return A character vector.
+#' @noRd
+estimate_lines <- function(x) {
+  rows <- x$estimates
+  stubs <- row_stubs(rows)
+  stub <- format(c("", stubs$stub))
+  text <- trimws(paste0(stub, estimate_columns(x)), "right")
+  section <- function(title, members) {
+    if (length(members) == 0) {
+      return(NULL)
+    }
+    heading <- stubs$heading[members]
+    members <- members[order(match(heading, heading))]
+    heading <- stubs$heading[members]
+    heading[duplicated(heading)] <- NA
+    lines <- c(rbind(heading, text[members + 1]))
+    c("", paste0(title, ":"), text[1], lines[!is.na(lines)])
+  }
+  groups <- lapply(seq_along(x$groups), function(g) {
+    members <- which(rows$group == g)
+    members <- split(members, stubs$section[members])
+    c(
+      if (length(x$groups) > 1) {
+        c("", sprintf("Group %d [%s]:", g, x$groups[g]))
+      },
+      unlist(Map(section, names(members), members), use.names = FALSE)
+    )
+  })
+  c(
+    sprintf(
+      "Parameter Estimates%s:",
+      if (x$show$ci) {
+        sprintf(
+          " (%g%% %s intervals)", 100 * x$show$level,
+          if (x$show$hpd) "highest-density" else "equal-tailed"
+        )
+      } else {
+        ""
+      }
+    ),
+    unlist(groups), section("Defined Parameters", which(rows$op == ":="))
+  )
+}
+
+#' Where each row goes and what it is called, as in lavaan's summary
+#'
+#' @param rows Data frame from `estimate_table()`.
+#' @return A data frame of `section`, `heading` (`NA` if none) and `stub`.
+#' @noRd
+row_stubs <- function(rows) {
+  variance <- rows$op == "~~" & rows$lhs == rows$rhs
+  dependent <- c(rows$rhs[rows$op == "=~"], rows$lhs[rows$op == "~"])
+  mark <- function(name) {
+    dotted <- rows$op %in% c("~~", "~1") & name %in% dependent
+    paste0(ifelse(dotted, ".", " "), name)
+  }
+  headed <- rows$op %in% c("=~", "~", "~~") & !variance
+  name <- mark(ifelse(headed, rows$rhs, rows$lhs))
+  name <- paste0(name, ifelse(rows$op == "|", paste0("|", rows$rhs), ""))
+  label <- ifelse(rows$label == "", "", paste0(" (", rows$label, ")"))
+  data.frame(
+    section = parameter_sections(
+      data.frame(
+        op = rows$op, kind = ifelse(rows$op == "~~", "covariance", ""),
+        row = rows$lhs, col = rows$rhs
+      )
+    ),
+    heading = ifelse(headed, paste0(" ", mark(rows$lhs), " ", rows$op), NA),
+    stub = paste0("   ", format(name, width = 8), label)
+  )
+}
+
+#' The columns of estimates, aligned
+#'
+#' @param x An `ogive_summary`.
+#' @return A character vector: the titles, then a line for each parameter.
+#' @noRd
+estimate_columns <- function(x) {
+  rows <- x$estimates
+  show <- x$show
+  column <- function(title, values, digits = show$nd, blank = rows$fixed) {
+    # Adding 0 turns -0 into 0.
+    cells <- sprintf("%.*f", digits, round(values, digits) + 0)
+    paste0(" ", format(c(title, replace(cells, blank, "")), justify = "right"))
+  }
+  source <- if (x$prisamp) "Pri" else "Post"
+  interval <- if (show$hpd) "hpd" else "pi"
+  paste0(
+    column("Estimate", rows$estimate, blank = FALSE),
+    column(paste0(" ", source, ".SD"), rows$sd),
+    if (show$ci) column(paste0(interval, ".lower"), rows$lower),
+    if (show$ci) column(paste0(interval, ".upper"), rows$upper),
+    if (show$postmedian) column(paste0(source, ".Med"), rows$median),
+    if (show$psrf) column("  Rhat", rows$rhat, 3L),
+    if (show$neff) column("  ESS", rows$ess_bulk, 0L),
+    if (show$priors) paste0("  ", c("Prior", rows$prior))
+  )
+}

@@ -1,0 +1,130 @@
+#' Summarize a fit
+#'
+#' Prints the estimates in lavaan's layout, with blavaan's columns. `Estimate`
+#' is the posterior mean, `ESS` the bulk effective sample size, and a dot marks
+#' an intercept or a residual (co)variance of a dependent variable. Fixed
+#' parameters show their value alone, and tied copies no prior. The `:=`
+#' parameters are summarized from their own draws.
+#'
+#' @param object An `ogive_fit`, from [ocfa()].
+#' @param ... Must be empty.
+#' @param header,estimates Logical: print the description of the fit, and the
+#'   estimates?
+#' @param ci Logical: print credible intervals?
+#' @param level Number between 0 and 1: their probability.
+#' @param hpd Logical: give the shortest intervals, not the equal-tailed ones?
+#' @param psrf,neff,priors,postmedian Logical: print R-hat, the effective sample
+#'   size, the priors, and the posterior medians?
+#' @param nd Integer: the number of decimals.
+#' @param print Logical: if `FALSE`, the result is returned invisibly.
+#' @param standardized,std.nox,rsquare,fit.measures,postmode,bf Arguments of
+#'   blavaan's that are not supported, and must be `FALSE`.
+#' @return An object of class `ogive_summary`. Its element `estimates`, which
+#'   [as.data.frame()] returns too, has a row for each fixed, free and `:=`
+#'   parameter, whatever is printed: `lhs`, `op`, `rhs`, `group` (0 for `:=`),
+#'   `label`, `name` (as in the draws), `fixed`, `estimate`, `sd`, `lower`,
+#'   `upper`, `median`, `rhat`, `ess_bulk`, `ess_tail` and `prior`.
+#' @examples
+#' data <- ordinalize(simulate_sem("f =~ a + b + c + d", 300, seed = 1), 5)
+#' fit <- ocfa("f =~ a + b + c + d", data, TRUE, device = "cpu", cores = 2)
+#' summary(fit, level = 0.9, priors = FALSE)
+#' head(as.data.frame(summary(fit)))
+#' @export
+# nolint start: object_name_linter.
+summary.ogive_fit <- function(object, ..., header = TRUE, estimates = TRUE,
+                              ci = TRUE, level = 0.95, hpd = FALSE, psrf = TRUE,
+                              neff = TRUE, priors = TRUE, postmedian = FALSE,
+                              nd = 3, print = TRUE, standardized = FALSE,
+                              std.nox = FALSE, rsquare = FALSE,
+                              fit.measures = FALSE, postmode = FALSE,
+                              bf = FALSE) {
+  # nolint end
+  arguments <- setdiff(names(formals()), c("object", "..."))
+  check_no_more(..., .known = arguments)
+  show <- check_summary_options(mget(arguments, environment()))
+  result <- structure(class = "ogive_summary", list(
+    format_version = 1L, header = fit_header(object),
+    estimates = estimate_table(object, level, hpd),
+    groups = object$model$groups, prisamp = object$settings$prisamp, show = show
+  ))
+  if (print) result else invisible(result)
+}
+
+#' @export
+as.data.frame.ogive_summary <- function(x, ...) {
+  as.data.frame(x$estimates, ...)
+}
+
+#' Check the options of `summary()`
+#'
+#' @param options Named list: its arguments after `...`.
+#' @return The options that are supported.
+#' @noRd
+check_summary_options <- function(options) {
+  refused <- c(
+    "standardized", "std.nox", "rsquare", "fit.measures", "postmode", "bf"
+  )
+  for (name in refused[!vapply(options[refused], isFALSE, logical(1))]) {
+    abort("{.arg {name}} is not supported in {.fn summary}; leave it out.")
+  }
+  for (name in setdiff(names(options), c("level", "nd"))) {
+    check_flag(options[[name]], name)
+  }
+  check_proportion(options$level, "level")
+  options$nd <- check_count(options$nd, 0, 15, "nd")
+  options[setdiff(names(options), refused)]
+}
+
+#' The estimates of every fixed, free and defined parameter
+#'
+#' @param fit An `ogive_fit`.
+#' @inheritParams summary.ogive_fit
+#' @return A data frame, as [summary.ogive_fit()] describes.
+#' @noRd
+estimate_table <- function(fit, level, hpd) {
+  table <- fit$model$table
+  defined <- fit$model$defined
+  each <- function(value) rep(value, nrow(defined))
+  rows <- data.frame(
+    lhs = c(table$lhs, defined$name), op = c(table$op, each(":=")),
+    rhs = c(table$rhs, defined$expression), group = c(table$group, each(0L)),
+    label = c(table$label, each("")), name = c(table$name, defined$name),
+    fixed = c(table$parameter == 0, each(FALSE))
+  )
+  statistics <- data.frame(
+    t(apply(pooled_draws(fit), 2, describe_draws, level, hpd)),
+    fit$diagnostics[-1]
+  )
+  statistics <- statistics[replace(cumsum(!rows$fixed), rows$fixed, NA), ]
+  statistics$estimate[rows$fixed] <- table$value[table$parameter == 0]
+  data.frame(rows, statistics, prior = c(table$prior, each("")), row.names = NULL)
+}
+
+#' Summarize the draws of one variable
+#'
+#' @param x Numeric vector. A definition such as `sqrt(a)` may hold `NaN`.
+#' @inheritParams summary.ogive_fit
+#' @return A named numeric vector.
+#' @noRd
+describe_draws <- function(x, level, hpd) {
+  if (anyNA(x)) x <- NA_real_
+  probs <- c((1 - level) / 2, (1 + level) / 2, 0.5)
+  cuts <- stats::quantile(x, probs, names = FALSE, na.rm = TRUE)
+  if (hpd) cuts[1:2] <- shortest_interval(x, level)
+  c(
+    estimate = mean(x), sd = stats::sd(x), lower = cuts[1], upper = cuts[2],
+    median = cuts[3]
+  )
+}
+
+#' The shortest interval that holds a share of the draws
+#'
+#' @inheritParams describe_draws
+#' @return Two numbers.
+#' @noRd
+shortest_interval <- function(x, level) {
+  x <- sort(x, na.last = TRUE)
+  span <- ceiling(level * length(x)) - 1
+  starts <- seq_len(length(x) - span)
+  x[order(x[starts + span] - x[starts])[1] + c(0, span)]
+}
