@@ -1,0 +1,130 @@
+# Running the tasks of a study, here or on the workers of a future plan.
+
+#' Read the finished runs of a study, and do the others
+#'
+#' @param tasks List of tasks, as `attempt_run()` takes them.
+#' @return A list with each task's result.
+#' @noRd
+run_study <- function(tasks) {
+  results <- lapply(tasks, function(task) {
+    if (!is.null(task$file) && file.exists(task$file)) {
+      read_run(task$file, stats::setNames(list(task$settings), task$run$engine))
+    }
+  })
+  open <- lengths(results) == 0
+  engines <- vapply(tasks[open], function(task) task$run$engine, "")
+  if ("blavaan" %in% engines && !nzchar(system.file(package = "blavaan"))) {
+    abort("Install {.pkg blavaan}, or use {.code blavaan = FALSE}.")
+  }
+  bar <- cli::cli_progress_bar("Runs", total = sum(open))
+  finish <- function(task, result) {
+    # A worker may not see the folder.
+    if (!keep_run(task, result)) {
+      warn("Cannot write {.file {task$file}}; the run is only in the result.")
+    }
+    cli::cli_progress_update(id = bar)
+    result
+  }
+  results[open] <- if (any(open) && has_parallel_plan()) {
+    run_on_workers(tasks[open], plan_seats(length(tasks)), finish)
+  } else {
+    seat <- worker_seats(machine_id())[[1]]
+    lapply(tasks[open], function(task) finish(task, attempt_run(task, seat)))
+  }
+  errors <- unlist(lapply(results, `[[`, "error"))
+  if (length(errors) > 0) {
+    warn(c(
+      "{length(errors)} of {length(tasks)} runs failed; see the column
+       {.field error}.",
+      i = "The first said: {errors[1]}"
+    ), class = "ogive_warning_failed_runs")
+  }
+  results
+}
+
+#' Whether futures would be resolved outside this process
+#'
+#' @noRd
+has_parallel_plan <- function() {
+  rlang::is_installed("future") && !inherits(future::plan(), "sequential")
+}
+
+#' The seats of the current plan's workers
+#'
+#' @param most Integer: the most workers that the study can use.
+#' @return A list of seats.
+#' @noRd
+plan_seats <- function(most) {
+  workers <- seq_len(min(future::nbrOfWorkers(), most))
+  # A scheduler gives every job its own cores and GPUs.
+  if (inherits(future::plan(), c("batchtools_template", "batchtools_slurm"))) {
+    return(worker_seats(paste("job", workers)))
+  }
+  futures <- lapply(workers, function(i) call_in_future(machine_id))
+  worker_seats(vapply(futures, future::value, ""))
+}
+
+#' Call one of the package's functions in a future
+#'
+#' @param fun Function that leaves R's random number stream alone.
+#' @param ... Its arguments.
+#' @return A future.
+#' @noRd
+call_in_future <- function(fun, ...) {
+  arguments <- list(...)
+  future::future(
+    do.call(fun, arguments),
+    globals = list(fun = fun, arguments = arguments), seed = NULL
+  )
+}
+
+#' Keep every seat busy until all tasks are done
+#'
+#' @inheritParams run_study
+#' @param seats List of seats.
+#' @param finish Function of a task and its result, which it returns.
+#' @return A list with each task's result.
+#' @noRd
+run_on_workers <- function(tasks, seats, finish) {
+  results <- vector("list", length(tasks))
+  jobs <- vector("list", length(seats))
+  started <- 0L
+  while (any(lengths(results) == 0)) {
+    for (s in seq_along(seats)) {
+      job <- jobs[[s]]
+      if (!is.null(job)) {
+        result <- collect_run(job$future, tasks[[job$task]])
+        if (is.null(result)) next
+        results[[job$task]] <- finish(tasks[[job$task]], result)
+        jobs[s] <- list(NULL)
+      }
+      if (started < length(tasks)) {
+        started <- started + 1L
+        jobs[[s]] <- list(task = started, future = tryCatch(
+          call_in_future(attempt_run, tasks[[started]], seats[[s]]),
+          error = identity
+        ))
+      }
+    }
+    # A scheduler's queue is slow to ask, and must not be asked too often.
+    Sys.sleep(if (inherits(future::plan(), "batchtools")) 2 else 0.05)
+  }
+  results
+}
+
+#' The result of a run on a worker, which may have died
+#'
+#' @param future A future, or the error that came in its place.
+#' @inheritParams attempt_run
+#' @return A list of columns for `benchmark_table()`, or `NULL` if the run is
+#'   still going.
+#' @noRd
+collect_run <- function(future, task) {
+  if (inherits(future, "error")) {
+    return(failed_run(task, future))
+  }
+  tryCatch(
+    if (future::resolved(future)) future::value(future),
+    error = function(e) failed_run(task, e)
+  )
+}

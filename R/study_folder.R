@@ -1,0 +1,99 @@
+# A study's folder has a file for each finished run. Every file carries the
+# settings of its run, so processes can share a folder without a lock.
+
+#' Create a study's folder, or check that its runs belong to this study
+#'
+#' @inheritParams ogive_benchmark
+#' @param settings List with an element for each engine that will run.
+#' @return The folder's absolute path, or `NULL`.
+#' @noRd
+open_folder <- function(folder, settings) {
+  if (is.null(folder)) {
+    return(NULL)
+  }
+  if (!rlang::is_string(folder)) {
+    abort("{.arg folder} must be one path, or {.code NULL}.")
+  }
+  dir.create(folder, showWarnings = FALSE, recursive = TRUE)
+  if (!dir.exists(folder)) {
+    abort("Cannot create the folder {.file {folder}}; choose another.")
+  }
+  for (file in dir(folder, "^run_.*[.]rds$", full.names = TRUE)) {
+    read_run(file, settings)
+  }
+  normalizePath(folder)
+}
+
+#' Where a run is kept
+#'
+#' @param folder String, or `NULL`.
+#' @param run List: a row of `study_runs()`.
+#' @return A path, or `NULL`.
+#' @noRd
+run_file <- function(folder, run) {
+  if (is.null(folder)) {
+    return(NULL)
+  }
+  run$device <- utils::URLencode(run$device, reserved = TRUE, repeated = TRUE)
+  file.path(folder, paste0("run_", paste(run, collapse = "_"), ".rds"))
+}
+
+#' Read a finished run, unless it was made with other settings
+#'
+#' @param file String.
+#' @inheritParams open_folder
+#' @return A list of columns for `benchmark_table()`.
+#' @noRd
+read_run <- function(file, settings) {
+  saved <- tryCatch(suppressWarnings(readRDS(file)), error = function(e) NULL)
+  if (!is.list(saved) || !identical(saved$format_version, 1L)) {
+    abort(c(
+      "{.file {file}} is damaged, or comes from a later version of ogive.",
+      i = "Delete it to repeat that run, or choose another {.arg folder}."
+    ))
+  }
+  wanted <- settings[[saved$result$engine]]
+  # Of an engine that is not running now, only the data have to agree.
+  if (is.null(wanted)) {
+    wanted <- utils::modifyList(saved$settings, settings[[1]]["seed"])
+  }
+  for (name in union(names(wanted), names(saved$settings))) {
+    values <- list(saved$settings[[name]], wanted[[name]])
+    if (!isTRUE(all.equal(values[[1]], values[[2]], tolerance = 0))) {
+      values <- vapply(values, deparse1, "", control = "niceNames")
+      abort(c(
+        "{.file {dirname(file)}} holds a study with other settings.",
+        x = "Its {saved$result$engine} runs have {.field {name}} = {values[1]},
+             and this call has {values[2]}.",
+        i = "Use the same settings, or another {.arg folder}."
+      ))
+    }
+  }
+  saved$result
+}
+
+#' Write a finished run, so that its file is either whole or absent
+#'
+#' Failed runs are not kept, so a resumed study tries them again.
+#'
+#' @inheritParams attempt_run
+#' @param result List of columns for `benchmark_table()`.
+#' @return Whether all that should be kept is kept.
+#' @noRd
+keep_run <- function(task, result) {
+  if (is.null(task$file) || !is.null(result$error) || file.exists(task$file)) {
+    return(TRUE)
+  }
+  partial <- withr::local_tempfile(
+    pattern = "partial", tmpdir = dirname(task$file)
+  )
+  saved <- list(format_version = 1L, settings = task$settings, result = result)
+  tryCatch(
+    {
+      saveRDS(saved, partial)
+      file.rename(partial, task$file)
+    },
+    warning = function(w) FALSE,
+    error = function(e) FALSE
+  )
+}
