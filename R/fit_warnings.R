@@ -36,7 +36,7 @@
 #'
 #' @section A weak marker (`ogive_weak_marker`):
 #' The item whose fixed loading sets a factor's scale hardly measures it: its
-#' standardized loading is below 0.2, and below half of another item's. The
+#' standardized loading is below 0.25 and a third of another item's. The
 #' factor's variance is then near 0, and the other loadings are huge and may
 #' change sign between chains. Put a strong item first, or use `std.lv = TRUE`
 #' (whose signs also follow the first item). ogive never changes a model's

@@ -81,7 +81,7 @@ weak_markers <- function(model, draws) {
     factor = table$lhs[markers], name = table$name[markers],
     size = size[markers], best = table$rhs[best]
   )
-  found <- found[which(found$size < pmin(0.2, size[best] / 2)), ]
+  found <- found[which(found$size < pmin(0.25, size[best] / 3)), ]
   found[!duplicated(found$factor), ]
 }
 

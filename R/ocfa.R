@@ -110,7 +110,9 @@ ocfa <- function(model, data, ordered = NULL, ..., dp = NULL, n.chains = 4,
     package_version = as.character(utils::packageVersion("ogive")),
     model = model, data_name = data_name, draws = run$draws,
     transitions = run$transitions,
-    diagnostics = convergence_table(run$draws, free_parameters(model)),
+    diagnostics = convergence_table(
+      run$draws, free_parameters(model), settings$cores
+    ),
     settings = settings, tuning = run$tuning,
     hardware = hardware[
       c("name", "type", "driver", "reason", "vectors", "threads")
