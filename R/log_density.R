@@ -10,13 +10,41 @@
 #' is tuned on a fine grid of `par`, so the estimate also takes steps, far
 #' smaller than `se`, between cells of that grid.)
 #'
+#' @section The augmented density:
+#' `method = "augmented"` integrates no latent response out. It gives the joint
+#' density that blavaan hands to Stan, for a like-for-like comparison with
+#' `rstan::log_prob()`. All observed variables must be ordinal, and none may be
+#' in a regression or covary with a factor. `par` is then Stan's unconstrained
+#' vector, whose names are not read:
+#'
+#' 1. loadings, then regressions and higher-order loadings;
+#' 2. log residual SDs, then residual correlations;
+#' 3. log factor SDs, then factor correlations;
+#' 4. item intercepts, then factor means;
+#' 5. each item's first threshold and the logs of its later gaps;
+#' 6. for each observed answer, the logit of its latent response's position
+#'    within its category. The outer categories end at -30 and 30.
+#'
+#' Each kind runs by group and then down the columns of its matrix, without
+#' fixed entries and tied copies. Blocks in which all correlations are free come
+#' first, the smallest first, as `atanh()` of partial correlations; any other
+#' correlation is `qlogis((r + 1) / 2)`. Answers run by group, pattern of missing
+#' answers (the commonest first, ties by the first item that differs, missing
+#' first), person and item.
+#'
+#' `log_prior` is the density of parts 1 to 5 and `log_lik` that of part 6, both
+#' with their Jacobians. The priors, ties and limits are ogive's own, so where
+#' the manual lists a difference from blavaan the densities differ too. `se` and
+#' `samples` are 0. The `"evaluation"` phase of `timings`, divided by the number
+#' of points, is the time for one gradient.
+#'
 #' @param model An `ogive_model`, from [ogive_model()].
 #' @param par Numeric vector named as `coef()` of a fit is, or a matrix with
 #'   such column names and a row for each point. Tied copies may be left out,
-#'   and `:=` parameters are not used.
+#'   and `:=` parameters are not used. Under `"augmented"`, see below.
 #' @param device String: where to compute; see [ogive_devices()].
 #' @param method String: the estimator, `"scores"` or `"sequential"` (see
-#'   [ocfa()]), or `"auto"`.
+#'   [ocfa()]), `"auto"`, or `"augmented"` for another density (see below).
 #' @param gradient Logical: compute the gradient too?
 #' @param samples Integer: importance samples for each person, rounded up to a
 #'   multiple of 64. By default they are doubled until `se` is at most 0.1.
@@ -48,15 +76,18 @@ log_density <- function(model, par, device = "auto", method = "auto",
   if (!inherits(model, "ogive_model")) {
     abort("{.arg model} must come from {.fn ogive_model}.")
   }
-  check_choice(method, c("auto", "scores", "sequential"))
+  check_choice(method, c("auto", "scores", "sequential", "augmented"))
   check_flag(gradient)
   cores <- check_cores(cores)
+  hardware <- choose_hardware(device, cores, count_answers(model))
+  if (method == "augmented") {
+    return(augmented_density(model, par, hardware, gradient, started))
+  }
   settings <- list(
     method = method, gradient = gradient, seed = check_seed(seed),
     samples = if (!is.null(samples)) check_count(samples)
   )
   points <- parameter_points(model, par)
-  hardware <- choose_hardware(device, cores, count_answers(model))
   input <- engine_input(model)
   prepared <- now()
   raw <- call_engine(

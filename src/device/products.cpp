@@ -1,0 +1,113 @@
+#include "device/products.h"
+
+#include <clblast_c.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace ogive {
+namespace {
+
+// About the side of the tile of c that one of CLBlast's work-groups computes.
+constexpr std::size_t kTileSide = 32;
+// Enough work-groups for a compute unit to hide the latency of its memory.
+// CLBlast checks every piece on the host, so more pieces are not free.
+constexpr std::size_t kTilesPerUnit = 4;
+// A shorter inner size takes less time than the further launches would.
+constexpr std::size_t kShortestSplit = 1024;
+constexpr std::size_t kShortestPiece = 64;
+
+// The work-group of add_up, and the entries that it sums.
+constexpr std::size_t kTeam = 64;
+constexpr std::size_t kEntries = 4;
+
+std::size_t parts(std::size_t size, std::size_t part) {
+  return (size + part - 1) / part;
+}
+
+// The inner size of each piece, which is k if a split would not pay.
+std::size_t piece_length(const Product& product, std::size_t units) {
+  const std::size_t k = product.k;
+  const std::size_t tiles =
+      parts(product.m, kTileSide) * parts(product.n, kTileSide);
+  if (tiles > units || k < kShortestSplit) return k;
+  // Lengths are odd because CLBlast's batched routine ignores the offsets of
+  // large operands whose sizes are multiples of its tiles'.
+  const std::size_t least =
+      std::max(kShortestPiece, k / (kTilesPerUnit * units / tiles)) | 1;
+  // The remainder runs after the pieces and alone, so it should be short.
+  std::size_t best = least;
+  for (std::size_t length = least; length <= least + least / 4; length += 2) {
+    if (k % length < k % best) best = length;
+  }
+  return best;
+}
+
+CLBlastTranspose transpose_of(const DeviceMatrix& matrix) {
+  return matrix.transposed ? CLBlastTransposeYes : CLBlastTransposeNo;
+}
+
+void check(CLBlastStatusCode status, const char* routine) {
+  if (status != CLBlastSuccess) throw cl::Error(status, routine);
+}
+
+}  // namespace
+
+Products::Products(Device& device, cl::CommandQueue queue,
+                   const std::string& kernels, const Monitor& monitor)
+    : device_(device),
+      queue_(std::move(queue)),
+      add_up_(device.program(kernels, {"products.cl"},
+                             "-DTEAM=" + std::to_string(kTeam) +
+                                 " -DENTRIES=" + std::to_string(kEntries),
+                             monitor),
+              "add_up") {}
+
+void Products::multiply(const Product& product) {
+  const std::size_t length =
+      piece_length(product, device_.info().compute_units);
+  if (length == product.k) return multiply_plainly(product);
+  const auto& [m, n, k, a, b, c] = product;
+  const std::size_t size = m * n;
+  const std::size_t pieces = parts(k, length);
+  if (pieces * size > capacity_) {
+    pieces_ = device_.make_buffer(pieces * size * sizeof(double));
+    capacity_ = pieces * size;
+  }
+  const std::size_t whole = k / length;
+  const std::size_t a_step = length * (a.transposed ? 1 : a.stride);
+  const std::size_t b_step = length * (b.transposed ? b.stride : 1);
+  check(CLBlastDgemmStridedBatched(
+            CLBlastLayoutColMajor, transpose_of(a), transpose_of(b), m, n,
+            length, 1.0, a.buffer(), a.offset, a.stride, a_step, b.buffer(),
+            b.offset, b.stride, b_step, 0.0, pieces_(), 0, m, size, whole,
+            &queue_(), nullptr),
+        "CLBlastDgemmStridedBatched");
+  if (whole < pieces) {
+    Product rest = {m, n, k % length, a, b, {pieces_, whole * size, m}};
+    rest.a.offset += whole * a_step;
+    rest.b.offset += whole * b_step;
+    multiply_plainly(rest);
+  }
+  add_up(pieces_, size, pieces, c.buffer, c.offset);
+}
+
+void Products::multiply_plainly(const Product& product, double alpha,
+                                double beta) {
+  const auto& [m, n, k, a, b, c] = product;
+  check(CLBlastDgemm(CLBlastLayoutColMajor, transpose_of(a), transpose_of(b), m,
+                     n, k, alpha, a.buffer(), a.offset, a.stride, b.buffer(),
+                     b.offset, b.stride, beta, c.buffer(), c.offset, c.stride,
+                     &queue_(), nullptr),
+        "CLBlastDgemm");
+}
+
+cl::Event Products::add_up(const cl::Buffer& terms, std::size_t size,
+                           std::size_t count, const cl::Buffer& totals,
+                           std::size_t offset) {
+  return add_up_(
+      {queue_, cl::NDRange(parts(size, kEntries) * kTeam), cl::NDRange(kTeam)},
+      terms, size, count, totals, offset);
+}
+
+}  // namespace ogive
