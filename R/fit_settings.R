@@ -27,7 +27,7 @@ fit_settings <- function(given, model) {
     replicates = optional("replicates", highest = 64),
     prisamp = check_flag(given[["prisamp"]], "prisamp"),
     device = given[["device"]],
-    cores = count("cores", highest = 1024),
+    cores = check_cores(given[["cores"]]),
     progress = (optional("refresh", lowest = -1) %||% 1L) > 0
   )
   check_draws_fit(settings, model)

@@ -1,0 +1,45 @@
+healthy <- short_fit(
+  one_factor_syntax, one_factor_answers(300), TRUE,
+  dp = c(lambda = "normal(1,.5)"), sample = 2000, adapt_delta = 0.9,
+  control = list(method = "scores", replicates = 2)
+)
+
+expect_problem <- function(fit, class, pattern) {
+  withr::local_options(cli.condition_width = Inf)
+  warning <- testthat::expect_warning(warn_of_problems(fit), class = class)
+  testthat::expect_match(conditionMessage(warning), pattern)
+  testthat::expect_match(conditionMessage(warning), "ogive_diagnostics")
+}
+
+test_that("a healthy fit gives no warning", {
+  expect_length(attr(healthy, "warnings"), 0)
+})
+
+test_that("divergences are counted, with the remedy", {
+  healthy$transitions$divergent[1:3] <- 1L
+  expect_problem(healthy, "ogive_divergences", "3 of 4,000.*adapt_delta.*0.9")
+})
+
+test_that("trajectories cut short are counted, with the remedy", {
+  healthy$transitions$depth[1:2] <- 10L
+  expect_problem(healthy, "ogive_treedepth", "2 of 4,000.*max_treedepth")
+})
+
+test_that("R-hat above 1.01 is named, worst first", {
+  healthy$diagnostics$rhat[1:3] <- c(1.01, 1.011, 1.2)
+  expect_problem(healthy, "ogive_rhat", "1.200\\) for f=~x4, f=~x3\\.")
+})
+
+test_that("a bulk or tail ESS below 400 is named, worst first", {
+  healthy$diagnostics$ess_bulk[1:2] <- c(400, 399)
+  healthy$diagnostics$ess_tail[3] <- 50
+  expect_problem(healthy, "ogive_low_ess", "50\\) for f=~x4, f=~x3\\.")
+})
+
+test_that("a sampler that is set up badly gives these warnings", {
+  cut_short <- attr(one_factor_fit(max_treedepth = 1), "warnings")
+  classes <- c("ogive_treedepth", "ogive_rhat", "ogive_low_ess")
+  expect_equal(intersect(classes, names(cut_short)), classes)
+  reckless <- attr(one_factor_fit(adapt_delta = 0.01), "warnings")
+  expect_match(reckless$ogive_divergences, "diverged")
+})

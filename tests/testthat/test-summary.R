@@ -1,0 +1,57 @@
+fit <- survey_fit()
+
+estimates_of <- function(fit, ...) {
+  rows <- as.data.frame(summary(fit, ...))
+  rownames(rows) <- rows$name
+  rows
+}
+
+test_that("the estimates describe each parameter's own draws", {
+  rows <- estimates_of(fit, level = 0.8)
+  for (name in c("f=~x2.g2", "x1~~x3", "gap")) {
+    x <- fit$draws[, , name]
+    expect_equal(
+      unlist(rows[name, c("estimate", "sd", "lower", "upper", "median", "rhat")]),
+      c(
+        mean(x), stats::sd(x), stats::quantile(x, c(0.1, 0.9, 0.5)),
+        posterior::rhat(x)
+      ),
+      ignore_attr = TRUE
+    )
+  }
+  expect_equal(
+    as.list(rows["f=~x1", c("fixed", "estimate", "sd")]),
+    list(fixed = TRUE, estimate = 1, sd = NA_real_)
+  )
+  expect_equal(rows[c("f=~x2", "f=~x2.g2"), "prior"], c("normal(1,.5)", ""))
+})
+
+test_that("hpd gives the shortest interval", {
+  x <- stats::qexp(stats::ppoints(1e4))
+  expect_equal(shortest_interval(rev(x), 0.9), c(0, log(10)), tolerance = 1e-3)
+  expect_equal(
+    unlist(estimates_of(fit, hpd = TRUE)["f~~f", c("lower", "upper")]),
+    shortest_interval(fit$draws[, , "f~~f"], 0.95),
+    ignore_attr = TRUE
+  )
+})
+
+test_that("a definition that is constant, or at times undefined, is shown", {
+  odd <- short_fit(
+    "y ~ b*u; two := 2; root := sqrt(b - 0.3)", survey_data(30)
+  )
+  rows <- estimates_of(odd, hpd = TRUE)
+  expect_equal(rows[c("two", "root"), "estimate"], c(2, NA))
+  expect_output(print(summary(odd)), "root +NA")
+})
+
+test_that("options that are unknown, invalid or unsupported are named", {
+  expect_refusal(summary(fit, standardized = TRUE), "standardized.*supported")
+  expect_refusal(summary(fit, rsquare = TRUE), "rsquare.*supported")
+  expect_refusal(summary(fit, standardised = TRUE), "\"standardized\"")
+  expect_refusal(summary(fit, level = 95), "level")
+  expect_refusal(summary(fit, nd = -1), "nd")
+  expect_refusal(summary(fit, ci = NA), "ci")
+  expect_refusal(summary(fit, TRUE), "unnamed")
+  expect_invisible(summary(fit, print = FALSE))
+})
