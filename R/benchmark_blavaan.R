@@ -37,13 +37,10 @@ measure_blavaan <- function(problem, settings, cores) {
   stan <- blavaan::blavInspect(observed$value, "mcobj")
   threads <- as.integer(min(cores, length(chains)))
   phases <- elapsed_phases(rstan::get_elapsed_time(stan), threads)
-  draws <- simplify2array(lapply(chains, as.matrix))
+  draws <- aperm(simplify2array(lapply(chains, as.matrix)), c(1, 3, 2))
   c(
     observed[c("total_seconds", "warned")],
-    worst_diagnostics(list(
-      ess_bulk = suppressWarnings(apply(draws, 2, posterior::ess_bulk)),
-      rhat = apply(draws, 2, posterior::rhat)
-    )),
+    worst_diagnostics(convergence_table(draws, seq_len(dim(draws)[3]))),
     list(
       setup_seconds = observed$total_seconds - sum(phases),
       warmup_seconds = phases[[1]], sampling_seconds = phases[[2]],

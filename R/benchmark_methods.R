@@ -36,7 +36,9 @@ plot.ogive_benchmark <- function(x, published = TRUE, ...) {
     )) +
     ggplot2::scale_x_log10(breaks = unique(points$n), labels = plain) +
     ggplot2::scale_y_log10(n.breaks = 7, labels = plain) +
-    ggplot2::scale_shape_manual(values = source_styles(16, 17, 1), name = NULL) +
+    ggplot2::scale_shape_manual(
+      values = source_styles(16, 17, 1), breaks = benchmark_sources, name = NULL
+    ) +
     ggplot2::scale_linetype_manual(
       values = source_styles("solid", "dotted", "dashed"), guide = "none"
     ) +

@@ -105,13 +105,15 @@ chain_lengths <- function(settings) {
 #' @noRd
 observe <- function(code) {
   warned <- FALSE
-  used <- system.time(value <- withCallingHandlers(
+  before <- proc.time()
+  value <- withCallingHandlers(
     suppressMessages(code),
     warning = function(w) {
       warned <<- TRUE
       tryInvokeRestart("muffleWarning")
     }
-  ))
+  )
+  used <- proc.time() - before
   children <- sum(used[c("user.child", "sys.child")], na.rm = TRUE)
   list(
     value = value, total_seconds = used[["elapsed"]],
@@ -135,10 +137,7 @@ phase_seconds <- function(fit, phase) {
 #' @return A list.
 #' @noRd
 worst_diagnostics <- function(diagnostics) {
-  list(
-    ess_bulk = min(as.numeric(diagnostics$ess_bulk)),
-    rhat = max(as.numeric(diagnostics$rhat))
-  )
+  list(ess_bulk = min(diagnostics$ess_bulk), rhat = max(diagnostics$rhat))
 }
 
 #' Elapsed seconds for each gradient of a fit, with all its chains at work

@@ -78,7 +78,7 @@ call_in_future <- function(fun, ...) {
   )
 }
 
-#' Keep every seat busy until all tasks are done
+#' Do tasks on the plan's workers
 #'
 #' @inheritParams run_study
 #' @param seats List of seats.
@@ -86,45 +86,71 @@ call_in_future <- function(fun, ...) {
 #' @return A list with each task's result.
 #' @noRd
 run_on_workers <- function(tasks, seats, finish) {
-  results <- vector("list", length(tasks))
+  results <- list()
+  repeat {
+    open <- tasks[seq_along(tasks) > length(results)]
+    results <- c(results, fill_seats(open, seats, finish))
+    if (length(results) == length(tasks)) {
+      return(results)
+    }
+    # Setting the plan again starts new sessions.
+    previous <- future::plan("sequential")
+    future::plan(previous)
+  }
+}
+
+#' Keep every seat busy, until the tasks are done or an R session is lost
+#'
+#' A dead session would be given further tasks, and fail them all.
+#'
+#' @inheritParams run_on_workers
+#' @return A list with the results of the first tasks, or of all.
+#' @noRd
+fill_seats <- function(tasks, seats, finish) {
+  plan <- future::plan()
+  results <- list()
   jobs <- vector("list", length(seats))
   started <- 0L
-  while (any(lengths(results) == 0)) {
-    for (s in seq_along(seats)) {
-      job <- jobs[[s]]
-      if (!is.null(job)) {
-        result <- collect_run(job$future, tasks[[job$task]])
-        if (is.null(result)) next
-        results[[job$task]] <- finish(tasks[[job$task]], result)
-        jobs[s] <- list(NULL)
+  last <- length(tasks)
+  repeat {
+    for (s in which(lengths(jobs) > 0)) {
+      i <- jobs[[s]]$task
+      result <- collect_run(jobs[[s]]$future)
+      if (is.null(result)) next
+      if (inherits(result, "error")) {
+        if (inherits(plan, "multisession")) last <- started
+        result <- failed_run(tasks[[i]], result)
       }
-      if (started < length(tasks)) {
-        started <- started + 1L
-        jobs[[s]] <- list(task = started, future = tryCatch(
-          call_in_future(attempt_run, tasks[[started]], seats[[s]]),
-          error = identity
-        ))
-      }
+      results[[i]] <- finish(tasks[[i]], result)
+      jobs[s] <- list(NULL)
     }
-    # A scheduler's queue is slow to ask, and must not be asked too often.
-    Sys.sleep(if (inherits(future::plan(), "batchtools")) 2 else 0.05)
+    for (s in utils::head(which(lengths(jobs) == 0), last - started)) {
+      started <- started + 1L
+      jobs[[s]] <- list(task = started, future = tryCatch(
+        call_in_future(attempt_run, tasks[[started]], seats[[s]]),
+        error = identity
+      ))
+    }
+    if (all(lengths(jobs) == 0)) {
+      return(results)
+    }
+    # A scheduler must not be asked about its queue too often.
+    Sys.sleep(if (inherits(plan, "batchtools")) 2 else 0.05)
   }
-  results
 }
 
 #' The result of a run on a worker, which may have died
 #'
 #' @param future A future, or the error that came in its place.
-#' @inheritParams attempt_run
-#' @return A list of columns for `benchmark_table()`, or `NULL` if the run is
-#'   still going.
+#' @return A list of columns for `benchmark_table()`, an error, or `NULL` if the
+#'   run is still going.
 #' @noRd
-collect_run <- function(future, task) {
+collect_run <- function(future) {
   if (inherits(future, "error")) {
-    return(failed_run(task, future))
+    return(future)
   }
   tryCatch(
     if (future::resolved(future)) future::value(future),
-    error = function(e) failed_run(task, e)
+    error = identity
   )
 }
