@@ -133,7 +133,7 @@ augmented_points <- function(par, part, answers) {
       "The augmented density takes {sum(sizes)} unconstrained numbers for each
        point, and {.arg par} has {nrow(points)}.",
       i = "In order, they are {paste0(names(sizes), ' (', sizes, ')')}.",
-      i = "See {.help log_density} for the order within each part."
+      i = "See {.code ?log_density} for the order within each part."
     ))
   }
   if (!all(is.finite(points))) {

@@ -28,9 +28,9 @@
 #' Each kind runs by group and then down the columns of its matrix, without
 #' fixed entries and tied copies. Blocks in which all correlations are free come
 #' first, the smallest first, as `atanh()` of partial correlations; any other
-#' correlation is `qlogis((r + 1) / 2)`. Answers run by group, pattern of missing
-#' answers (the commonest first, ties by the first item that differs, missing
-#' first), person and item.
+#' correlation is `qlogis((r + 1) / 2)`. Answers run by group, pattern of
+#' missing answers (the commonest first, ties by the first item that differs,
+#' missing first), person and item.
 #'
 #' `log_prior` is the density of parts 1 to 5 and `log_lik` that of part 6, both
 #' with their Jacobians. The priors, ties and limits are ogive's own, so where
@@ -60,10 +60,12 @@
 #'   * `se`: the standard error of `log_lik`;
 #'   * `samples`: how many were used;
 #'
-#'   and the `method` that was used and the `timings`, as [timings()] gives them.
+#'   and the `method` that was used and the `timings`, as [timings()] gives
+#'   them.
 #' @examples
-#' data <- simulate_sem("f =~ x1 + x2 + x3", n = 200, seed = 1)
-#' model <- ogive_model("f =~ x1 + x2 + x3", ordinalize(data, 2, seed = 1), TRUE)
+#' syntax <- "f =~ x1 + x2 + x3"
+#' data <- ordinalize(simulate_sem(syntax, n = 200, seed = 1), 2, seed = 1)
+#' model <- ogive_model(syntax, data, ordered = TRUE)
 #' par <- c(
 #'   "f=~x2" = 1, "f=~x3" = 1, "x1|t1" = 0, "x2|t1" = 0, "x3|t1" = 0, "f~~f" = 1
 #' )

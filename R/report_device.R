@@ -13,10 +13,9 @@ print.ogive_device_benchmark <- function(x, ...) {
   shown <- data.frame(
     test = x$test, case = x$case, method = x$method,
     time = format(format_duration(x$seconds), justify = "right"),
-    rate = ifelse(is.na(x$rate), "", paste(three_digits(x$rate), x$unit)),
+    rate = format(format_rate(x$rate, x$unit), justify = "right"),
     error = ifelse(is.na(x$error), "", sprintf("%.0e", x$error))
   )
-  shown$rate <- format(shown$rate, justify = "right")
   shown[duplicated(shown[c("test", "case")]), c("test", "case")] <- ""
   print(shown, row.names = FALSE, right = FALSE)
   # The conclusions need every kind of row, which a subset may lack.
@@ -47,6 +46,11 @@ plot.ogive_device_benchmark <- function(x, ...) {
     colour = !!quote(method), shape = !!quote(method), size = !!quote(method)
   )) +
     ggplot2::geom_point(stroke = 0.9) +
+    ggplot2::geom_text(
+      ggplot2::aes(label = format_rate(!!quote(rate), !!quote(unit))),
+      points[points$test %in% c("transfer", "arithmetic"), ],
+      hjust = 0, nudge_x = 0.12, size = 3, show.legend = FALSE
+    ) +
     ggplot2::facet_grid(test ~ ., scales = "free_y", space = "free_y") +
     ggplot2::scale_x_log10(labels = format_duration, n.breaks = 6) +
     ggplot2::scale_colour_manual(
@@ -100,9 +104,9 @@ transfer_verdict <- function(x) {
   ours <- x[x$method == "ogive" & !is.na(x$transfer), ]
   sprintf(
     paste(
-      "Transfers: moving the operands and the result would take longer than the",
-      "computation in %d of %d cases. A fit keeps its data on the device, and",
-      "moves only parameters and sums."
+      "Transfers: moving the operands and the result would take longer than",
+      "the computation in %d of %d cases. A fit keeps its data on the device,",
+      "and moves only parameters and sums."
     ),
     sum(ours$transfer > ours$seconds), nrow(ours)
   )
@@ -142,6 +146,16 @@ model_verdict <- function(x) {
 format_duration <- function(seconds) {
   unit <- 1 + findInterval(signif(seconds, 3), c(1e-3, 1))
   paste(three_digits(seconds * c(1e6, 1e3, 1)[unit]), c("us", "ms", "s")[unit])
+}
+
+#' Rates with their units
+#'
+#' @param rate Numeric vector; `NA` gives an empty string.
+#' @param unit Character vector.
+#' @return A character vector.
+#' @noRd
+format_rate <- function(rate, unit) {
+  ifelse(is.na(rate), "", paste(three_digits(rate), unit))
 }
 
 #' Three significant digits, without an exponent

@@ -1,6 +1,6 @@
 stan_fixture <- function(name) {
-  path <- test_path("fixtures", "blavaan-density", paste0(name, ".rds"))
-  fixture <- readRDS(path)
+  folder <- testthat::test_path("fixtures", "blavaan-density")
+  fixture <- readRDS(file.path(folder, paste0(name, ".rds")))
   # For a lone pair blavaan reads beta(3,2) as beta(3,3), and ogive does not.
   syntax <- sub("y3 ~~ y5", "y3 ~~ prior('beta(3,3)')*y5", fixture$model)
   fixture$model <- do.call(
@@ -16,7 +16,8 @@ augmented <- function(model, par, device = "cpu", cores = 1, ...) {
 augmented_total <- function(result) result$log_lik + result$log_prior
 
 expect_each_close <- function(actual, expected, tolerance) {
-  expect_lt(max(abs(actual - expected) / pmax(abs(expected), 1)), tolerance)
+  error <- abs(actual - expected) / pmax(abs(expected), 1)
+  testthat::expect_lt(max(error), tolerance)
 }
 
 random_coordinates <- function(model) {
