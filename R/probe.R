@@ -39,3 +39,32 @@ probe_density <- function(model, hardware, method = "auto", offsets = NULL,
   }
   probe
 }
+
+#' Stop unless a device's passes agree with the CPU's
+#'
+#' OpenCL compilers have bugs, and a wrong pass would give a wrong posterior
+#' with no other sign. This runs the kernels of a fit on a few of its rows.
+#'
+#' @inheritParams probe_density
+#' @param tuning List with the fit's `method` and `replicates`.
+#' @noRd
+check_device <- function(model, hardware, tuning) {
+  rows <- unique(round(seq(1, length(model$group), length.out = 100)))
+  model$responses <- model$responses[rows, , drop = FALSE]
+  model$group <- model$group[rows]
+  results <- lapply(list(hardware, choose_hardware("cpu")), function(where) {
+    probe <- probe_density(
+      model, where, tuning$method,
+      replicates = tuning$replicates, refreshes = 3L
+    )
+    c(probe$log_density, probe$gradient)
+  })
+  error <- max(abs(results[[1]] - results[[2]])) / max(abs(results[[2]]))
+  if (!isTRUE(error < 1e-7)) {
+    abort(c(
+      "{.val {hardware$name}} gives different results from the CPU, so its draws
+       cannot be trusted.",
+      i = "Update its OpenCL driver, or use {.code device = \"cpu\"}."
+    ))
+  }
+}

@@ -23,8 +23,12 @@ sample_posterior <- function(model, settings, hardware) {
   watch <- function(fraction) {
     cli::cli_progress_update(set = min(999, floor(1000 * fraction)), id = bar)
   }
-  raw <- call_engine(cpp_sample(engine_input(model), hardware, settings, watch))
+  input <- engine_input(model)
+  raw <- call_engine(cpp_sample(input, hardware, settings, watch))
   cli::cli_progress_done(bar)
+  if (hardware$opencl > 0 && !settings$prisamp) {
+    check_device(model, hardware, raw$tuning)
+  }
 
   free <- free_parameters(model)
   draws <- matrix(raw$parameters, ncol = max(free))[, free, drop = FALSE]

@@ -12,10 +12,9 @@ INLINE int table_size(const Tile* t, int item) {
   return LIST(table_start, item + 1) - LIST(table_start, item);
 }
 
-INLINE Bounds bounds_of(const Tile* t, int item) {
-  Bounds b;
+INLINE void find_bounds(const Tile* t, int item, Bounds* b) {
   look_up(t->parameters + LIST(table_start, item), table_size(t, item),
-          codes_of(t, item), &b.lower, &b.upper);
+          codes_of(t, item), &b->lower, &b->upper);
   if (item < t->shape.continuous || t->shape.covariates > 0) {
     real shift = 0.0;
     if (item < t->shape.continuous) {
@@ -25,30 +24,29 @@ INLINE Bounds bounds_of(const Tile* t, int item) {
       shift = shift - covariate(t, q) *
                           PARAMETER(slope, item * t->shape.covariates + q);
     }
-    b.lower = b.lower + shift;
-    b.upper = b.upper + shift;
+    b->lower = b->lower + shift;
+    b->upper = b->upper + shift;
   }
-  return b;
 }
 
 // The probability, or for a continuous item the density, of an answer whose
 // bounds are these, measured from its conditional mean.
-INLINE Interval answer_term(const Tile* t, int item, real lower, real upper) {
+INLINE void answer_term(const Tile* t, int item, real lower, real upper,
+                        Interval* in) {
   if (item >= t->shape.continuous) {
     const int binary_table = FIRST_CODE + 3;
-    return normal_interval(lower, upper, table_size(t, item) > binary_table);
+    normal_interval(lower, upper, table_size(t, item) > binary_table, in);
+    return;
   }
   const truth missing = has_code(t, item, MISSING_CODE);
-  Interval in;
-  in.mass = choose(missing, 1.0, NORMAL_PEAK * PARAMETER(scale, item));
-  in.lower_slope = choose(missing, 0.0, -lower);
-  in.log_scale = 0.5 * lower * in.lower_slope;
-  in.upper_slope = 0.0;
-  in.far_tail = 0.0;
-  in.near_tail = 0.0;
-  in.mirrored = missing ^ missing;
-  in.one_sided = in.mirrored;
-  return in;
+  in->mass = choose(missing, 1.0, NORMAL_PEAK * PARAMETER(scale, item));
+  in->lower_slope = choose(missing, 0.0, -lower);
+  in->log_scale = 0.5 * lower * in->lower_slope;
+  in->upper_slope = 0.0;
+  in->far_tail = 0.0;
+  in->near_tail = 0.0;
+  in->mirrored = missing ^ missing;
+  in->one_sided = in->mirrored;
 }
 
 // The log of a long product, at the cost of one logarithm in 12 factors.
@@ -58,22 +56,20 @@ typedef struct {
   int pending;
 } LogProduct;
 
-INLINE LogProduct empty_product() {
-  const LogProduct p = {1.0, 0.0, 0};
-  return p;
+INLINE void begin_product(LogProduct* p, real log_first) {
+  p->product = 1.0;
+  p->sum = log_first;
+  p->pending = 0;
 }
 
-INLINE real log_of(LogProduct p) { return p.sum + logarithm(p.product); }
+INLINE real log_of(const LogProduct* p) {
+  return p->sum + logarithm(p->product);
+}
 
-INLINE LogProduct times(LogProduct p, real factor, real log_factor) {
-  p.product = p.product * factor;
-  p.sum = p.sum + log_factor;
-  if (++p.pending == 12) {
-    p.sum = log_of(p);
-    p.product = 1.0;
-    p.pending = 0;
-  }
-  return p;
+INLINE void multiply(LogProduct* p, real factor, real log_factor) {
+  p->product = p->product * factor;
+  p->sum = p->sum + log_factor;
+  if (++p->pending == 12) begin_product(p, log_of(p));
 }
 
 // The derivative of replicate r's log weight when both bounds move together.

@@ -5,7 +5,7 @@
 // word or condition for each of them: a vector on the CPU, and here one
 // work-item's scalar. A work-group has SLICES work-items a person, which share
 // out the loops written with EACH and meet at SYNC. The host defines LANES,
-// SLICES and LOCAL_SCRATCH.
+// SLICES, LOCAL_SCRATCH and SUMS_AT_ONCE.
 
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 
@@ -19,10 +19,17 @@ typedef bool truth;
 #define STAGE INLINE
 #define GLOBAL __global
 
-#define SYNC_GLOBAL() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#define TEAM (LANES * SLICES)
+#if TEAM > 1
+#define MEET(fences) barrier(fences)
+#else
+#define MEET(fences)
+#endif
+
+#define SYNC_GLOBAL() MEET(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #if LOCAL_SCRATCH
 #define SCRATCH __local
-#define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
+#define SYNC() MEET(CLK_LOCAL_MEM_FENCE)
 #else
 #define SCRATCH __global
 #define SYNC() SYNC_GLOBAL()
@@ -33,7 +40,6 @@ typedef bool truth;
 #define LANE (t->lane)
 #define OWN_LANE ((int)get_local_id(0) % LANES)
 #define SLICE ((int)get_local_id(0) / LANES)
-#define TEAM (LANES * SLICES)
 
 #define EACH(i, count) for (int i = SLICE; i < (count); i += SLICES)
 #define ONCE() if (SLICE == 0)

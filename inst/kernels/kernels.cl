@@ -46,23 +46,25 @@ TASK_KERNEL(integrate_gradient_task)
 TASK_KERNEL(fit_sites)
 #endif
 
-// A work-group adds up 4 of one group's sums, always in the same order.
+// A work-group adds up a few of one group's sums, always in the same order.
 __kernel __attribute__((reqd_work_group_size(TEAM, 1, 1))) void add_chunks(
     int count, GLOBAL const int* group_start, GLOBAL const double* sums,
     GLOBAL double* totals) {
   __local double partial[TEAM];
   const int id = get_local_id(0);
   const int group = get_global_id(1);
-  const int slot = 4 * get_group_id(0) + id % 4;
+  const int slot = SUMS_AT_ONCE * get_group_id(0) + id % SUMS_AT_ONCE;
   const int end = slot < count ? group_start[group + 1] : 0;
   double sum = 0.0;
-  for (int c = group_start[group] + id / 4; c < end; c += TEAM / 4) {
+  for (int c = group_start[group] + id / SUMS_AT_ONCE; c < end;
+       c += TEAM / SUMS_AT_ONCE) {
     sum += sums[(size_t)c * count + slot];
   }
   partial[id] = sum;
-  barrier(CLK_LOCAL_MEM_FENCE);
-  if (id < 4 && slot < count) {
-    for (int i = id + 4; i < TEAM; i += 4) sum += partial[i];
+  MEET(CLK_LOCAL_MEM_FENCE);
+  if (id < SUMS_AT_ONCE && slot < count) {
+    for (int i = id + SUMS_AT_ONCE; i < TEAM; i += SUMS_AT_ONCE)
+      sum += partial[i];
     totals[group * count + slot] = sum;
   }
 }

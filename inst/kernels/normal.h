@@ -103,43 +103,43 @@ typedef struct {
 } Interval;
 
 // `bounded` may be false if one of the bounds is open, which halves the work.
-INLINE Interval normal_interval(real lower, real upper, bool bounded) {
-  Interval in;
-  in.mirrored = lower + upper > 0.0;
-  const real inner = choose(in.mirrored, -lower, upper);
+INLINE void normal_interval(real lower, real upper, bool bounded,
+                            Interval* in) {
+  in->mirrored = lower + upper > 0.0;
+  const real inner = choose(in->mirrored, -lower, upper);
   const real distance = magnitude(inner);
   const real exponent = -0.5 * inner * inner;
-  in.one_sided = inner < 0.0;
-  in.log_scale = choose(in.one_sided, exponent, 0.0);
-  const real near_height = exponential(exponent - in.log_scale);
+  in->one_sided = inner < 0.0;
+  in->log_scale = choose(in->one_sided, exponent, 0.0);
+  const real near_height = exponential(exponent - in->log_scale);
   const real near_top = near_height * tail_numerator(distance);
   const real near_bottom = tail_denominator(distance);
   real far_height = 0.0;
   if (bounded) {
-    const real outer = choose(in.mirrored, upper, -lower);
-    far_height = exponential(-0.5 * outer * outer - in.log_scale);
+    const real outer = choose(in->mirrored, upper, -lower);
+    far_height = exponential(-0.5 * outer * outer - in->log_scale);
     const real far_bottom = tail_denominator(outer);
     const real common = 1.0 / (near_bottom * far_bottom);
-    in.near_tail = near_top * far_bottom * common;
-    in.far_tail = far_height * tail_numerator(outer) * near_bottom * common;
+    in->near_tail = near_top * far_bottom * common;
+    in->far_tail = far_height * tail_numerator(outer) * near_bottom * common;
   } else {
-    in.near_tail = near_top / near_bottom;
-    in.far_tail = 0.0;
+    in->near_tail = near_top / near_bottom;
+    in->far_tail = 0.0;
   }
-  in.mass =
-      choose(in.one_sided, in.near_tail, 1.0 - in.near_tail) - in.far_tail;
-  const real unit = NORMAL_PEAK / in.mass;
-  in.lower_slope = -unit * choose(in.mirrored, near_height, far_height);
-  in.upper_slope = unit * choose(in.mirrored, far_height, near_height);
-  return in;
+  in->mass =
+      choose(in->one_sided, in->near_tail, 1.0 - in->near_tail) - in->far_tail;
+  const real unit = NORMAL_PEAK / in->mass;
+  in->lower_slope = -unit * choose(in->mirrored, near_height, far_height);
+  in->upper_slope = unit * choose(in->mirrored, far_height, near_height);
 }
 
 // The u quantile of the normal cut to an interval. Mirroring u with the
 // interval keeps the result continuous in the bounds.
-INLINE real interval_quantile(Interval in, real u) {
-  const real below = in.far_tail + choose(in.mirrored, 1.0 - u, u) * in.mass;
-  const real above = in.near_tail + choose(in.mirrored, u, 1.0 - u) * in.mass;
-  const truth low = choose(in.one_sided, 0.0, below) < 0.5;
-  const real x = tail_quantile(choose(low, below, above), in.log_scale);
-  return choose(low ^ in.mirrored, -x, x);
+INLINE real interval_quantile(const Interval* in, real u) {
+  const real below = in->far_tail + choose(in->mirrored, 1.0 - u, u) * in->mass;
+  const real above =
+      in->near_tail + choose(in->mirrored, u, 1.0 - u) * in->mass;
+  const truth low = choose(in->one_sided, 0.0, below) < 0.5;
+  const real x = tail_quantile(choose(low, below, above), in->log_scale);
+  return choose(low ^ in->mirrored, -x, x);
 }

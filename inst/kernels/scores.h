@@ -12,15 +12,16 @@ STAGE void shape_auxiliaries(Tile* t) {
   const int k = t->shape.factors;
   const double c = t->task.tail_weight;
   EACH(r, t->shape.replicates) {
-    LogProduct inverse_density = empty_product();
+    LogProduct inverse_density;
+    begin_product(&inverse_density, 0.0);
     for (int a = 0; a < k; ++a) {
       const real x = normal_quantile(ROW(auxiliary, r * (k + 1) + a));
       const real square = x * x;
       ROW(auxiliary, r * (k + 1) + a) = x * (square * c + (1.0 - 3.0 * c));
-      inverse_density = times(
-          inverse_density, square * (3.0 * c) + (1.0 - 3.0 * c), 0.5 * square);
+      multiply(&inverse_density, square * (3.0 * c) + (1.0 - 3.0 * c),
+               0.5 * square);
     }
-    ROW(auxiliary, r * (k + 1) + k) = log_of(inverse_density);
+    ROW(auxiliary, r * (k + 1) + k) = log_of(&inverse_density);
   }
   SYNC();
 }
@@ -39,15 +40,25 @@ STAGE void weigh(Tile* t, bool with_slopes) {
   }
   SYNC();
   for (int r = 0; r < t->shape.replicates; ++r) {
-    LogProduct weight = empty_product();
+    // Two short loops overlap their iterations better than one long one, so
+    // the slopes' rows first hold the bounds.
     EACH(j, p) {
-      const Bounds b = bounds_of(t, j);
+      Bounds b;
+      find_bounds(t, j, &b);
       const real mean = loaded(t, j, t->shape.rows.score + r * k);
-      const Interval in = answer_term(t, j, b.lower - mean, b.upper - mean);
-      weight = times(weight, in.mass, in.log_scale);
+      ROW(lower_slope, r * p + j) = b.lower - mean;
+      ROW(upper_slope, r * p + j) = b.upper - mean;
+    }
+    LogProduct weight;
+    begin_product(&weight, 0.0);
+    EACH(j, p) {
+      const int at = r * p + j;
+      Interval in;
+      answer_term(t, j, ROW(lower_slope, at), ROW(upper_slope, at), &in);
+      multiply(&weight, in.mass, in.log_scale);
       if (with_slopes) {
-        ROW(lower_slope, r * p + j) = in.lower_slope;
-        ROW(upper_slope, r * p + j) = in.upper_slope;
+        ROW(lower_slope, at) = in.lower_slope;
+        ROW(upper_slope, at) = in.upper_slope;
       }
     }
     EACH(a, k) {
@@ -57,14 +68,14 @@ STAGE void weigh(Tile* t, bool with_slopes) {
                             ROW(score, r * k + b);
       }
       ROW(force, r * k + a) = force;
-      weight = times(weight, ROW(inverse, entry_of(a, a)),
-                     0.5 * force * ROW(score, r * k + a));
+      multiply(&weight, ROW(inverse, entry_of(a, a)),
+               0.5 * force * ROW(score, r * k + a));
     }
     ONCE() {
       weight.sum = weight.sum + ROW(auxiliary, r * (k + 1) + k) +
                    PARAMETER(normalizer, 0);
     }
-    ROW(partial, r * SLICES + SLICE) = log_of(weight);
+    ROW(partial, r * SLICES + SLICE) = log_of(&weight);
   }
   SYNC();
 }

@@ -26,23 +26,26 @@ INLINE real uniform_of(const Tile* t, int r, int item) {
 STAGE void weigh(Tile* t, bool with_slopes) {
   const int p = t->shape.items;
   EACH(r, t->shape.replicates) {
-    LogProduct weight = empty_product();
+    LogProduct weight;
+    begin_product(&weight, 0.0);
     for (int j = 0; j < p; ++j) {
       const int at = r * p + j;
       real mean = 0.0;
       for (int i = 0; i < j; ++i) {
         mean = mean + loading_on(t, j, i) * ROW(innovation, r * p + i);
       }
-      const Bounds b = bounds_of(t, j);
-      const Interval in = answer_term(t, j, b.lower - mean, b.upper - mean);
-      weight = times(weight, in.mass, in.log_scale);
+      Bounds b;
+      find_bounds(t, j, &b);
+      Interval in;
+      answer_term(t, j, b.lower - mean, b.upper - mean, &in);
+      multiply(&weight, in.mass, in.log_scale);
       real innovation;
       if (j < t->shape.continuous) {
         innovation =
             choose(has_code(t, j, MISSING_CODE),
                    normal_quantile(uniform_of(t, r, j)), b.lower - mean);
       } else {
-        innovation = interval_quantile(in, uniform_of(t, r, j));
+        innovation = interval_quantile(&in, uniform_of(t, r, j));
       }
       ROW(innovation, at) = innovation;
       if (with_slopes) {
@@ -53,7 +56,7 @@ STAGE void weigh(Tile* t, bool with_slopes) {
             exponential(0.5 * innovation * innovation + in.log_scale);
       }
     }
-    ROW(partial, r) = log_of(weight);
+    ROW(partial, r) = log_of(&weight);
   }
   SYNC();
 }

@@ -23,9 +23,9 @@ INLINE real lower_share(const Tile* t, int item) {
   return choose(has_code(t, item, FIRST_CODE), 0.0, choose(highest, 1.0, 0.5));
 }
 
-INLINE real midpoint(const Tile* t, int item, Bounds b) {
+INLINE real midpoint(const Tile* t, int item, const Bounds* b) {
   const real share = lower_share(t, item);
-  return share * b.lower + (1.0 - share) * b.upper;
+  return share * b->lower + (1.0 - share) * b->upper;
 }
 
 // lambda' x, for the vector x that starts at scratch row `first`.
@@ -59,8 +59,10 @@ INLINE real colour(const Tile* t, int a, int first) {
 // Sets rows.pull, and P and P m in rows.triangle and rows.total.
 STAGE void combine_sites(Tile* t) {
   EACH(j, t->shape.items) {
+    Bounds b;
+    find_bounds(t, j, &b);
     ROW(pull, j) = load_row(t, t->sites, 2 * j + 1) +
-                   site_precision(t, j) * midpoint(t, j, bounds_of(t, j));
+                   site_precision(t, j) * midpoint(t, j, &b);
   }
   EACH(entry, t->shape.entries) {
     real sum = PARAMETER(precision, entry);
@@ -151,7 +153,8 @@ INLINE real loaded_variance(const Tile* t, int item) {
 // answer itself would. rows.score must hold m.
 INLINE void update_site(Tile* t, int item) {
   const double damping = 0.7;
-  const Bounds b = bounds_of(t, item);
+  Bounds b;
+  find_bounds(t, item, &b);
   const real precision = site_precision(t, item);
   const real variance = loaded_variance(t, item);
   const real inflation = 1.0 / (1.0 - precision * variance);
@@ -162,7 +165,8 @@ INLINE void update_site(Tile* t, int item) {
   const real unit = 1.0 / root(1.0 + cavity_variance);
   const real lower = (b.lower - cavity_mean) * unit;
   const real upper = (b.upper - cavity_mean) * unit;
-  const Interval in = answer_term(t, item, lower, upper);
+  Interval in;
+  answer_term(t, item, lower, upper, &in);
   const real slope = -(in.lower_slope + in.upper_slope) * unit;
   const real curvature =
       slope * slope +
@@ -170,7 +174,7 @@ INLINE void update_site(Tile* t, int item) {
   const real gain = 1.0 / (1.0 - curvature * cavity_variance);
   const real new_precision = curvature * gain;
   const real new_shift =
-      slope * gain + new_precision * (cavity_mean - midpoint(t, item, b));
+      slope * gain + new_precision * (cavity_mean - midpoint(t, item, &b));
   // The exact precision is in [0, 1]; rounding far out in a tail can leave it.
   const truth sound = magnitude(new_precision - 0.75) < 0.75;
   const real shift = load_row(t, t->sites, 2 * item + 1);

@@ -44,7 +44,7 @@ class Posterior::ChainTarget : public Target {
  private:
   void run(TaskKind kind, Key key) {
     if (!owner_.pass_) return;
-    static const double tail =
+    const double tail =
         getenv("OGIVE_TAIL") ? atof(getenv("OGIVE_TAIL")) : 0.0;
     owner_.pass_->run(chain_, kind, {key, tail, 0, 0}, model_.pass_parameters(),
                       sums_.data());

@@ -20,14 +20,15 @@ namespace sequential {
 
 inline void run_intervals(const IntervalJob& job) {
   for (std::size_t i = 0; i < job.count; i += kLanes) {
-    const Interval in = normal_interval(load_lanes(job.lower + i),
-                                        load_lanes(job.upper + i), true);
+    Interval in;
+    normal_interval(load_lanes(job.lower + i), load_lanes(job.upper + i), true,
+                    &in);
     store_lanes(job.mass + i, in.mass);
     store_lanes(job.log_scale + i, in.log_scale);
     store_lanes(job.lower_slope + i, in.lower_slope);
     store_lanes(job.upper_slope + i, in.upper_slope);
     if (job.uniform == nullptr) continue;
     store_lanes(job.quantile + i,
-                interval_quantile(in, load_lanes(job.uniform + i)));
+                interval_quantile(&in, load_lanes(job.uniform + i)));
   }
 }

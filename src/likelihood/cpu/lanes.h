@@ -83,16 +83,17 @@ INLINE word lane_numbers(int first) {
   return word(widen(kNumbers), widen(kNumbers + kWidth)) + word(first);
 }
 
-using Unaligned = double __attribute__((vector_size(8 * kWidth), aligned(8)));
-
 INLINE real load_lanes(const double* from) {
-  return {*reinterpret_cast<const Unaligned*>(from),
-          *reinterpret_cast<const Unaligned*>(from + kWidth)};
+  Doubles low;
+  Doubles high;
+  std::memcpy(&low, from, sizeof low);
+  std::memcpy(&high, from + kWidth, sizeof high);
+  return {low, high};
 }
 
 INLINE void store_lanes(double* to, real x) {
-  *reinterpret_cast<Unaligned*>(to) = x.low;
-  *reinterpret_cast<Unaligned*>(to + kWidth) = x.high;
+  std::memcpy(to, &x.low, sizeof x.low);
+  std::memcpy(to + kWidth, &x.high, sizeof x.high);
 }
 
 INLINE truth codes_equal(const unsigned char* codes, int code) {

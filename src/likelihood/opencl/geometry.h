@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdlib>
-#include <stdexcept>
 #include <string>
 
 #include "device/devices.h"
@@ -18,14 +17,13 @@ namespace ogive {
 struct Geometry {
   Geometry(const DeviceInfo& device, const Design& design, int persons,
            int replicates) {
+    // On a CPU a work-group is one thread anyway, and PoCL 3.1 takes minutes
+    // over these kernels' barriers, or miscompiles them.
+    if (!device.is_gpu) lanes = slices = 1;
     if (getenv("OGIVE_LANES")) lanes = atoi(getenv("OGIVE_LANES"));
     if (getenv("OGIVE_SLICES")) slices = atoi(getenv("OGIVE_SLICES"));
     while (team() > device.largest_group && slices > 1) slices /= 2;
     while (team() > device.largest_group) lanes /= 2;
-    if (team() < 4) {
-      throw std::runtime_error(
-          device.name + " has too small a work-group. Use device = \"cpu\".");
-    }
     rows = Layout(design, replicates, slices).shape.rows.count;
     // A driver keeps a little local memory for itself.
     const auto fits = [&] {
@@ -44,12 +42,14 @@ struct Geometry {
   }
 
   int team() const { return lanes * slices; }
+  int sums_at_once() const { return std::min(4, team()); }
   std::size_t scratch_bytes() const {
     return sizeof(double) * rows * (lanes + 1);
   }
   std::string options() const {
     return "-DLANES=" + std::to_string(lanes) +
            " -DSLICES=" + std::to_string(slices) +
+           " -DSUMS_AT_ONCE=" + std::to_string(sums_at_once()) +
            " -DLOCAL_SCRATCH=" + (local_scratch ? "1" : "0");
   }
 

@@ -94,7 +94,7 @@ class OpenclPass : public PersonPass {
       double* staged_sums = stream.staged + parameter_count();
       std::copy_n(parameters, parameter_count(), stream.staged);
       std::array<cl::Event, 4> events;
-      static const bool timed = !getenv("OGIVE_UNTIMED");
+      const bool timed = !getenv("OGIVE_UNTIMED");
       stream.queue.enqueueWriteBuffer(
           stream.parameters, CL_FALSE, 0, parameter_count() * sizeof(double),
           stream.staged, nullptr, timed ? &events[0] : nullptr);
@@ -103,8 +103,9 @@ class OpenclPass : public PersonPass {
                                         nullptr, timed ? &events[1] : nullptr);
       stream.queue.enqueueNDRangeKernel(
           stream.add_chunks, cl::NullRange,
-          {(shape().slots.sums + 3) / 4 * team(), groups_}, {team(), 1},
-          nullptr, timed ? &events[2] : nullptr);
+          {((shape().slots.sums - 1) / geometry_.sums_at_once() + 1) * team(),
+           groups_},
+          {team(), 1}, nullptr, timed ? &events[2] : nullptr);
       stream.queue.enqueueReadBuffer(stream.totals, CL_TRUE, 0,
                                      sum_count() * sizeof(double), staged_sums,
                                      nullptr, timed ? &events[3] : nullptr);
