@@ -16,6 +16,6 @@
 #' posterior::summarise_draws(posterior::as_draws_df(fit), "median", "mad")
 #' @name as_draws.ogive_fit
 #' @exportS3Method posterior::as_draws
-as_draws.ogive_fit <- function(x, ...) {
+as_draws.ogive_fit <- function(x, ...) { # nolint: object_name_linter.
   posterior::as_draws_array(x$draws, ...)
 }

@@ -1,7 +1,7 @@
 #' Point estimates, their covariances and the sample size
 #'
 #' @param object An `ogive_fit`, from [ocfa()].
-#' @param ... Must be empty.
+#' @param ... Must be empty, except in `nobs()`, which does not use it.
 #' @return
 #' * `coef()`: the posterior means of the free parameters, tied copies included,
 #'   named as in [as_draws.ogive_fit()]. The `:=` parameters are in the draws
@@ -32,7 +32,7 @@ vcov.ogive_fit <- function(object, ...) {
 #' @rdname coef.ogive_fit
 #' @importFrom stats nobs
 #' @export
-nobs.ogive_fit <- function(object, ...) {
+nobs.ogive_fit <- function(object, ...) { # nolint: object_name_linter.
   sum(has_answer(object$model))
 }
 

@@ -73,7 +73,7 @@
 #'   * `package_version`.
 #' @examples
 #' model <- "f =~ x1 + x2 + x3 + x4"
-#' data <- ordinalize(simulate_sem(model, n = 300, seed = 1), ncat = 4, seed = 1)
+#' data <- ordinalize(simulate_sem(model, 300, seed = 1), ncat = 4, seed = 1)
 #' fit <- ocfa(model, data, ordered = TRUE, seed = 1, device = "cpu", cores = 2)
 #' summary(fit)
 #' @export
@@ -166,7 +166,7 @@ model_to_fit <- function(model, data, options) {
   model
 }
 
-#' Stop if there is nothing to estimate, or nothing to estimate it from
+#' Stop if there is nothing to estimate
 #'
 #' @param model An `ogive_model`.
 #' @noRd
@@ -176,9 +176,6 @@ check_fittable <- function(model) {
       "The model has no free parameter.",
       i = "Leave out a fixed value, or free it with {.code NA*}."
     ))
-  }
-  if (!any(has_answer(model))) {
-    abort("The data hold no answer to any of the model's items.")
   }
 }
 

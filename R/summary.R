@@ -97,7 +97,8 @@ estimate_table <- function(fit, level, hpd) {
   )
   statistics <- statistics[replace(cumsum(!rows$fixed), rows$fixed, NA), ]
   statistics$estimate[rows$fixed] <- table$value[table$parameter == 0]
-  data.frame(rows, statistics, prior = c(table$prior, each("")), row.names = NULL)
+  statistics$prior <- c(table$prior, each(""))
+  data.frame(rows, statistics, row.names = NULL)
 }
 
 #' Summarize the draws of one variable

@@ -30,7 +30,7 @@ one_factor_fit <- function(...) {
 # A fit with every section of a summary: groups, a tie, a covariate, a residual
 # covariance and a definition.
 survey_fit <- function(...) {
-  data <- survey_data(60)
+  data <- survey_data(60) # nolint: object_usage_linter.
   data[1, c("x1", "x2", "x3", "y")] <- NA
   data[c("x1", "x2", "x3")] <- data[c("x1", "x2", "x3")] > 3
   short_fit(

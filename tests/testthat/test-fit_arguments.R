@@ -1,15 +1,12 @@
-unfitted <- function(...) {
-  ocfa(one_factor_syntax, one_factor_answers(), TRUE, ..., do.fit = FALSE)
-}
+syntax <- one_factor_syntax
+answers <- one_factor_answers()
+unfitted <- function(...) ocfa(syntax, answers, TRUE, ..., do.fit = FALSE)
 
 test_that("model options reach the model, which do.fit = FALSE returns", {
   dp <- c(lambda = "normal(0,1)")
   expect_identical(
     unfitted(std.lv = TRUE, dp = dp),
-    ogive_model(
-      one_factor_syntax, one_factor_answers(), TRUE,
-      std.lv = TRUE, dp = dp
-    )
+    ogive_model(syntax, answers, TRUE, std.lv = TRUE, dp = dp)
   )
 })
 

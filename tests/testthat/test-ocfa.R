@@ -27,7 +27,7 @@ test_that("nothing to estimate, or nothing to estimate from, is an error", {
   data <- data.frame(y = c(1.5, 2.5, 4))
   expect_refusal(ocfa("y ~~ 1*y; y ~ 0*1", data), "no free parameter")
   expect_refusal(ocfa("y ~ 1", data[0, , drop = FALSE]), "row")
-  expect_refusal(ocfa("y ~ 1", data * NA), "y")
+  expect_refusal(ocfa("y ~ 1", data * NA), "\"y\" has no observed value")
 })
 
 test_that("a fit is plain data and survives saving", {
@@ -64,7 +64,7 @@ test_that("the data's name is kept, but no other expression", {
   expect_null(plain_name(data.frame(x = 1)))
 })
 
-test_that("the automatic device is announced if a GPU is taken or passed over", {
+test_that("auto says when it takes a GPU or has to pass one over", {
   announce <- function(fp64, device = "auto", answers = 1e8) {
     gpu <- list(name = "Card {1}", type = "gpu", fp64 = fp64)
     devices <- rbind(cpu_device(), replace(cpu_device(), names(gpu), gpu))

@@ -8,10 +8,11 @@ estimates_of <- function(fit, ...) {
 
 test_that("the estimates describe each parameter's own draws", {
   rows <- estimates_of(fit, level = 0.8)
+  columns <- c("estimate", "sd", "lower", "upper", "median", "rhat")
   for (name in c("f=~x2.g2", "x1~~x3", "gap")) {
     x <- fit$draws[, , name]
     expect_equal(
-      unlist(rows[name, c("estimate", "sd", "lower", "upper", "median", "rhat")]),
+      unlist(rows[name, columns]),
       c(
         mean(x), stats::sd(x), stats::quantile(x, c(0.1, 0.9, 0.5)),
         posterior::rhat(x)
