@@ -1,50 +1,33 @@
-// The kernels: one for each task, in which a work-group takes one chunk, and
-// one that adds up the chunks' sums.
+// The kernels. In the first, a work-group runs the task that the host names as
+// TASK on one chunk; the second adds up the chunks' sums.
 
-#if LOCAL_SCRATCH
-#define OWN_SCRATCH scratch
-#else
-#define OWN_SCRATCH \
-  (scratch + get_group_id(0) * shape.rows.count * SCRATCH_STRIDE)
-#endif
-
-#define TASK_KERNEL(name)                                                     \
-  __kernel __attribute__((reqd_work_group_size(TEAM, 1, 1))) void run_##name( \
-      Task task, Shape shape, GLOBAL const int* restrict lists,               \
-      GLOBAL const Chunk* restrict chunks,                                    \
-      GLOBAL const double* restrict parameters,                               \
-      GLOBAL const uchar* restrict codes,                                     \
-      GLOBAL const double* restrict values, GLOBAL double* sites,             \
-      GLOBAL double* auxiliaries, GLOBAL double* casewise,                    \
-      GLOBAL double* sums, SCRATCH double* scratch) {                         \
-    const Persons all = {codes, values, sites, auxiliaries, casewise};        \
-    const Chunk chunk = chunks[get_group_id(0)];                              \
-    Tile tile;                                                                \
-    tile.shape = shape;                                                       \
-    tile.task = task;                                                         \
-    tile.lists = lists;                                                       \
-    tile.parameters = parameters + chunk.group * shape.slots.parameters;      \
-    tile.scratch = OWN_SCRATCH;                                               \
-    tile.sums = sums + get_group_id(0) * shape.slots.sums;                    \
-    tile.lane = OWN_LANE;                                                     \
-    for (int i = get_local_id(0); i < shape.slots.sums; i += TEAM) {          \
-      tile.sums[i] = 0.0;                                                     \
-    }                                                                         \
-    for (int i = 0; i < chunk.tiles; ++i) {                                   \
-      move_tile(&tile, all, chunk, i);                                        \
-      name(&tile);                                                            \
-      SYNC();                                                                 \
-    }                                                                         \
+__kernel __attribute__((reqd_work_group_size(TEAM, 1, 1))) void run_chunk(
+    Task task, Shape shape, GLOBAL const int* restrict lists,
+    GLOBAL const Chunk* restrict chunks,
+    GLOBAL const double* restrict parameters,
+    GLOBAL const uchar* restrict codes, GLOBAL const double* restrict values,
+    GLOBAL double* sites, GLOBAL double* auxiliaries, GLOBAL double* casewise,
+    GLOBAL double* sums, SCRATCH double* scratch) {
+  const Persons all = {codes, values, sites, auxiliaries, casewise};
+  const Chunk chunk = chunks[get_group_id(0)];
+  Tile tile;
+  tile.shape = shape;
+  tile.task = task;
+  tile.lists = lists;
+  tile.parameters = parameters + chunk.group * shape.slots.parameters;
+  tile.scratch = scratch;
+  if (!LOCAL_SCRATCH)
+    tile.scratch += get_group_id(0) * shape.rows.count * SCRATCH_STRIDE;
+  tile.sums = sums + get_group_id(0) * shape.slots.sums;
+  tile.lane = OWN_LANE;
+  for (int i = get_local_id(0); i < shape.slots.sums; i += TEAM)
+    tile.sums[i] = 0.0;
+  for (int i = 0; i < chunk.tiles; ++i) {
+    move_tile(&tile, all, chunk, i);
+    TASK(&tile);
+    SYNC();
   }
-
-TASK_KERNEL(redraw_task)
-TASK_KERNEL(gradient_task)
-TASK_KERNEL(refresh_task)
-TASK_KERNEL(integrate_task)
-TASK_KERNEL(integrate_gradient_task)
-#ifdef HAS_SITES
-TASK_KERNEL(fit_sites)
-#endif
+}
 
 // A work-group adds up a few of one group's sums, always in the same order.
 __kernel __attribute__((reqd_work_group_size(TEAM, 1, 1))) void add_chunks(

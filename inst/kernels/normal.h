@@ -15,7 +15,7 @@ INLINE real exponential(real x) {
   const double rounder = 1.5 * TWO_TO_52 + 1023.0;
   const real biased = x * (1.0 / LOG_TWO) + rounder;
   const real n = biased - rounder;
-  const real r = x - n * 0.6931471803691238 - n * 1.9082149292705877e-10;
+  const real r = x - n * LOG_TWO;
   const real s = r * r;
   real even = s * 2.763252676414918e-06 + 0.00019841190920961518;
   even = (even * s + 0.008333333367106585) * s + 0.1666666666661614;

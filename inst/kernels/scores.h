@@ -5,16 +5,15 @@
 
 INLINE void prepare(Tile* t) { approximate_scores(t); }
 
-// Turns uniforms into z = x (1 - 3 c + c x^2), with x normal and c the tail
-// weight. A person who gave only extreme answers keeps the prior's tail, and
-// with c = 0 the weights could then have infinite variance.
+// Turns uniforms into z = x (1 - 3 c + c x^2), with x normal and c the person's
+// tail weight for that factor.
 STAGE void shape_auxiliaries(Tile* t) {
   const int k = t->shape.factors;
-  const double c = t->task.tail_weight;
   EACH(r, t->shape.replicates) {
     LogProduct inverse_density;
     begin_product(&inverse_density, 0.0);
     for (int a = 0; a < k; ++a) {
+      const real c = load_row(t, t->sites, 2 * t->shape.items + a);
       const real x = normal_quantile(ROW(auxiliary, r * (k + 1) + a));
       const real square = x * x;
       ROW(auxiliary, r * (k + 1) + a) = x * (square * c + (1.0 - 3.0 * c));

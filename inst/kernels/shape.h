@@ -84,6 +84,7 @@ typedef struct {
   int entries;     // factors * (factors + 1) / 2
   int dimensions;  // auxiliaries in one replicate
   int replicates;
+  int site_rows;
   Lists lists;
   Slots slots;
   Rows rows;
@@ -98,9 +99,10 @@ typedef struct {
 } Chunk;
 
 typedef struct {
-  key_type key;        // of the random numbers
-  double tail_weight;  // "scores": how much heavier than normal its draws are
-  int first_batch;     // integration: a batch is R consecutive points
+  key_type key;       // of the random numbers
+  int refresh;        // sampling: whether to update the auxiliaries first
+  int with_gradient;  // integration
+  int first_batch;    // integration: a batch is R consecutive points
   int batches;
 } Task;
 

@@ -185,6 +185,32 @@ INLINE void update_site(Tile* t, int item) {
             shift + choose(sound, damping * (new_shift - shift), 0.0));
 }
 
+// How much heavier than normal the draws of factor a should be. Far out in one
+// direction only the answers that are bounded on that side still hold the score
+// back: for someone who gave only extreme answers, none. Where they leave under
+// half of P, normal draws would give weights of infinite variance, and a chain
+// that rarely meets the large ones looks converged while it is biased.
+INLINE real tail_weight(const Tile* t, int a) {
+  real fitted = PARAMETER(precision, entry_of(a, a));
+  real above = fitted;
+  real below = fitted;
+  const int end = 2 * LIST(factor_start, a + 1);
+  for (int i = 2 * LIST(factor_start, a); i < end; i += 2) {
+    const int j = LIST(factor_loading, i);
+    const double loading = PARAMETER(loading, LIST(factor_loading, i + 1));
+    Bounds b;
+    find_bounds(t, j, &b);
+    const real has_lower = choose(b.lower > -0.5 * OPEN_BOUND, 1.0, 0.0);
+    const real has_upper = choose(b.upper < 0.5 * OPEN_BOUND, 1.0, 0.0);
+    fitted = fitted + loading * loading * site_precision(t, j);
+    above = above + loading * loading * (loading > 0.0 ? has_upper : has_lower);
+    below = below + loading * loading * (loading > 0.0 ? has_lower : has_upper);
+  }
+  // 0 while the weaker side keeps 80% of P, and 0.08 once it keeps 30% or less.
+  const real kept = choose(above < below, above, below) / fitted;
+  return choose(kept > 0.8, 0.0, choose(kept < 0.3, 0.08, 0.16 * (0.8 - kept)));
+}
+
 // Fits the sites afresh, so that they depend on the parameters alone. A
 // continuous answer is its own exact site.
 STAGE void fit_sites(Tile* t) {
@@ -204,5 +230,9 @@ STAGE void fit_sites(Tile* t) {
     EACH(j, t->shape.items - t->shape.continuous) {
       update_site(t, t->shape.continuous + j);
     }
+  }
+  SYNC_GLOBAL();
+  EACH(a, t->shape.factors) {
+    store_row(t, t->sites, 2 * t->shape.items + a, tail_weight(t, a));
   }
 }

@@ -69,18 +69,6 @@ STAGE void estimate(Tile* t, bool with_slopes) {
   SYNC();
 }
 
-STAGE void load_auxiliaries(Tile* t) {
-  EACH(i, auxiliary_rows(t)) {
-    ROW(auxiliary, i) = load_row(t, t->auxiliaries, i);
-  }
-}
-
-STAGE void sum_estimate_and_gradient(Tile* t) {
-  estimate(t, true);
-  SUM_EACH(i, 1, log_likelihood, person_count(t) * ROW(estimate, 0));
-  differentiate(t);
-}
-
 // Replaces the stored auxiliaries with fresh ones.
 STAGE void redraw_task(Tile* t) {
   draw_auxiliaries(t);
@@ -89,26 +77,9 @@ STAGE void redraw_task(Tile* t) {
   }
 }
 
-// Sums the log estimate and its gradient at the stored auxiliaries.
-STAGE void gradient_task(Tile* t) {
-  load_auxiliaries(t);
-  SYNC();
-  prepare(t);
-  sum_estimate_and_gradient(t);
-}
-
-// One Metropolis step on each person's auxiliaries, and then as gradient_task.
-// Both estimates are formed here, so both belong to these parameters.
-STAGE void refresh_task(Tile* t) {
-  load_auxiliaries(t);
-  SYNC();
-  prepare(t);
-  estimate(t, false);
-  ONCE() {
-    ROW(memo, 0) = ROW(estimate, 0);
-  }
-  draw_auxiliaries(t);
-  estimate(t, false);
+// The Metropolis step between the stored auxiliaries, whose estimate is in
+// rows.memo, and those in the scratch. Both places end with the chosen ones.
+STAGE void accept_auxiliaries(Tile* t) {
   const real u = to_uniform(random_bits(person_key(t), (key_type)0));
   const truth accept = logarithm(u) < ROW(estimate, 0) - ROW(memo, 0);
   EACH(i, auxiliary_rows(t)) {
@@ -122,42 +93,59 @@ STAGE void refresh_task(Tile* t) {
   }
   SYNC();
   SUM_EACH(i, 1, accepted, ROW(accepted, 0));
-  sum_estimate_and_gradient(t);
 }
 
-// Stores the log of the sum of the task's batches' estimates.
+// Sums the log estimate and its gradient, after a refresh if one is asked for.
+// The refresh forms both of its estimates here, so both belong to these
+// parameters. The three estimates share one loop because a device's compiler
+// inlines every call, and takes seconds over each copy.
+STAGE void sample_task(Tile* t) {
+  enum { kStored, kProposed, kChosen };
+  EACH(i, auxiliary_rows(t)) {
+    ROW(auxiliary, i) = load_row(t, t->auxiliaries, i);
+  }
+  SYNC();
+  prepare(t);
+  for (int of = t->task.refresh ? kStored : kChosen; of <= kChosen; ++of) {
+    estimate(t, of == kChosen);
+    if (of == kStored) {
+      ONCE() {
+        ROW(memo, 0) = ROW(estimate, 0);
+      }
+      draw_auxiliaries(t);
+    }
+    if (of == kProposed) accept_auxiliaries(t);
+  }
+  SUM_EACH(i, 1, log_likelihood, person_count(t) * ROW(estimate, 0));
+  differentiate(t);
+}
+
+// Stores the log of the sum of the batches' estimates as the casewise value.
+// With the gradient, that value must instead hold the log of a larger sum, and
+// the task adds up these batches' part in its gradient.
 STAGE void integrate_task(Tile* t) {
   prepare(t);
   real largest = -(double)INFINITY;
   real sum = 0.0;
   for (int i = 0; i < t->task.batches; ++i) {
     lay_out_auxiliaries(t, t->task.first_batch + i);
-    estimate(t, false);
+    estimate(t, t->task.with_gradient);
     const real x = ROW(estimate, 0);
     const truth larger = x > largest;
     const real ratio = exponential(-magnitude(x - largest));
     sum = choose(larger, sum * ratio + 1.0, sum + ratio);
     largest = choose(larger, x, largest);
-  }
-  ONCE() {
-    store_row(t, t->casewise, 0, largest + logarithm(sum));
-  }
-}
-
-// Sums these batches' part in the gradient of the log of a larger sum of
-// estimates, which the host has stored as the casewise value.
-STAGE void integrate_gradient_task(Tile* t) {
-  prepare(t);
-  for (int i = 0; i < t->task.batches; ++i) {
-    lay_out_auxiliaries(t, t->task.first_batch + i);
-    estimate(t, true);
-    const real share =
-        exponential(ROW(estimate, 0) - load_row(t, t->casewise, 0));
+    if (!t->task.with_gradient) continue;
+    const real share = exponential(x - load_row(t, t->casewise, 0));
     EACH(r, t->shape.replicates) {
       ROW(weight, r) = ROW(weight, r) * share;
     }
     SYNC();
     differentiate(t);
     SYNC();
+  }
+  if (t->task.with_gradient) return;
+  ONCE() {
+    store_row(t, t->casewise, 0, largest + logarithm(sum));
   }
 }

@@ -8,9 +8,10 @@ typedef struct {
   // Each of these has rows of LANES values.
   GLOBAL const unsigned char* codes;  // items
   GLOBAL const double* values;  // a person's count, continuous, covariates
-  GLOBAL double* sites;         // items x (precision, shift)
-  GLOBAL double* auxiliaries;   // as rows.auxiliary
-  GLOBAL double* casewise;      // one row
+  GLOBAL double*
+      sites;  // items x (precision, shift), then factors' tail weights
+  GLOBAL double* auxiliaries;  // as rows.auxiliary
+  GLOBAL double* casewise;     // one row
   SCRATCH real* scratch;
   GLOBAL sum_type* sums;
   int first_person;
@@ -40,7 +41,7 @@ INLINE void move_tile(Tile* t, Persons all, Chunk chunk, int i) {
   const size_t at = (size_t)(chunk.first_tile + i) * LANES;
   t->codes = all.codes + at * t->shape.items;
   t->values = all.values + at * (1 + t->shape.continuous + t->shape.covariates);
-  t->sites = all.sites + at * (t->shape.factors > 0 ? 2 * t->shape.items : 0);
+  t->sites = all.sites + at * t->shape.site_rows;
   t->auxiliaries = all.auxiliaries + at * auxiliary_rows(t);
   t->casewise = all.casewise + at;
   t->first_person = chunk.first_person + i * LANES;

@@ -152,6 +152,9 @@ void run_cancellably(std::function<void()> work, const Monitor& monitor) {
 }
 
 double seconds_of(const cl::Event& event) {
+  // NVIDIA's driver can return from a blocking copy before its event is
+  // complete.
+  event.wait();
   return 1e-9 * static_cast<double>(
                     event.getProfilingInfo<CL_PROFILING_COMMAND_END>() -
                     event.getProfilingInfo<CL_PROFILING_COMMAND_START>());

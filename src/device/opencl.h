@@ -53,7 +53,7 @@ class Device {
 // all that it uses.
 void run_cancellably(std::function<void()> work, const Monitor& monitor);
 
-// How long the device spent on a finished command, without any wait before it.
+// How long the device spent on a command, without any wait before it.
 double seconds_of(const cl::Event& event);
 
 // Calls `work`, and gives any OpenCL failure a message that a user can act on.

@@ -1,15 +1,49 @@
 #include "likelihood/choice.h"
 
+#include <algorithm>
+#include <cmath>
 #include <stdexcept>
 #include <utility>
 
 namespace ogive {
 namespace {
 
+// The sites are fitted at one point, so they serve only while the loadings stay
+// near it. Loadings wander far, to where an item is almost free of error, if a
+// factor has few items, few categories and few persons; "scores" then sticks.
+bool has_firm_loadings(const Design& design, int persons) {
+  const double least_information = 2000.0;
+  for (int a = 0; a < design.factors - design.residual_factors; ++a) {
+    int items = 0;
+    int ordinal = 0;
+    double detail = 0.0;
+    for (const auto& [item, factor] : design.loadings) {
+      if (factor != a) continue;
+      const int categories = design.categories[item];
+      ++items;
+      if (categories > 0) ++ordinal;
+      detail +=
+          categories == 0 || categories > 3 ? 5.0 : 2.0 * categories - 3.0;
+    }
+    const double spare_items = std::max(items - 2.0, 0.5);
+    const double information =
+        spare_items * spare_items * detail / items * persons / design.groups;
+    if (ordinal > 0 && information < least_information) return false;
+  }
+  return true;
+}
+
+// Compares rough operation counts for one person. "Sequential" also needs about
+// twice the replicates.
+bool is_cheaper_than_sequential(const Design& design) {
+  const double p = design.items();
+  return 100.0 * p + 3.0 * std::pow(design.factors, 3) <
+         2.0 * (200.0 * p + 3.0 * p * p);
+}
+
 bool suits_scores(const Design& design, int persons) {
-  const double items_per_factor = 1.0 * design.items() / design.factors;
-  return items_per_factor >= 4.0 ||
-         (items_per_factor >= 2.5 && persons >= 2000);
+  return has_firm_loadings(design, persons) &&
+         is_cheaper_than_sequential(design);
 }
 
 }  // namespace
@@ -32,9 +66,16 @@ CompiledModel compile_for(std::optional<Estimator> wanted, const Table& table,
       .value();
 }
 
-int choose_replicates(Estimator estimator, int current, double coupling,
-                      bool diverging) {
-  return (coupling > 0.5 || diverging) && current < 16 ? 2 * current : current;
+int first_replicates(const Design& design) {
+  const bool ordinal = design.continuous() < design.items();
+  return design.estimator == Estimator::kSequential && ordinal ? 2 : 1;
+}
+
+// Doubling the replicates costs less than double and halves the coupling. The
+// first doubling does better, because an antithetic pair cancels all skew.
+int choose_replicates(int current, double coupling, bool diverging) {
+  const bool coupled = coupling > (current == 1 ? 0.25 : 0.6) && current < 16;
+  return coupled || (diverging && current < 4) ? 2 * current : current;
 }
 
 }  // namespace ogive

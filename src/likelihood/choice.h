@@ -15,9 +15,11 @@ namespace ogive {
 CompiledModel compile_for(std::optional<Estimator> wanted, const Table& table,
                           Coordinates coordinates, int persons);
 
-// How many replicates to use, given the coupling seen with the current number.
-int choose_replicates(Estimator estimator, int current, double coupling,
-                      bool diverging);
+// How many replicates to start the warm-up with.
+int first_replicates(const Design& design);
+
+// How many to go on with, given what the warm-up saw with the current number.
+int choose_replicates(int current, double coupling, bool diverging);
 
 }  // namespace ogive
 

@@ -15,7 +15,6 @@ constexpr int kSamplesPerBatch = kShifts * kReplicates;
 constexpr int kFirstBatches = 4;
 constexpr int kMostBatches = 4096;
 constexpr double kWantedError = 0.1;
-constexpr double kTailWeight = 0.03;
 
 double log_add(double a, double b) {
   return std::max(a, b) + std::log1p(std::exp(-std::abs(a - b)));
@@ -32,26 +31,27 @@ Integrator::Integrator(CompiledModel model, const People& people,
       pass_(backend.make_pass(model_.design(), people, kReplicates, 1)),
       sums_(model_.empty_sums()) {}
 
-// Runs a task over these batches of every shift, in launches that are short
+// Integrates over these batches of every shift, in launches that are short
 // enough to interrupt, and calls action(shift) after each.
 template <class Action>
-void Integrator::for_each_launch(TaskKind kind, int first, int end,
+void Integrator::for_each_launch(bool with_gradient, int first, int end,
                                  Action action) {
   const double answers = 1.0 * people_.size * model_.design().items();
   const int most = static_cast<int>(std::clamp(1e6 / answers, 1.0, 64.0));
   for (int shift = 0; shift < kShifts; ++shift) {
     for (int batch = first; batch < end; batch += most) {
       monitor_.check();
-      const Task task = {subkey(seed_, shift), kTailWeight, batch,
+      const Task task = {subkey(seed_, shift), 0, with_gradient ? 1 : 0, batch,
                          std::min(most, end - batch)};
-      pass_->run(0, kind, task, model_.pass_parameters(), sums_.data());
+      pass_->run(0, TaskKind::kIntegrate, task, model_.pass_parameters(),
+                 sums_.data());
       action(shift);
     }
   }
 }
 
 void Integrator::add_batches(int first, int end) {
-  for_each_launch(TaskKind::kIntegrate, first, end, [&](int shift) {
+  for_each_launch(false, first, end, [&](int shift) {
     const std::vector<double> more = pass_->read(0, Store::kCasewise);
     std::vector<double>& totals = log_totals_[shift];
     std::transform(totals.begin(), totals.end(), more.begin(), totals.begin(),
@@ -106,7 +106,7 @@ Integral Integrator::integrate(const double* x, const double* anchor,
 
   pass_->write(0, Store::kCasewise, totals);
   std::vector<double> all_sums = model_.empty_sums();
-  for_each_launch(TaskKind::kIntegrateGradient, 0, batches, [&](int /*shift*/) {
+  for_each_launch(true, 0, batches, [&](int /*shift*/) {
     for (std::size_t i = 0; i < sums_.size(); ++i) all_sums[i] += sums_[i];
   });
   model_.gradient(all_sums, result.gradient.data());

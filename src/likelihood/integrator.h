@@ -35,7 +35,7 @@ class Integrator {
 
  private:
   template <class Action>
-  void for_each_launch(TaskKind kind, int first, int end, Action action);
+  void for_each_launch(bool with_gradient, int first, int end, Action action);
   void add_batches(int first, int end);
   std::vector<double> summarize(int batches, Integral& result) const;
 

@@ -181,6 +181,7 @@ Layout::Layout(const Design& design, int replicates, int slices) {
   shape.entries = entry(design.factors, 0);
   shape.dimensions = scores ? design.factors : design.items();
   shape.replicates = replicates;
+  shape.site_rows = scores ? 2 * shape.items + shape.factors : 0;
   shape.rows = scratch_rows(shape, scores, slices);
   list_items(design, *this);
   if (scores) list_factors(design, *this);

@@ -25,6 +25,8 @@ struct Design {
   std::vector<int> categories;  // for each item; 0 if it is continuous
   int covariates = 0;
   int factors = 0;
+  int residual_factors =
+      0;  // the last ones, which stand for residual covariances
   std::vector<Loading> loadings;  // sorted by item, then factor
 
   int items() const { return static_cast<int>(categories.size()); }

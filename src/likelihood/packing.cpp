@@ -14,6 +14,7 @@ struct Regressions {
   std::vector<Expr> residual_sds;
   std::vector<std::map<int, Expr>> loadings;  // for each item, by factor
   Triangle precision;
+  int residual_factors = 0;
   Expr normalizer;
 };
 
@@ -115,6 +116,7 @@ std::optional<Regressions> on_factors(const Table& table,
     for (std::size_t i = 1; i < block.size(); ++i) {
       result.precision.resize(entry(++count, 0));
       result.precision.back() = 1.0;
+      ++result.residual_factors;
     }
   }
   return result;
@@ -187,6 +189,7 @@ std::optional<Packing> pack(Estimator estimator, const Table& table,
   design.categories = table.categories;
   design.covariates = table.covariates();
   design.factors = triangle_side(regressions[0].precision.size());
+  design.residual_factors = regressions[0].residual_factors;
   for (int j = 0; j < table.items(); ++j) {
     std::set<int> factors;
     for (const Regressions& group : regressions) {

@@ -5,7 +5,7 @@ namespace ogive {
 int PersonPass::rows_of(Store store) const {
   const Shape& s = shape();
   if (store == Store::kAuxiliaries) return s.replicates * (s.dimensions + 1);
-  if (store == Store::kSites) return s.factors > 0 ? 2 * s.items : 0;
+  if (store == Store::kSites) return s.site_rows;
   return 1;
 }
 

@@ -13,15 +13,8 @@
 namespace ogive {
 
 // inst/kernels/tasks.h and sites.h say what each does.
-enum class TaskKind {
-  kRedraw,
-  kGradient,
-  kRefresh,
-  kIntegrate,
-  kIntegrateGradient,
-  kFitSites
-};
-constexpr int kTaskKinds = 6;
+enum class TaskKind { kRedraw, kSample, kIntegrate, kFitSites };
+constexpr int kTaskKinds = 4;
 
 // The per-person state. The chains share the sites and the casewise values.
 enum class Store { kAuxiliaries, kSites, kCasewise };

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 #include <numeric>
 
 #include "likelihood/choice.h"
@@ -20,14 +19,14 @@ class Posterior::ChainTarget : public Target {
                                  owner.people_.count.end(), 0.0)) {}
 
   double evaluate(const double* x, double* gradient) override {
-    return run_at(TaskKind::kGradient, 0, x, gradient);
+    return run_at({}, x, gradient);
   }
 
   double refresh(Key key, const double* x, double* gradient) override {
-    return run_at(TaskKind::kRefresh, key, x, gradient);
+    return run_at({key, 1, 0, 0, 0}, x, gradient);
   }
 
-  void redraw(Key key) override { run(TaskKind::kRedraw, key); }
+  void redraw(Key key) override { run(TaskKind::kRedraw, {key, 0, 0, 0, 0}); }
 
   double refreshed_share() const override {
     if (!owner_.pass_) return 1.0;
@@ -42,19 +41,17 @@ class Posterior::ChainTarget : public Target {
   const double* report() const override { return model_.free_parameters(); }
 
  private:
-  void run(TaskKind kind, Key key) {
+  void run(TaskKind kind, const Task& task) {
     if (!owner_.pass_) return;
-    const double tail =
-        getenv("OGIVE_TAIL") ? atof(getenv("OGIVE_TAIL")) : 0.0;
-    owner_.pass_->run(chain_, kind, {key, tail, 0, 0}, model_.pass_parameters(),
+    owner_.pass_->run(chain_, kind, task, model_.pass_parameters(),
                       sums_.data());
   }
 
-  double run_at(TaskKind kind, Key key, const double* x, double* gradient) {
+  double run_at(const Task& task, const double* x, double* gradient) {
     owner_.monitor_.check();
     const double log_prior = model_.move_to(x);
     if (!std::isfinite(log_prior)) return -HUGE_VAL;
-    run(kind, key);
+    run(TaskKind::kSample, task);
     model_.gradient(sums_, gradient);
     return log_prior + model_.log_likelihood(sums_);
   }
@@ -74,7 +71,7 @@ Posterior::Posterior(const CompiledModel& model, const People& people,
       backend_(backend),
       monitor_(monitor),
       replicates_fixed_(replicates.has_value() || backend == nullptr),
-      replicates_(replicates.value_or(1)) {
+      replicates_(replicates.value_or(first_replicates(model.design()))) {
   for (int chain = 0; chain < chains; ++chain) {
     targets_.push_back(std::make_unique<ChainTarget>(*this, chain));
   }
@@ -100,8 +97,7 @@ void Posterior::tune(const double* x) {
 
 bool Posterior::rebalance(double coupling, bool diverging) {
   if (replicates_fixed_) return false;
-  const int wanted = choose_replicates(model_.design().estimator, replicates_,
-                                       coupling, diverging);
+  const int wanted = choose_replicates(replicates_, coupling, diverging);
   if (wanted == replicates_) return false;
   replicates_ = wanted;
   make_pass();

@@ -139,7 +139,17 @@ class Mapper {
     }
   }
 
+  // A row whose prior is centred on another is measured from it, or that narrow
+  // prior would be a curved ridge. Tells whether it was.
+  bool set_from_anchor(int row) {
+    const Prior& p = prior(row);
+    if (p.anchor < 0 || pending(p.anchor)) return false;
+    set_scaled(row, &Mapper::any_number, p.b, values_[p.anchor]);
+    return true;
+  }
+
   void set_path(int row, bool ordinal, const Expr& unit) {
+    if (set_from_anchor(row)) return;
     if (prior(row).is_positive()) {
       set_scaled(row, &Mapper::positive, standardized_ ? unit : 1.0);
     } else if (!standardized_) {
@@ -202,7 +212,7 @@ class Mapper {
   // The input is the variable's mean, so uncentred sources do no harm.
   void set_intercept(const Moments& moments, int v) {
     const int row = moments.rows().intercept[v];
-    if (!pending(row)) return;
+    if (!pending(row) || set_from_anchor(row)) return;
     if (prior(row).is_positive())
       return set_scaled(row, &Mapper::positive, 1.0);
     if (!standardized_) return set_location(row, 1.0, 0.0);

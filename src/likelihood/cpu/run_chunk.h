@@ -7,14 +7,10 @@ inline void run_task(TaskKind kind, Tile* t) {
   switch (kind) {
     case TaskKind::kRedraw:
       return redraw_task(t);
-    case TaskKind::kGradient:
-      return gradient_task(t);
-    case TaskKind::kRefresh:
-      return refresh_task(t);
+    case TaskKind::kSample:
+      return sample_task(t);
     case TaskKind::kIntegrate:
       return integrate_task(t);
-    case TaskKind::kIntegrateGradient:
-      return integrate_gradient_task(t);
     case TaskKind::kFitSites:
       return fit_sites(t);
   }

@@ -47,7 +47,8 @@ struct Geometry {
     return sizeof(double) * rows * (lanes + 1);
   }
   std::string options() const {
-    return "-DLANES=" + std::to_string(lanes) +
+    return std::string(getenv("OGIVE_OPTS") ? getenv("OGIVE_OPTS") : "") +
+           " -DLANES=" + std::to_string(lanes) +
            " -DSLICES=" + std::to_string(slices) +
            " -DSUMS_AT_ONCE=" + std::to_string(sums_at_once()) +
            " -DLOCAL_SCRATCH=" + (local_scratch ? "1" : "0");

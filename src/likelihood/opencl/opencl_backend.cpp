@@ -11,9 +11,8 @@ namespace ogive {
 namespace {
 
 // In the order of TaskKind.
-constexpr std::array<const char*, kTaskKinds> kKernelNames = {
-    "run_redraw_task",    "run_gradient_task",           "run_refresh_task",
-    "run_integrate_task", "run_integrate_gradient_task", "run_fit_sites"};
+constexpr std::array<const char*, kTaskKinds> kTaskNames = {
+    "redraw_task", "sample_task", "integrate_task", "fit_sites"};
 
 template <class... Arguments>
 cl::Kernel bind_kernel(const cl::Program& program, const char* name,
@@ -32,6 +31,20 @@ struct Session {
   DeviceSeconds seconds;
 };
 
+// The commands of one pass.
+struct PassEvents {
+  void book(DeviceSeconds& seconds) const {
+    if (read() == nullptr) return;
+    seconds.transfer += seconds_of(write) + seconds_of(read);
+    seconds.kernels += seconds_of(work) + seconds_of(add);
+  }
+
+  cl::Event write;
+  cl::Event work;
+  cl::Event add;
+  cl::Event read;
+};
+
 // One chain's own part of the device. Chains have separate queues, so their
 // kernels run side by side and none waits for another's trajectory.
 struct Stream {
@@ -46,6 +59,7 @@ struct Stream {
   double* staged = nullptr;
   std::array<cl::Kernel, kTaskKinds> kernels;
   cl::Kernel add_chunks;
+  PassEvents events;
   DeviceSeconds seconds;
 };
 
@@ -58,9 +72,9 @@ class OpenclPass : public PersonPass {
             Tiling(design, people, geometry.lanes, geometry.tiles_per_chunk)),
         session_(session),
         geometry_(geometry),
+        estimator_(design.estimator),
         groups_(design.groups),
         streams_(chains) {
-    build_program(design.estimator);
     for (Stream& stream : streams_) open(stream);
     lists_ = upload(layout_.lists);
     chunks_ = upload(tiling_.chunks);
@@ -71,12 +85,16 @@ class OpenclPass : public PersonPass {
     casewise_ = doubles(size_of(Store::kCasewise));
   }
 
-  // A failed device may refuse these calls too, so they go unchecked.
   ~OpenclPass() override {
     for (const Stream& stream : streams_) {
-      clEnqueueUnmapMemObject(stream.queue(), stream.staging(), stream.staged,
-                              0, nullptr, nullptr);
-      clFinish(stream.queue());
+      try {
+        stream.queue.enqueueUnmapMemObject(stream.staging, stream.staged);
+        stream.queue.finish();
+        stream.events.book(session_.seconds);
+      } catch (const cl::Error&) {
+        // The device has failed, and the call that met the failure reports it.
+        continue;
+      }
       session_.seconds.transfer += stream.seconds.transfer;
       session_.seconds.kernels += stream.seconds.kernels;
     }
@@ -93,26 +111,27 @@ class OpenclPass : public PersonPass {
       kernel.setArg(0, task);
       double* staged_sums = stream.staged + parameter_count();
       std::copy_n(parameters, parameter_count(), stream.staged);
-      std::array<cl::Event, 4> events;
+      const PassEvents previous = std::exchange(stream.events, {});
+      PassEvents& events = stream.events;
       const bool timed = !getenv("OGIVE_UNTIMED");
       stream.queue.enqueueWriteBuffer(
           stream.parameters, CL_FALSE, 0, parameter_count() * sizeof(double),
-          stream.staged, nullptr, timed ? &events[0] : nullptr);
-      stream.queue.enqueueNDRangeKernel(kernel, cl::NullRange,
-                                        tiling_.chunks.size() * team(), team(),
-                                        nullptr, timed ? &events[1] : nullptr);
+          stream.staged, nullptr, timed ? &events.write : nullptr);
+      stream.queue.enqueueNDRangeKernel(
+          kernel, cl::NullRange, tiling_.chunks.size() * team(), team(),
+          nullptr, timed ? &events.work : nullptr);
       stream.queue.enqueueNDRangeKernel(
           stream.add_chunks, cl::NullRange,
           {((shape().slots.sums - 1) / geometry_.sums_at_once() + 1) * team(),
            groups_},
-          {team(), 1}, nullptr, timed ? &events[2] : nullptr);
+          {team(), 1}, nullptr, timed ? &events.add : nullptr);
+      // The host would only wait now, so it books the previous pass.
+      if (getenv("OGIVE_FLUSH")) stream.queue.flush();
+      previous.book(stream.seconds);
       stream.queue.enqueueReadBuffer(stream.totals, CL_TRUE, 0,
                                      sum_count() * sizeof(double), staged_sums,
-                                     nullptr, timed ? &events[3] : nullptr);
+                                     nullptr, timed ? &events.read : nullptr);
       std::copy_n(staged_sums, sum_count(), sums);
-      if (!timed) return;
-      stream.seconds.transfer += seconds_of(events[0]) + seconds_of(events[3]);
-      stream.seconds.kernels += seconds_of(events[1]) + seconds_of(events[2]);
     });
   }
 
@@ -132,7 +151,6 @@ class OpenclPass : public PersonPass {
     cl::Event event;
     stream.queue.enqueueWriteBuffer(buffer, CL_TRUE, 0, bytes, data, nullptr,
                                     &event);
-    event.wait();
     stream.seconds.transfer += seconds_of(event);
   }
 
@@ -141,18 +159,6 @@ class OpenclPass : public PersonPass {
     cl::Buffer buffer = session_.device.make_buffer(data.size() * sizeof(T));
     send(streams_[0], buffer, data.data(), data.size() * sizeof(T));
     return buffer;
-  }
-
-  void build_program(Estimator estimator) {
-    const bool scores = estimator == Estimator::kScores;
-    Stopwatch stopwatch;
-    program_ = session_.device.program(
-        session_.kernel_folder,
-        {"dialect.cl", "shape.h", "normal.h", "random.h", "tile.h", "answers.h",
-         "sites.h", scores ? "scores.h" : "sequential.h", "tasks.h",
-         "kernels.cl"},
-        geometry_.options() + (scores ? " -DHAS_SITES" : ""), session_.monitor);
-    session_.seconds.compilation += stopwatch.lap();
   }
 
   void open(Stream& stream) {
@@ -176,7 +182,7 @@ class OpenclPass : public PersonPass {
   cl::Kernel bind_task(const Stream& stream, int kind,
                        const cl::Buffer& chunks) const {
     const auto bind = [&](const auto& scratch) {
-      return bind_kernel(program_, kKernelNames[kind], Task{}, shape(), lists_,
+      return bind_kernel(programs_[kind], "run_chunk", Task{}, shape(), lists_,
                          chunks, stream.parameters, codes_, values_, sites_,
                          stream.auxiliaries, casewise_, stream.chunk_sums,
                          scratch);
@@ -188,9 +194,6 @@ class OpenclPass : public PersonPass {
   // Some drivers finish compiling a kernel when it is first launched. A launch
   // on an empty chunk books that as compilation, and can be interrupted.
   void rehearse(const Stream& stream, int kind) {
-    const std::lock_guard<std::mutex> lock(mutex_);
-    if (std::exchange(rehearsed_[kind], true)) return;
-    Stopwatch stopwatch;
     std::vector<Chunk> nothing(tiling_.chunks.size(), Chunk{});
     const cl::Buffer empty(session_.device.context(), CL_MEM_COPY_HOST_PTR,
                            nothing.size() * sizeof(Chunk), nothing.data());
@@ -212,17 +215,33 @@ class OpenclPass : public PersonPass {
           queue.finish();
         },
         session_.monitor);
+  }
+
+  // Each task is a program of its own, so that a job compiles only what it
+  // runs.
+  void compile(const Stream& stream, int kind) {
+    const std::lock_guard<std::mutex> lock(mutex_);
+    if (programs_[kind]() != nullptr) return;
+    Stopwatch stopwatch;
+    programs_[kind] = session_.device.program(
+        session_.kernel_folder,
+        {"dialect.cl", "shape.h", "normal.h", "random.h", "tile.h", "answers.h",
+         "sites.h",
+         estimator_ == Estimator::kScores ? "scores.h" : "sequential.h",
+         "tasks.h", "kernels.cl"},
+        geometry_.options() + " -DTASK=" + kTaskNames[kind], session_.monitor);
+    rehearse(stream, kind);
     session_.seconds.compilation += stopwatch.lap();
   }
 
   cl::Kernel& kernel_for(Stream& stream, TaskKind task_kind) {
     const int kind = static_cast<int>(task_kind);
     if (stream.kernels[kind]() == nullptr) {
-      rehearse(stream, kind);
+      compile(stream, kind);
       stream.kernels[kind] = bind_task(stream, kind, chunks_);
       stream.add_chunks =
-          bind_kernel(program_, "add_chunks", shape().slots.sums, group_start_,
-                      stream.chunk_sums, stream.totals);
+          bind_kernel(programs_[kind], "add_chunks", shape().slots.sums,
+                      group_start_, stream.chunk_sums, stream.totals);
     }
     return stream.kernels[kind];
   }
@@ -251,8 +270,8 @@ class OpenclPass : public PersonPass {
 
   Session& session_;
   Geometry geometry_;
+  Estimator estimator_;
   std::size_t groups_;
-  cl::Program program_;
   cl::Buffer lists_;
   cl::Buffer chunks_;
   cl::Buffer group_start_;
@@ -262,7 +281,7 @@ class OpenclPass : public PersonPass {
   cl::Buffer casewise_;
   std::vector<Stream> streams_;
   std::mutex mutex_;
-  std::array<bool, kTaskKinds> rehearsed_{};
+  std::array<cl::Program, kTaskKinds> programs_;
 };
 
 class OpenclBackend : public Backend {
