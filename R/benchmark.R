@@ -55,7 +55,7 @@
 #'   and `kernel_seconds`, and the compilation before it, `precompile_seconds`.
 #' * The worst parameter's `ess_bulk` and `rhat`; `ess_per_second`, which is
 #'   `ess_bulk / seconds`; `divergences`; and whether the fit `warned`.
-#' * `gradient_seconds`: elapsed time for each gradient, with all chains at work.
+#' * `gradient_seconds`: elapsed time per gradient, with all chains at work.
 #' * The `method`, `replicates`, `n.chains`, `burnin`, `sample` and `seed` of
 #'   the fit, and a `checksum` of its data.
 #' * The `hardware` that was used, with its `type` and `driver`; the host's

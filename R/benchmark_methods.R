@@ -22,7 +22,7 @@ plot.ogive_benchmark <- function(x, published = TRUE, ...) {
     abort("{.arg x} must have all its columns, and a run that finished.")
   }
   points <- benchmark_points(x, check_flag(published))
-  lines <- points[duplicated(points$line) | duplicated(points$line, fromLast = TRUE), ]
+  lines <- points[points$line %in% points$line[duplicated(points$line)], ]
   plain <- function(x) prettyNum(x, big.mark = ",", scientific = FALSE)
   mapping <- lapply(
     c(x = "n", y = "seconds", colour = "device", shape = "source"), as.name
@@ -83,7 +83,7 @@ benchmark_points <- function(x, published) {
   }
   points <- stats::aggregate(seconds ~ ., points, stats::median)
   points$source <- factor(points$source, benchmark_sources)
-  points$line <- do.call(paste, points[setdiff(names(points), c("n", "seconds"))])
+  points$line <- do.call(paste, points[c(cell_columns[-1], "source", "device")])
   points
 }
 

@@ -35,5 +35,5 @@ jobs <- lapply(1:2, function(i) {
   })
 })
 gpus <- unlist(future::value(jobs))
-stopifnot("each job takes the GPU that Slurm gave it" = identical(sort(gpus), 1:2))
+stopifnot("each job takes the GPU that it was given" = setequal(gpus, 1:2))
 cat("\nThe study ran on Slurm.\n")

@@ -86,7 +86,9 @@ fit_row <- function(problem, ...) {
 # Has R load and compile what a fit needs, so that no measurement pays for it.
 first_use <- function() {
   problem <- problem_of(cells(100, 3, 3))
-  for (i in 1:2) fit_row(problem, device = "cpu", cores = 1, burnin = 20, sample = 20)
+  for (i in 1:2) {
+    fit_row(problem, device = "cpu", cores = 1, burnin = 20, sample = 20)
+  }
 }
 
 # The rows that `work` gives for each row of `jobs`, each in a fresh fork.
@@ -158,7 +160,7 @@ sections$bfi <- function() {
   keys <- sapply(traits, paste0, 1:5, simplify = FALSE)
   problem <- keyed_problem(keys, dataset("bfi", "psych")$bfi)
   show(
-    "R-hat <= 1.01, ESS >= 1,000, <= 60 s on 2 cores or 10 s on a GPU, <= 500 MB",
+    "R-hat <= 1.01, ESS >= 1,000, <= 60 s (2 cores) or 10 s (GPU), <= 500 MB",
     fit_row(problem, device = device, cores = cores)
   )
 }
@@ -167,7 +169,7 @@ sections$published <- function() {
   runs <- benchmark(grid, device, cores = cores, folder = study)
   print(runs)
   largest <- runs[label(runs) == label(shrink(cells(5000, 2, 20))), ]
-  show("(5000, 2, 20) in <= 4.5 s with ESS >= 2,000; all cells in <= 120 s", data.frame(
+  show("(5000, 2, 20): <= 4.5 s, ESS >= 2,000. All: <= 120 s", data.frame(
     seconds = largest$seconds, ess_bulk = largest$ess_bulk,
     times_published = largest$published_gpu_seconds / largest$seconds,
     all_cells_s = sum(runs$seconds),
@@ -188,7 +190,7 @@ sections$devices <- function() {
     }, 0)
   }, numeric(2))
   rows <- match(label(shrink(large)), label(cpu))
-  show("GPU >= 2x all cores, and >= 5x on the last (3 chains at once)", data.frame(
+  show("GPU >= 2x all cores; >= 5x on the last (3 chains)", data.frame(
     cell = label(large), cpu_us_per_pass = micros[1, ],
     gpu_us_per_pass = micros[2, ], pass_ratio = micros[1, ] / micros[2, ],
     cpu_ess_per_s = cpu$ess_per_second[rows],
@@ -220,9 +222,11 @@ sections$peer <- function() {
   )
   first_use()
   ours <- benchmark(four, "cpu", cores = 1)
-  stopifnot(ours$checksum == theirs$checksum, ours$processor == theirs$processor)
+  stopifnot(
+    ours$checksum == theirs$checksum, ours$processor == theirs$processor
+  )
   rate <- function(runs) runs$ess_bulk / runs$cpu_seconds
-  show("One core: >= 500x blavaan's ESS per CPU-second of the whole call", data.frame(
+  show(">= 500x blavaan's ESS per CPU-second of a whole call", data.frame(
     cell = label(ours), blavaan_ess = theirs$ess_bulk,
     blavaan_cpu_s = theirs$cpu_seconds, ogive_ess = ours$ess_bulk,
     ogive_cpu_s = ours$cpu_seconds, blavaan_rate = rate(theirs),
@@ -292,7 +296,9 @@ sections$convergence <- function() {
     }
   )))
   missed <- fits[!converged(fits) %in% TRUE, ]
-  shown <- c(names(jobs), "rhat", "ess_bulk", "divergent", "warned", "method", "R")
+  shown <- c(
+    names(jobs), "rhat", "ess_bulk", "divergent", "warned", "method", "R"
+  )
   if (nrow(missed) > 0) show("Fits that missed", missed[shown])
   hardest <- missed[label(missed) == "(200, 2, 3)", names(jobs)]
   if (nrow(hardest) > 0) {
@@ -350,7 +356,7 @@ sections$variants <- function() {
   })
   over <- function(x, summary) tapply(x, fits$variant, summary)
   cost <- over(1000 * fits$sampler_s / fits$ess_bulk, stats::median)
-  show("Median cost of an effective draw on one core, at (1000, 5, 10)", data.frame(
+  show("Median one-core cost of an effective draw", data.frame(
     variant = names(limits), ms_per_draw = cost, ratio = cost / cost[["plain"]],
     limit = limits, rhat = over(fits$rhat, max),
     ess_bulk = over(fits$ess_bulk, min), divergent = over(fits$divergent, max),
@@ -360,7 +366,9 @@ sections$variants <- function() {
 
 sections$scale <- function() {
   jobs <- data.frame(on = "cpu", n = c(2000, 20000))
-  if (device != "cpu") jobs <- rbind(jobs, data.frame(on = device, n = c(1e4, 1e5)))
+  if (device != "cpu") {
+    jobs <- rbind(jobs, data.frame(on = device, n = c(1e4, 1e5)))
+  }
   fits <- in_forks(jobs, at_once = 1, function(job) {
     before <- peak_memory()
     problem <- problem_of(cells(job$n, 5, 10))
@@ -368,8 +376,8 @@ sections$scale <- function() {
     cbind(row, added_mb = row$peak_mb - before)
   })
   growth <- function(x) stats::ave(x, fits$on, FUN = function(x) x / x[1])
-  show("10x the persons in <= 12x the time and host memory (sample = 250)", data.frame(
-    fits[c("on", "n", "total_s", "compile_s", "sampler_s", "ess_bulk", "added_mb")],
+  show("10x the persons in <= 12x the time and host memory", data.frame(
+    fits[c("on", "n", "compile_s", "sampler_s", "ess_bulk", "R", "added_mb")],
     time_ratio = growth(fits$sampler_s), memory_ratio = growth(fits$added_mb)
   ))
 }

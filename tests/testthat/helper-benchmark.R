@@ -12,8 +12,8 @@ quick_study <- function(cells = small_cells(), devices = "cpu", ...) {
 
 # The columns of a study that no clock enters.
 study_outcome <- function(study) {
-  columns <- c(cell_columns, "replication", "seed", "checksum", "ess_bulk", "rhat")
-  as.data.frame(study)[c(columns, "error")]
+  columns <- c("replication", "seed", "checksum", "ess_bulk", "rhat", "error")
+  as.data.frame(study)[c(cell_columns, columns)]
 }
 
 # A device list with the CPU and a GPU for each element of `fp64`.

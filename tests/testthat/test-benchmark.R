@@ -19,19 +19,20 @@ test_that("a row describes the fit that ocfa() gives for the same data", {
   )
   expect_equal(study$published_cpu_seconds, 89.79)
   expect_equal(study$published_gpu_seconds, 987.98)
+  on_device <- c("compilation", "transfer", "kernel", "precompile")
   expect_setequal(
-    names(Filter(is.na, study)),
-    c("error", paste0(c("compilation", "transfer", "kernel", "precompile"), "_seconds"))
+    names(Filter(is.na, study)), c("error", paste0(on_device, "_seconds"))
   )
 })
 
-test_that("a run depends on its seed, cell and replication, and not its place", {
-  whole <- quick_study(small_cells(c(100, 120)), c("cpu", "auto"), replications = 2)
-  alone <- quick_study(small_cells(120))
-  expect_equal(study_outcome(whole[5, ]), study_outcome(alone), ignore_attr = TRUE)
+test_that("a run depends only on its seed, cell and replication", {
+  cells <- small_cells(c(100, 120))
+  whole <- quick_study(cells, c("cpu", "auto"), replications = 2)
+  alone <- study_outcome(quick_study(cells[2, ]))
+  expect_equal(study_outcome(whole[5, ]), alone, ignore_attr = TRUE)
   expect_equal(whole$checksum[c(1, 3, 5, 7)], whole$checksum[c(2, 4, 6, 8)])
   expect_length(unique(whole$checksum), 4)
-  expect_false(quick_study(small_cells(120), seed = 2)$checksum == alone$checksum)
+  expect_false(quick_study(cells[2, ], seed = 2)$checksum == alone$checksum)
 })
 
 test_that("NULL takes the package's default, and control reaches the fit", {

@@ -7,7 +7,7 @@ test_that("blavaan's chains follow the study's unless they are set apart", {
   )
 })
 
-test_that("chains in turn add up, and chains in parallel take the slowest's time", {
+test_that("chains in turn add up, and in parallel the slowest counts", {
   seconds <- cbind(c(1, 2, 3), c(2, 4, 6))
   expect_equal(elapsed_phases(seconds, 1), c(6, 12))
   expect_equal(elapsed_phases(seconds, 3), c(3, 6))

@@ -6,7 +6,7 @@ test_that("the default cells are the 27 published ones", {
   expect_equal(round(sum(published_grid()$gpu_seconds) / 3600), 68)
 })
 
-test_that("a cell's data have its size, and each factor has consecutive items", {
+test_that("a cell's data have its size, and factors have consecutive items", {
   problem <- cell_problem(c(small_cells(80, 7), replication = 1), 1)
   expect_equal(dim(problem$data), c(80, 9))
   expect_setequal(unlist(problem$data), 1:7)

@@ -11,7 +11,7 @@ test_that("results do not depend on the plan, failures included", {
   there <- run(cores = 1000, folder = folder)
   expect_identical(study_outcome(there), study_outcome(here))
   expect_equal(there$workers[-2], rep(2, 3))
-  expect_true(all(there$threads[-2] <= max(1, parallelly::availableCores() / 2)))
+  expect_lte(max(there$threads[-2]), max(1, parallelly::availableCores() / 2))
   expect_length(dir(folder), 3)
 })
 
@@ -70,7 +70,7 @@ test_that("the Slurm template turns resources into sbatch's options", {
     'nodes="1"', 'ntasks="1"', 'cpus-per-task="16"', 'gres="gpu:1"',
     'mem="100000"', "exclusive", 'partition="a,long"'
   ))
-  expect_match(script[length(script)], "doJobCollection.* ['\"].*a study.*rds['\"]$")
+  expect_match(rev(script)[1], "doJobCollection.* ['\"].*a study.*rds['\"]$")
   expect_true('#SBATCH --time="01:00:00"' %in% render_template(list()))
 })
 

@@ -9,7 +9,8 @@ test_that("a study reads its finished runs, and does only the new ones", {
 
 test_that("a folder from other settings is refused, whatever its cells", {
   folder <- withr::local_tempdir()
-  quick_study(folder = folder, control = list(method = "scores", replicates = 1))
+  first <- list(method = "scores", replicates = 1)
+  quick_study(folder = folder, control = first)
   again <- function(..., control = list(replicates = 1L, method = "scores")) {
     quick_study(small_cells(120), folder = folder, control = control, ...)
   }
@@ -23,7 +24,8 @@ test_that("a folder from other settings is refused, whatever its cells", {
 
 test_that("failed runs are not kept, so that they are tried again", {
   folder <- withr::local_tempdir()
-  expect_warning(quick_study(small_cells(ncat = 1000), folder = folder), "failed")
+  cells <- small_cells(ncat = 1000)
+  expect_warning(quick_study(cells, folder = folder), "failed")
   expect_length(dir(folder), 0)
 })
 
@@ -39,7 +41,9 @@ test_that("a damaged run and an impossible folder are named", {
 test_that("a run that cannot be written is still returned", {
   task <- list(
     run = c(engine = "ogive", device = "cpu", small_cells(), replication = 1),
-    settings = list(seed = 1, burnin = 20, sample = 20, cores = 1, precompile = FALSE),
+    settings = list(
+      seed = 1, burnin = 20, sample = 20, cores = 1, precompile = FALSE
+    ),
     file = file.path(tempfile(), "run.rds")
   )
   expect_warning(results <- run_study(list(task)), "Cannot write")
@@ -48,7 +52,7 @@ test_that("a run that cannot be written is still returned", {
 
 test_that("any device's name gives a file of its own inside the folder", {
   names <- c("a/b", "a%2Fb", "a b")
-  files <- vapply(names, function(name) run_file("here", list(device = name)), "")
+  files <- vapply(names, function(x) run_file("here", list(device = x)), "")
   expect_equal(unique(dirname(files)), "here")
   expect_equal(anyDuplicated(files), 0)
 })
@@ -70,7 +74,6 @@ test_that("a killed study resumes, and ends as an unbroken one does", {
   replications <- length(kept) + 2
   resumed <- quick_study(replications = replications, folder = folder)
   expect_equal(resumed$warmup_seconds[1], kept[[1]]$result$warmup_seconds)
-  expect_identical(
-    study_outcome(resumed), study_outcome(quick_study(replications = replications))
-  )
+  unbroken <- quick_study(replications = replications)
+  expect_identical(study_outcome(resumed), study_outcome(unbroken))
 })

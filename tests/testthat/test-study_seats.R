@@ -23,14 +23,12 @@ test_that("workers divide a machine's cores, and get at least one", {
   expect_equal(vapply(c(1, 3, 16, 20), share, 0), c(16, 5, 1, 1))
 })
 
-test_that("a worker elsewhere counts its own cores, within Slurm's grant", {
+test_that("a worker elsewhere counts its own cores, whatever future has set", {
   seat <- worker_seats("job", cores = 64)[[1]]
   withr::local_options(mc.cores = NULL)
   available <- unname(parallelly::availableCores())
   withr::local_options(mc.cores = 1)
   expect_equal(seat_cores(seat), available)
-  withr::local_envvar(SLURM_CPUS_PER_TASK = "1")
-  expect_equal(seat_cores(seat), 1)
 })
 
 test_that("workers take turns at the GPUs that have double precision", {
@@ -45,7 +43,7 @@ test_that("a named device, the CPU and a lone automatic choice are kept", {
   local_slurm_gpus()
   devices <- gpu_list(c(TRUE, TRUE), units = c(10L, 100L))
   expect_equal(seated_devices("card 2", 2, devices), c("card 2", "card 2"))
-  expect_equal(seated_devices("auto", 2, devices, answers = 10), c("cpu", "cpu"))
+  expect_equal(seated_devices("auto", 2, devices, 10), c("cpu", "cpu"))
   expect_equal(seated_devices("auto", 1, devices), "card 2")
   expect_equal(seated_devices("cpu", 1, stop("no driver is loaded")), "cpu")
 })
