@@ -1,0 +1,203 @@
+# Simulation-based calibration. Parameters are drawn from their priors and data
+# from the model, both by the plain R below. If the sampler has the right
+# posterior, each true value's rank among the draws is uniform.
+#
+# A case holds the estimator, the arguments of `ogive_model()`, and a function
+# that draws the true values and the data.
+
+# A first threshold and the log of each later gap are normal(-0.4, 0.4).
+draw_thresholds <- function(item, categories) {
+  u <- stats::rnorm(categories - 1, -0.4, 0.4)
+  name_thresholds(item, cumsum(c(u[1], exp(u[-1]))))
+}
+
+name_thresholds <- function(item, values) {
+  stats::setNames(values, paste0(item, "|t", seq_along(values)))
+}
+
+# Cuts each column that has thresholds, keeping categories that nobody chose.
+cut_responses <- function(latent, truth) {
+  data <- as.data.frame(latent)
+  for (item in names(data)) {
+    cuts <- truth[startsWith(names(truth), paste0(item, "|"))]
+    if (length(cuts) > 0) {
+      data[[item]] <- ordered(findInterval(data[[item]], cuts), 0:length(cuts))
+    }
+  }
+  data
+}
+
+draw_rows <- function(n, covariance, names = NULL) {
+  rows <- matrix(stats::rnorm(n * ncol(covariance)), n) %*% chol(covariance)
+  colnames(rows) <- names
+  rows
+}
+
+draw_cfa_case <- function(n = 80) {
+  sds <- stats::rgamma(3, c(16, 16, 2), c(16, 16, 3))
+  # The correlations of a Wishart with 2 eta + d - 1 degrees are LKJ(eta).
+  psi <- stats::cov2cor(stats::rWishart(1, 6, diag(3))[, , 1]) * (sds %o% sds)
+  loadings <- c(rbind(1, stats::rnorm(3, 1, 0.3)))
+  theta <- diag(6)
+  theta[1, 3] <- theta[3, 1] <- 2 * stats::rbeta(1, 7, 5) - 1
+  shares <- stats::rgamma(4, c(4, 8, 6, 3))
+  y4_sd <- sqrt(1 + loadings[4]^2 * psi[2, 2])
+  truth <- c(
+    "f=~y2" = loadings[2], "g=~y4" = loadings[4], "h=~y6" = loadings[6],
+    "f~~f" = psi[1, 1], "g~~g" = psi[2, 2], "h~~h" = psi[3, 3],
+    "f~~g" = psi[1, 2], "f~~h" = psi[1, 3], "g~~h" = psi[2, 3],
+    "y1~~y3" = theta[1, 3],
+    draw_thresholds("y1", 3), draw_thresholds("y2", 2),
+    draw_thresholds("y3", 4), draw_thresholds("y5", 2),
+    draw_thresholds("y6", 3),
+    name_thresholds(
+      "y4", y4_sd * stats::qnorm(cumsum(shares)[1:3] / sum(shares))
+    )
+  )
+  factors <- draw_rows(n, psi)[, rep(1:3, each = 2)]
+  latent <- draw_rows(n, theta, paste0("y", 1:6)) + t(loadings * t(factors))
+  list(truth = truth, data = cut_responses(latent, truth))
+}
+
+draw_groups_case <- function(n = 50) {
+  loadings <- stats::rnorm(3, 1, 0.3)
+  factor_sds <- stats::rgamma(2, 12, 12)
+  residual_variances <- stats::rgamma(4, 8, 8)
+  shift <- stats::rnorm(1, 0, 0.5)
+  truth <- c(
+    "f=~y2" = loadings[1], "f=~y4" = loadings[2], "f=~y4.g2" = loadings[3],
+    "f~~f" = factor_sds[1]^2, "f~~f.g2" = factor_sds[2]^2, "f~1.g2" = shift,
+    stats::setNames(residual_variances, sprintf("y%1$d~~y%1$d.g2", 1:4)),
+    draw_thresholds("y1", 3), draw_thresholds("y2", 4),
+    draw_thresholds("y3", 3), draw_thresholds("y4", 3)
+  )
+  items <- paste0("y", 1:4)
+  latent <- rbind(
+    draw_rows(n, diag(4), items) +
+      stats::rnorm(n, 0, factor_sds[1]) %o% c(1, loadings[c(1, 1, 2)]),
+    draw_rows(n, diag(residual_variances), items) +
+      stats::rnorm(n, shift, factor_sds[2]) %o% c(1, loadings[c(1, 1, 3)])
+  )
+  data <- cbind(cut_responses(latent, truth), site = rep(1:2, each = n))
+  list(truth = truth, data = data)
+}
+
+draw_sem_case <- function(n = 80) {
+  loadings <- stats::rlnorm(3, 0, 0.3)
+  slopes <- stats::rnorm(3, 0, 0.4)
+  intercepts <- 0.5 * stats::rt(2, 8)
+  variances <- c(1 / stats::rgamma(2, 6, 5), stats::rlnorm(1, -0.3, 0.3)^2)
+  theta <- diag(c(variances[3], 1, 1, 1))
+  theta[1, 3] <- theta[3, 1] <-
+    sqrt(variances[3]) * (2 * stats::rbeta(1, 6, 6) - 1)
+  truth <- c(
+    stats::setNames(loadings, paste0("f=~y", 2:4)),
+    stats::setNames(slopes, c("f~x", "z~f", "z~x")),
+    stats::setNames(intercepts, c("y1~1", "z~1")),
+    stats::setNames(variances, c("f~~f", "z~~z", "y1~~y1")),
+    "y1~~y3" = theta[1, 3], draw_thresholds("y2", 2),
+    draw_thresholds("y3", 4), draw_thresholds("y4", 3)
+  )
+  x <- stats::rnorm(n, 0.5)
+  f <- stats::rnorm(n, slopes[1] * x, sqrt(variances[1]))
+  z <- intercepts[2] + slopes[2] * f + slopes[3] * x +
+    stats::rnorm(n, 0, sqrt(variances[2]))
+  latent <- draw_rows(n, theta, paste0("y", 1:4)) + f %o% c(1, loadings)
+  latent[, 1] <- latent[, 1] + intercepts[1]
+  data <- cbind(cut_responses(latent, truth), x, z)
+  # Missing at random, and not completely: the chance follows the outcome z.
+  for (item in c("y1", "y2", "y3")) {
+    data[stats::runif(n) < 0.3 * stats::pnorm(z), item] <- NA
+  }
+  list(truth = truth, data = data)
+}
+
+cfa_calibration <- function(shape) {
+  syntax <- sprintf("
+    f =~ y1 + y2; g =~ y3 + y4; h =~ y5 + y6
+    h ~~ prior('gamma(%d,3)[sd]')*h
+    y1 ~~ prior('beta(7,5)')*y3
+    y4 | prior('dirichlet(4,8,6,3)')*t1
+  ", shape)
+  list(method = "sequential", draw = draw_cfa_case, arguments = list(
+    model = syntax,
+    dp = c(
+      lambda = "normal(1,0.3)", tau = "normal(-0.4,0.4)",
+      psi = "gamma(16,16)[sd]", rho = "lkj_corr(2)"
+    )
+  ))
+}
+
+calibration_cases <- list(
+  cfa = cfa_calibration(shape = 2),
+  groups = list(method = "scores", draw = draw_groups_case, arguments = list(
+    model = "f =~ y1 + c(a, a)*y2 + c(a, a)*y3 + y4", group = "site",
+    group.equal = c("thresholds", "loadings", "intercepts"),
+    group.partial = "f =~ y4",
+    dp = c(
+      lambda = "normal(1,0.3)", tau = "normal(-0.4,0.4)",
+      psi = "gamma(12,12)[sd]", theta = "gamma(8,8)[var]",
+      alpha = "normal(0,0.5)"
+    )
+  )),
+  sem = list(method = "scores", draw = draw_sem_case, arguments = list(
+    model = "f =~ y1 + y2 + y3 + y4; f ~ x; z ~ f + x; y1 ~~ y3",
+    dp = c(
+      lambda = "lognormal(0,0.3)", beta = "normal(0,0.4)",
+      nu = "student_t(8,0,0.5)", tau = "normal(-0.4,0.4)",
+      psi = "gamma(6,5)[prec]", theta = "lognormal(-0.3,0.3)[sd]",
+      rho = "beta(6,6)"
+    )
+  )),
+  # The sampler moves the log of an SD, whose Jacobian is the SD. Leaving it out
+  # gives the very density that lowering the gamma's shape by one does.
+  control = cfa_calibration(shape = 1)
+)
+
+# One replication's ranks among 99 draws, spread evenly over (0, 1).
+calibration_ranks <- function(case, seed) {
+  withr::local_seed(seed)
+  drawn <- case$draw()
+  # Empty categories and constant items must stay in, warnings or not.
+  arguments <- c(case$arguments, list(data = drawn$data, allow_constant = TRUE))
+  model <- suppressWarnings(do.call(ogive_model, arguments))
+  run <- run_sampler(
+    model, case$method,
+    chains = 1L, sample = 99L, thin = 5L, seed = seed
+  )
+  points <- rbind(drawn$truth, run$draws[, 1, names(drawn$truth)])
+  points <- cbind(points, log_lik = log_density(
+    model, points, "cpu", case$method,
+    gradient = FALSE, samples = 64, seed = 1, cores = 1
+  )$log_lik)
+  below <- rowSums(t(points[-1, ]) < points[1, ])
+  (below + stats::runif(length(below))) / nrow(points)
+}
+
+# Three tests of one quantity's ranks: for bias, a wrong spread, and any shape.
+uniformity_p <- function(ranks) {
+  z <- stats::qnorm(ranks)
+  spread <- stats::pchisq(sum(z^2), length(z))
+  c(
+    bias = 2 * stats::pnorm(-abs(sum(z)) / sqrt(length(z))),
+    spread = 2 * min(spread, 1 - spread),
+    shape = stats::ks.test(ranks, "punif")$p.value
+  )
+}
+
+# One row: the smallest p-value, times the number of tests (Bonferroni).
+calibrate <- function(case, replications) {
+  ranks <- do.call(
+    cbind, lapply(seq_len(replications), calibration_ranks, case = case)
+  )
+  p <- apply(ranks, 1, uniformity_p)
+  worst <- arrayInd(which.min(p), dim(p))
+  data.frame(
+    replications,
+    quantities = ncol(p), worst = colnames(p)[worst[2]],
+    test = rownames(p)[worst[1]], adjusted_p = min(1, min(p) * length(p)),
+    log_lik_p = min(1, min(p[, "log_lik"]) * nrow(p))
+  )
+}
+
+calibration_level <- 0.01

@@ -1,0 +1,18 @@
+# A short version of tools/calibration.R, which finds only gross errors.
+
+for (name in setdiff(names(calibration_cases), "control")) {
+  test_that(paste("true values have uniform ranks in the case", name), {
+    skip_on_cran()
+    result <- calibrate(calibration_cases[[name]], 25)
+    expect_gt(result$adjusted_p, calibration_level)
+  })
+}
+
+test_that("the check of ranks notices a bias, and either wrong spread", {
+  even <- qnorm(ppoints(500))
+  smallest_p <- function(z) min(uniformity_p(pnorm(z)))
+  expect_gt(smallest_p(even), 0.5)
+  for (z in list(even + 0.25, even * 1.2, even / 1.2)) {
+    expect_lt(smallest_p(z), 1e-4)
+  }
+})

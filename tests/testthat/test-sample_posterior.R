@@ -1,0 +1,83 @@
+# Eight exchangeable binary items, so that the posterior has two parameters.
+grid_model <- function(factor_sd) {
+  data <- one_factor_data(40, rep(2, 8), factor_sd)
+  ogive_model(
+    c(paste0("f =~ 1*", names(data)), paste(names(data), "| a*t1")), data
+  )
+}
+
+# The exact quartiles under the default priors, by the midpoint rule.
+grid_quartiles <- function(model) {
+  axes <- list(cut = seq(-3.5, 2, 0.02), log_sd = seq(-1.5, 2.5, 0.02))
+  counts <- tabulate(rowSums(model$responses == 2) + 1, 9)
+  nodes <- seq(-5.5, 5.5, 0.05)
+  log_mass <- vapply(axes$log_sd, function(log_sd) {
+    p <- pnorm(outer(-axes$cut, exp(log_sd) * nodes, "+"))
+    patterns <- vapply(0:8, function(k) {
+      (p^k * (1 - p)^(8 - k)) %*% dnorm(nodes)
+    }, axes$cut)
+    drop(log(patterns) %*% counts) + dnorm(axes$cut, 0, 1.5, log = TRUE) +
+      dgamma(exp(log_sd), 1, 0.5, log = TRUE) + log_sd
+  }, axes$cut)
+  mass <- proportions(exp(log_mass - max(log_mass)))
+  stopifnot(sum(mass[-c(1, nrow(mass)), -c(1, ncol(mass))]) > 1 - 1e-5)
+  quartiles <- function(axis, mass) {
+    approx(cumsum(mass), axis + 0.01, quartile_probs, ties = min)$y
+  }
+  list(error = 0, value = rbind(
+    "x1|t1" = quartiles(axes$cut, rowSums(mass)),
+    "f~~f" = exp(2 * quartiles(axes$log_sd, colSums(mass)))
+  ))
+}
+
+test_that("draws match a grid, however noisy the estimator", {
+  for (factor_sd in c(1, 3)) {
+    model <- grid_model(factor_sd)
+    exact <- grid_quartiles(model)
+    for (method in estimators) {
+      run <- run_sampler(model, method, replicates = 1L, sample = 10000L)
+      draws <- run$draws[, , rownames(exact$value)]
+      expect_figure(
+        sprintf("|z| against a grid, factor SD %d, %s", factor_sd, method),
+        abs(quartile_z(quartiles_of(draws), exact)), 4
+      )
+    }
+  }
+  # The last run is the noisy one: many of its refreshes are rejected.
+  expect_figure("its accepted refreshes", mean(run$transitions$refreshed), 0.8)
+})
+
+test_that("the two estimators agree on a larger model", {
+  model <- ogive_model(
+    "
+      f =~ x1 + x2 + x3 + y; g =~ x4 + x5 + x6 + z; h =~ x7 + x8 + x9
+      f + g ~ u + v; x1 ~~ x4
+    ",
+    survey_data(100), paste0("x", 1:9)
+  )
+  quartiles <- lapply(1:2, function(i) {
+    quartiles_of(run_sampler(model, estimators[i], seed = i)$draws)
+  })
+  expect_figure(
+    "|z| between the estimators", abs(do.call(quartile_z, quartiles)), 4
+  )
+})
+
+test_that("a seed gives identical draws on 1, 2 and 4 threads", {
+  skip_on_cran()
+  model <- factor_model(one_factor_data(1100, c(2, 3, 4)))
+  for (method in estimators) {
+    for (chains in c(1L, 3L)) {
+      draws <- function(threads, seed = 1L) {
+        run_sampler(
+          model, method, NULL, chains, 20L, seed,
+          burnin = 40L, hardware = choose_hardware("cpu", threads)
+        )$draws
+      }
+      single <- draws(1L)
+      expect_identical(draws(2L), single)
+      expect_identical(draws(4L), single)
+    }
+    expect_false(any(draws(1L, seed = 2L) == single))
+  }
+})
