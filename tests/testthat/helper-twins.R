@@ -116,8 +116,8 @@ approximate_factors <- function(view, sites) {
   midpoint <- apply(bounds, 1, function(b) sum(b[is.finite(b)])) /
     pmax(1, rowSums(is.finite(bounds)))
   scaled <- form$loadings / form$sds
-  weight <- sites[c(TRUE, FALSE)]
-  pull <- sites[c(FALSE, TRUE)] + weight * midpoint
+  weight <- sites[2 * seq_along(midpoint) - 1]
+  pull <- sites[2 * seq_along(midpoint)] + weight * midpoint
   precision <- solve(form$psi) + t(scaled) %*% (weight * scaled)
   c(form, list(
     bounds = bounds, scaled = scaled, weight = weight, pull = pull,

@@ -23,7 +23,8 @@ for (method in estimators) {
   # estimate, so that E(1 / estimate) = 1 / p.
   test_that(paste("auxiliaries have the right distribution under", method), {
     data <- one_factor_data(1, c(2, 3, 2, 4))[rep(1, 2000), ]
-    data[] <- Map(function(x, code) replace(x, TRUE, code), data, c(1, 0, 1, 2))
+    # The lowest answers, for which "scores" draws from heavier tails.
+    data[TRUE, ] <- 0
     model <- ogive_model(
       "f =~ 2*x1 + 2*x2 + 2*x3 + 2*x4; f ~~ 1*f", data, TRUE,
       allow_constant = TRUE

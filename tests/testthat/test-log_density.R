@@ -32,12 +32,8 @@ expect_lsat <- function(device) {
     ),
     c(paste0("f=~Q", 1:5), paste0("Q", 1:5, "|t1"))
   )
-  samples <- c(scores = 2^16, sequential = 2^14)
   for (method in estimators) {
-    found <- density_at(
-      model, par, method,
-      device = device, samples = samples[[method]]
-    )
+    found <- density_at(model, par, method, device = device, samples = 2^14)
     expect_figure(
       paste("LSAT 6, distance from -2466.685,", method, device),
       abs(found$log_lik + 2466.685), 0.01
