@@ -2,7 +2,8 @@
 // and the gradient that flows back through the bounds.
 
 // An answer's bounds in units of its conditional SD, less the covariates' part.
-// An observed continuous answer has equal bounds.
+// An observed continuous answer has equal bounds, of which only the upper gets
+// a slope.
 typedef struct {
   real lower;
   real upper;
@@ -40,9 +41,9 @@ INLINE void answer_term(const Tile* t, int item, real lower, real upper,
   }
   const truth missing = has_code(t, item, MISSING_CODE);
   in->mass = choose(missing, 1.0, NORMAL_PEAK * PARAMETER(scale, item));
-  in->lower_slope = choose(missing, 0.0, -lower);
-  in->log_scale = 0.5 * lower * in->lower_slope;
-  in->upper_slope = 0.0;
+  in->upper_slope = choose(missing, 0.0, -upper);
+  in->log_scale = 0.5 * upper * in->upper_slope;
+  in->lower_slope = 0.0;
   in->far_tail = 0.0;
   in->near_tail = 0.0;
   in->mirrored = missing ^ missing;
@@ -81,9 +82,9 @@ INLINE real shift_slope(const Tile* t, int r, int item) {
 INLINE real cut_gradient(const Tile* t, int cut) {
   const int item = LIST(cut_item, cut);
   const int below = LIST(cut_code, cut);
-  const int above = item < t->shape.continuous ? below : below + 1;
-  return choose(has_code(t, item, below), ROW(upper_slope, item), 0.0) +
-         choose(has_code(t, item, above), ROW(lower_slope, item), 0.0);
+  return choose(
+      has_code(t, item, below), ROW(upper_slope, item),
+      choose(has_code(t, item, below + 1), ROW(lower_slope, item), 0.0));
 }
 
 // The sum of the replicates' shares in the gradient.

@@ -44,16 +44,12 @@ typedef bool truth;
 #define EACH(i, count) for (int i = SLICE; i < (count); i += SLICES)
 #define ONCE() if (SLICE == 0)
 
-#ifndef UNROLL_SUM
-#define UNROLL_SUM _Pragma("unroll 2")
-#endif
 // For each i, adds the sum of `term` over the tile's persons to sum `slot` + i.
 // A sum always belongs to the same work-item, which visits the persons in turn.
 #define SUM_EACH(i, count, slot, term)                                    \
   for (int i = ((int)get_local_id(0) - t->shape.slots.slot) & (TEAM - 1); \
        i < (count); i += TEAM) {                                          \
     double over_persons = 0.0;                                            \
-    UNROLL_SUM                                                            \
     for (t->lane = 0; t->lane < LANES; ++t->lane) over_persons += (term); \
     t->lane = OWN_LANE;                                                   \
     t->sums[t->shape.slots.slot + i] += over_persons;                     \

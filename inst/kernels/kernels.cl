@@ -1,24 +1,28 @@
-// The kernels. In the first, a work-group runs the task that the host names as
-// TASK on one chunk; the second adds up the chunks' sums.
+// The kernels. In both, the second dimension runs over the orders of a launch.
 
+// A work-group runs the task that the host names as TASK on one chunk.
 __kernel __attribute__((reqd_work_group_size(TEAM, 1, 1))) void run_chunk(
-    Task task, Shape shape, GLOBAL const int* restrict lists,
-    GLOBAL const Chunk* restrict chunks,
-    GLOBAL const double* restrict parameters,
-    GLOBAL const uchar* restrict codes, GLOBAL const double* restrict values,
-    GLOBAL double* sites, GLOBAL double* auxiliaries, GLOBAL double* casewise,
-    GLOBAL double* sums, SCRATCH double* scratch) {
-  const Persons all = {codes, values, sites, auxiliaries, casewise};
+    Shape shape, ulong order_size, ulong auxiliaries_size,
+    GLOBAL const int* restrict lists, GLOBAL const Chunk* restrict chunks,
+    GLOBAL const double* restrict orders, GLOBAL const uchar* restrict codes,
+    GLOBAL const double* restrict values, GLOBAL double* sites,
+    GLOBAL double* auxiliaries, GLOBAL double* casewise, GLOBAL double* sums,
+    SCRATCH double* scratch) {
+  GLOBAL const Order* order =
+      (GLOBAL const Order*)(orders + get_group_id(1) * order_size);
+  const Persons all = {codes, values, sites,
+                       auxiliaries + order->chain * auxiliaries_size, casewise};
   const Chunk chunk = chunks[get_group_id(0)];
+  const size_t place = get_group_id(1) * get_num_groups(0) + get_group_id(0);
   Tile tile;
   tile.shape = shape;
-  tile.task = task;
+  tile.task = order->task;
   tile.lists = lists;
-  tile.parameters = parameters + chunk.group * shape.slots.parameters;
+  tile.parameters =
+      (GLOBAL const double*)(order + 1) + chunk.group * shape.slots.parameters;
   tile.scratch = scratch;
-  if (!LOCAL_SCRATCH)
-    tile.scratch += get_group_id(0) * shape.rows.count * SCRATCH_STRIDE;
-  tile.sums = sums + get_group_id(0) * shape.slots.sums;
+  if (!LOCAL_SCRATCH) tile.scratch += place * shape.rows.count * SCRATCH_STRIDE;
+  tile.sums = sums + place * shape.slots.sums;
   tile.lane = OWN_LANE;
   for (int i = get_local_id(0); i < shape.slots.sums; i += TEAM)
     tile.sums[i] = 0.0;
@@ -29,25 +33,29 @@ __kernel __attribute__((reqd_work_group_size(TEAM, 1, 1))) void run_chunk(
   }
 }
 
-// A work-group adds up a few of one group's sums, always in the same order.
+// A work-group adds up a few of one group's sums over its chunks, always in the
+// same order. The third dimension runs over groups.
 __kernel __attribute__((reqd_work_group_size(TEAM, 1, 1))) void add_chunks(
-    int count, GLOBAL const int* group_start, GLOBAL const double* sums,
-    GLOBAL double* totals) {
+    int count, GLOBAL const int* restrict group_start,
+    GLOBAL const double* restrict sums, GLOBAL double* totals) {
   __local double partial[TEAM];
   const int id = get_local_id(0);
-  const int group = get_global_id(1);
+  const size_t order = get_global_id(1);
+  const size_t group = get_global_id(2);
+  const size_t groups = get_global_size(2);
+  const size_t first_chunk = order * group_start[groups];
   const int slot = SUMS_AT_ONCE * get_group_id(0) + id % SUMS_AT_ONCE;
   const int end = slot < count ? group_start[group + 1] : 0;
   double sum = 0.0;
   for (int c = group_start[group] + id / SUMS_AT_ONCE; c < end;
        c += TEAM / SUMS_AT_ONCE) {
-    sum += sums[(size_t)c * count + slot];
+    sum += sums[(first_chunk + c) * count + slot];
   }
   partial[id] = sum;
   MEET(CLK_LOCAL_MEM_FENCE);
   if (id < SUMS_AT_ONCE && slot < count) {
     for (int i = id + SUMS_AT_ONCE; i < TEAM; i += SUMS_AT_ONCE)
       sum += partial[i];
-    totals[group * count + slot] = sum;
+    totals[(order * groups + group) * count + slot] = sum;
   }
 }

@@ -15,11 +15,43 @@ STAGE void shape_auxiliaries(Tile* t) {
 }
 
 INLINE double loading_on(const Tile* t, int item, int earlier) {
-  return PARAMETER(loading, item * (item - 1) / 2 + earlier);
+  return PARAMETER(loading, (item * (item - 1) >> 1) + earlier);
 }
 
 INLINE real uniform_of(const Tile* t, int r, int item) {
   return ROW(auxiliary, r * (t->shape.items + 1) + item);
+}
+
+// This sum and the next run in two strands, which halves the time that one
+// addition waits for another.
+INLINE real conditional_mean(const Tile* t, int r, int item) {
+  const int first = r * t->shape.items;
+  real sum = 0.0;
+  real other = 0.0;
+  int i = 0;
+  for (; i + 1 < item; i += 2) {
+    other = other + loading_on(t, item, i) * ROW(innovation, first + i);
+    sum = sum + loading_on(t, item, i + 1) * ROW(innovation, first + i + 1);
+  }
+  if (i < item)
+    other = other + loading_on(t, item, i) * ROW(innovation, first + i);
+  return sum + other;
+}
+
+// The derivative of the log weight in an item's innovation, once rows.stretch
+// holds the later items' total slopes.
+INLINE real innovation_adjoint(const Tile* t, int r, int item) {
+  const int first = r * t->shape.items;
+  real sum = 0.0;
+  real other = 0.0;
+  int i = t->shape.items - 1;
+  for (; i - 1 > item; i -= 2) {
+    other = other - loading_on(t, i, item) * ROW(stretch, first + i);
+    sum = sum - loading_on(t, i - 1, item) * ROW(stretch, first + i - 1);
+  }
+  if (i > item)
+    other = other - loading_on(t, i, item) * ROW(stretch, first + i);
+  return sum + other;
 }
 
 // Sets each replicate's log weight, innovations and direct slopes.
@@ -30,10 +62,7 @@ STAGE void weigh(Tile* t, bool with_slopes) {
     begin_product(&weight, 0.0);
     for (int j = 0; j < p; ++j) {
       const int at = r * p + j;
-      real mean = 0.0;
-      for (int i = 0; i < j; ++i) {
-        mean = mean + loading_on(t, j, i) * ROW(innovation, r * p + i);
-      }
+      const real mean = conditional_mean(t, r, j);
       Bounds b;
       find_bounds(t, j, &b);
       Interval in;
@@ -71,15 +100,12 @@ INLINE void sweep_back(Tile* t, int r) {
   const real weight = ROW(weight, r);
   for (int j = p - 1; j >= 0; --j) {
     const int at = r * p + j;
-    real adjoint = 0.0;
-    for (int i = p - 1; i > j; --i) {
-      adjoint = adjoint - loading_on(t, i, j) * ROW(stretch, r * p + i);
-    }
+    const real adjoint = innovation_adjoint(t, r, j);
     real lower = ROW(lower_slope, at);
     real upper = ROW(upper_slope, at);
     if (j < t->shape.continuous) {
-      lower =
-          weight * lower + choose(has_code(t, j, MISSING_CODE), 0.0, adjoint);
+      upper =
+          weight * upper + choose(has_code(t, j, MISSING_CODE), 0.0, adjoint);
     } else {
       const real u = uniform_of(t, r, j);
       const real moved = adjoint * ROW(stretch, at);

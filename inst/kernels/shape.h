@@ -15,6 +15,8 @@
 // A continuous item's table reads [-open, open, cut, cut].
 #define MISSING_CODE 0
 #define FIRST_CODE 2
+// Zeros after the last table, so that any table can be loaded as whole vectors.
+#define TABLE_PADDING 16
 
 // Where each list starts in the array of structure indices.
 typedef struct {
@@ -105,5 +107,11 @@ typedef struct {
   int first_batch;    // integration: a batch is R consecutive points
   int batches;
 } Task;
+
+// What a device is sent for each chain in a launch; the parameters follow it.
+typedef struct {
+  Task task;
+  key_type chain;
+} Order;
 
 #endif

@@ -5,7 +5,7 @@
 // the prior the sites give N(m, inverse of P), with P = L L'.
 
 INLINE int entry_of(int row, int column) {
-  return row * (row + 1) / 2 + column;
+  return (row * (row + 1) >> 1) + column;
 }
 
 INLINE int symmetric_entry(int a, int b) {
@@ -18,7 +18,7 @@ INLINE real site_precision(const Tile* t, int item) {
 
 // The share of the lower bound in the midpoint.
 INLINE real lower_share(const Tile* t, int item) {
-  if (item < t->shape.continuous) return 0.5;
+  if (item < t->shape.continuous) return 0.0;
   const truth highest = has_code(t, item, table_size(t, item) - 2);
   return choose(has_code(t, item, FIRST_CODE), 0.0, choose(highest, 1.0, 0.5));
 }

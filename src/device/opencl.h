@@ -48,6 +48,17 @@ class Device {
   std::map<std::string, cl::Program> programs_;
 };
 
+// A program's kernel, with these arguments. It does not keep their buffers
+// alive.
+template <class... Arguments>
+cl::Kernel bind_kernel(const cl::Program& program, const char* name,
+                       const Arguments&... arguments) {
+  cl::Kernel kernel(program, name);
+  cl_uint place = 0;
+  (kernel.setArg(place++, arguments), ...);
+  return kernel;
+}
+
 // Runs work that no driver can interrupt, such as compilation. On cancellation
 // it returns at once and lets the work finish unwatched, so the work must own
 // all that it uses.

@@ -162,7 +162,7 @@ Slots Design::slots() const {
   slots.loading = counter.take(static_cast<int>(loadings.size()));
   slots.precision = counter.take(entry(factors, 0));
   slots.normalizer = counter.take(1);
-  slots.parameters = counter.next() + tables;
+  slots.parameters = counter.next() + tables + TABLE_PADDING;
   slots.log_likelihood = counter.take(1);
   slots.accepted = counter.take(1);
   slots.sums = counter.next();

@@ -161,6 +161,7 @@ void append_group(const Table& table, const Moments& moments,
              regressions.precision.end());
   out.push_back(regressions.normalizer);
   out.insert(out.end(), tables.begin(), tables.end());
+  out.resize(out.size() + TABLE_PADDING);
 }
 
 }  // namespace

@@ -29,7 +29,8 @@ class PersonPass {
   virtual void run(int chain, TaskKind kind, const Task& task,
                    const double* parameters, double* sums) = 0;
 
-  // A store as a matrix, column after column, with a row for each person.
+  // A store as a matrix, column after column, with a row for each person. No
+  // chain may be running meanwhile.
   std::vector<double> read(int chain, Store store);
   void write(int chain, Store store, const std::vector<double>& matrix);
 
@@ -50,7 +51,7 @@ class PersonPass {
   const Tiling tiling_;
 };
 
-// Seconds that a device has spent, summed over chains.
+// Seconds that a device has spent.
 struct DeviceSeconds {
   double compilation = 0.0;
   double transfer = 0.0;

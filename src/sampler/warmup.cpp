@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
-#include <cstdlib>
 #include <stdexcept>
 
 #include "sampler/mode.h"
@@ -105,10 +103,6 @@ class Warmup {
     if (cautious) acceptance_ = 0.5 * (1.0 + acceptance_);
     ensemble_.tune(window.mean.data());
     const double change = chains_.metric.learn(window.draws, window.gradients);
-    if (getenv("OGIVE_TRACE"))
-      fprintf(stderr, "  it %d coupling %.3f div %.3f change %.2f step %.3f\n",
-              iterations_, coupling, window.divergent_share, change,
-              chains_.step_size);
     chains_.workers.for_chains([&](int chain) {
       place(chain, Vector(chains_.samplers[chain].x()), rebalanced);
     });

@@ -1,35 +1,14 @@
 #include "support/workers.h"
 
-#include <chrono>
 #include <exception>
 #include <mutex>
+
+#include "support/patience.h"
 
 namespace ogive {
 namespace {
 
 thread_local int thread_number = 0;
-
-// Waits a little longer on each call. Passes follow each other within
-// microseconds, which is sooner than a sleeping thread wakes.
-class Patience {
- public:
-  void wait() {
-    if (++tries_ < 2000) {
-#if defined(__x86_64__)
-      __builtin_ia32_pause();
-#endif
-    } else if (tries_ < 4000) {
-      std::this_thread::yield();
-    } else {
-      tries_ = 4000;
-      std::this_thread::sleep_for(std::chrono::microseconds(100));
-    }
-  }
-  void reset() { tries_ = 0; }
-
- private:
-  int tries_ = 0;
-};
 
 }  // namespace
 

@@ -35,22 +35,22 @@ INLINE Words widen(const unsigned char* codes) {
   return reinterpret_cast<Words>(_mm512_maskz_cvtepu8_epi64(kAll, eight));
 }
 
-// A table of up to 16 entries fits in two registers.
+// Up to 16 entries fit in two registers.
+INLINE Doubles select(const double* table, int entries, __m512i at) {
+  if (entries <= 8)
+    return _mm512_maskz_permutexvar_pd(kAll, at, _mm512_loadu_pd(table));
+  if (entries > 16)
+    return _mm512_mask_i64gather_pd(Doubles{}, kAll, at, table, 8);
+  return _mm512_permutex2var_pd(_mm512_loadu_pd(table), at,
+                                _mm512_loadu_pd(table + 8));
+}
+
 INLINE void look_up_half(const double* table, int size,
                          const unsigned char* codes, Doubles& first,
                          Doubles& second) {
   const auto at = reinterpret_cast<__m512i>(widen(codes));
-  const auto next = reinterpret_cast<__m512i>(widen(codes) + 1);
-  if (size > 16) {
-    first = _mm512_mask_i64gather_pd(Doubles{}, kAll, at, table, 8);
-    second = _mm512_mask_i64gather_pd(Doubles{}, kAll, next, table, 8);
-    return;
-  }
-  const unsigned int present = (1U << size) - 1U;
-  const __m512d low = _mm512_maskz_loadu_pd(present & kAll, table);
-  const __m512d high = _mm512_maskz_loadu_pd(present >> 8, table + 8);
-  first = _mm512_permutex2var_pd(low, at, high);
-  second = _mm512_permutex2var_pd(low, next, high);
+  first = select(table, size - 1, at);
+  second = select(table + 1, size - 1, at);
 }
 
 #include "likelihood/cpu/kernels.h"

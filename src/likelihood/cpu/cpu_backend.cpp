@@ -23,7 +23,8 @@ class AlignedArray {
 // threads get even shares. The thread count plays no part, so it cannot change
 // the order of any sum.
 int tiles_per_chunk(const Design& design, int persons, int lanes) {
-  const int least = std::max(96, 2048 / design.items());
+  const int least = std::max(design.estimator == Estimator::kScores ? 128 : 256,
+                             2048 / design.items());
   const int most_chunks = 256;
   return (std::max(least, persons / most_chunks) + lanes - 1) / lanes;
 }

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <cstdlib>
 #include <string>
 
 #include "device/devices.h"
@@ -20,8 +19,6 @@ struct Geometry {
     // On a CPU a work-group is one thread anyway, and PoCL 3.1 takes minutes
     // over these kernels' barriers, or miscompiles them.
     if (!device.is_gpu) lanes = slices = 1;
-    if (getenv("OGIVE_LANES")) lanes = atoi(getenv("OGIVE_LANES"));
-    if (getenv("OGIVE_SLICES")) slices = atoi(getenv("OGIVE_SLICES"));
     while (team() > device.largest_group && slices > 1) slices /= 2;
     while (team() > device.largest_group) lanes /= 2;
     rows = Layout(design, replicates, slices).shape.rows.count;
@@ -33,12 +30,10 @@ struct Geometry {
       lanes = 8;
       if (!fits()) lanes = 16;
     }
-    local_scratch = fits() && !getenv("OGIVE_GLOBAL");
+    local_scratch = fits();
     const int tiles = persons / lanes + 1;
-    tiles_per_chunk =
-        tiles / ((getenv("OGIVE_WAVES") ? atoi(getenv("OGIVE_WAVES")) : 16) *
-                 device.compute_units) +
-        1;
+    // Enough work-groups to fill the device, and few enough to add up quickly.
+    tiles_per_chunk = tiles / (16 * device.compute_units) + 1;
   }
 
   int team() const { return lanes * slices; }
@@ -47,8 +42,7 @@ struct Geometry {
     return sizeof(double) * rows * (lanes + 1);
   }
   std::string options() const {
-    return std::string(getenv("OGIVE_OPTS") ? getenv("OGIVE_OPTS") : "") +
-           " -DLANES=" + std::to_string(lanes) +
+    return "-DLANES=" + std::to_string(lanes) +
            " -DSLICES=" + std::to_string(slices) +
            " -DSUMS_AT_ONCE=" + std::to_string(sums_at_once()) +
            " -DLOCAL_SCRATCH=" + (local_scratch ? "1" : "0");

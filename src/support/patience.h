@@ -1,0 +1,35 @@
+// Waiting for another thread.
+
+#ifndef OGIVE_SUPPORT_PATIENCE_H
+#define OGIVE_SUPPORT_PATIENCE_H
+
+#include <chrono>
+#include <thread>
+
+namespace ogive {
+
+// Waits a little longer on each call. Passes follow each other within
+// microseconds, which is sooner than a sleeping thread wakes.
+class Patience {
+ public:
+  void wait() {
+    if (++tries_ < 2000) {
+#if defined(__x86_64__)
+      __builtin_ia32_pause();
+#endif
+    } else if (tries_ < 4000) {
+      std::this_thread::yield();
+    } else {
+      tries_ = 4000;
+      std::this_thread::sleep_for(std::chrono::microseconds(100));
+    }
+  }
+  void reset() { tries_ = 0; }
+
+ private:
+  int tries_ = 0;
+};
+
+}  // namespace ogive
+
+#endif
