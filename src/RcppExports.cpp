@@ -11,6 +11,49 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// cpp_augmented
+Rcpp::List cpp_augmented(const Rcpp::List& input, const Rcpp::List& hardware, const Rcpp::List& order, const Rcpp::NumericMatrix& points);
+RcppExport SEXP _ogive_cpp_augmented(SEXP inputSEXP, SEXP hardwareSEXP, SEXP orderSEXP, SEXP pointsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type hardware(hardwareSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type order(orderSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type points(pointsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_augmented(input, hardware, order, points));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_measure
+Rcpp::List cpp_measure(const Rcpp::List& hardware, const std::string& operation, const Rcpp::NumericMatrix& a, const Rcpp::NumericMatrix& b, const Rcpp::LogicalVector& transposed, double seconds);
+RcppExport SEXP _ogive_cpp_measure(SEXP hardwareSEXP, SEXP operationSEXP, SEXP aSEXP, SEXP bSEXP, SEXP transposedSEXP, SEXP secondsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type hardware(hardwareSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type operation(operationSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type a(aSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type b(bSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::LogicalVector& >::type transposed(transposedSEXP);
+    Rcpp::traits::input_parameter< double >::type seconds(secondsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_measure(hardware, operation, a, b, transposed, seconds));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_convergence
+Rcpp::NumericMatrix cpp_convergence(const Rcpp::NumericVector& draws, int iterations, int chains, const std::vector<int>& variables, const std::vector<double>& scores, int threads);
+RcppExport SEXP _ogive_cpp_convergence(SEXP drawsSEXP, SEXP iterationsSEXP, SEXP chainsSEXP, SEXP variablesSEXP, SEXP scoresSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< int >::type iterations(iterationsSEXP);
+    Rcpp::traits::input_parameter< int >::type chains(chainsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type variables(variablesSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type scores(scoresSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_convergence(draws, iterations, chains, variables, scores, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_sample
 Rcpp::List cpp_sample(const Rcpp::List& input, const Rcpp::List& hardware, const Rcpp::List& settings, const Rcpp::Function& watch);
 RcppExport SEXP _ogive_cpp_sample(SEXP inputSEXP, SEXP hardwareSEXP, SEXP settingsSEXP, SEXP watchSEXP) {
@@ -85,6 +128,9 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_ogive_cpp_augmented", (DL_FUNC) &_ogive_cpp_augmented, 4},
+    {"_ogive_cpp_measure", (DL_FUNC) &_ogive_cpp_measure, 6},
+    {"_ogive_cpp_convergence", (DL_FUNC) &_ogive_cpp_convergence, 6},
     {"_ogive_cpp_sample", (DL_FUNC) &_ogive_cpp_sample, 4},
     {"_ogive_cpp_integrate", (DL_FUNC) &_ogive_cpp_integrate, 5},
     {"_ogive_cpp_devices", (DL_FUNC) &_ogive_cpp_devices, 0},
