@@ -63,7 +63,8 @@ requested_device <- function(device, devices) {
 #' @noRd
 automatic_device <- function(answers, chains, cores, devices) {
   cpu <- function(reason) list(row = 1L, reason = reason)
-  if (answers * chains / cores < 15000) {
+  # A launch takes about as long as one core needs for this many answers.
+  if (answers * chains / cores < 4500) {
     return(cpu("the data are too small to repay a GPU's latency"))
   }
   gpus <- which(devices$type == "gpu")

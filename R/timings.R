@@ -10,8 +10,7 @@
 #'   A fit on an OpenCL device also has rows with `clock == "device"`. They come
 #'   from OpenCL events, so waiting for a kernel is never booked as a transfer;
 #'   only compilation, which has no event, is timed on the host. They lie within
-#'   the elapsed phases and are not part of `total`. They are summed over
-#'   chains, so they can exceed it when chains run at the same time.
+#'   the elapsed phases and are not part of `total`.
 #' @examples
 #' data <- ordinalize(simulate_sem("f =~ a + b + c + d", 300, seed = 1), 5)
 #' fit <- ocfa("f =~ a + b + c + d", data, TRUE, device = "cpu", cores = 2)

@@ -42,6 +42,10 @@ bool is_cheaper_than_sequential(const Design& design) {
 }
 
 bool suits_scores(const Design& design, int persons) {
+  // A factor that stands for a strong residual correlation has only two or
+  // three items, and mixes slowly. Among few items "sequential" costs little
+  // more.
+  if (design.residual_factors > 0 && design.items() <= 12) return false;
   return has_firm_loadings(design, persons) &&
          is_cheaper_than_sequential(design);
 }

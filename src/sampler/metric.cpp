@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "sampler/triangular.h"
+
 namespace ogive {
 namespace {
 
@@ -44,7 +46,8 @@ Metric::Metric(Vector centre, const Matrix& curvature)
 }
 
 void Metric::to_point(const Vector& y, Vector& x) const {
-  x.noalias() = root_.triangularView<Eigen::Lower>() * y;
+  x.resize(y.size());
+  multiply_lower(root_.data(), root_.rows(), false, y.data(), x.data());
   x += centre_;
 }
 
@@ -53,8 +56,9 @@ Vector Metric::to_whitened(const Vector& x) const {
 }
 
 void Metric::whiten_gradient(const Vector& gradient, Vector& whitened) const {
-  whitened.noalias() =
-      root_.triangularView<Eigen::Lower>().transpose() * gradient;
+  whitened.resize(gradient.size());
+  multiply_lower(root_.data(), root_.rows(), true, gradient.data(),
+                 whitened.data());
 }
 
 // The new covariance M solves M G M = X, for the covariances X of the draws and

@@ -22,11 +22,13 @@ class AlignedArray {
 // A chunk is large enough to repay forming its sums, and small enough that many
 // threads get even shares. The thread count plays no part, so it cannot change
 // the order of any sum.
-int tiles_per_chunk(const Design& design, int persons, int lanes) {
-  const int least = std::max(design.estimator == Estimator::kScores ? 128 : 256,
-                             2048 / design.items());
+int tiles_per_chunk(const Design& design, int persons, int replicates,
+                    int lanes) {
+  const int answers = design.items() * replicates;
+  const int repaying = std::clamp(24 * design.slots().sums / answers, 64, 256);
   const int most_chunks = 256;
-  return (std::max(least, persons / most_chunks) + lanes - 1) / lanes;
+  const int size = std::max({repaying, 1024 / answers, persons / most_chunks});
+  return (size + lanes - 1) / lanes;
 }
 
 class CpuPass : public PersonPass {
@@ -36,7 +38,8 @@ class CpuPass : public PersonPass {
           int chains)
       : PersonPass(Layout(design, replicates, 1),
                    Tiling(design, people, set.lanes,
-                          tiles_per_chunk(design, people.size, set.lanes))),
+                          tiles_per_chunk(design, people.size, replicates,
+                                          set.lanes))),
         run_chunk_(design.estimator == Estimator::kScores ? set.run_scores
                                                           : set.run_sequential),
         workers_(workers),

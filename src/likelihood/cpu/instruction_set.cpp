@@ -7,12 +7,8 @@ namespace ogive {
 std::vector<const InstructionSet*> instruction_sets() {
   std::vector<const InstructionSet*> sets;
 #ifdef OGIVE_WIDE_VECTORS
-  if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq")) {
-    sets.push_back(&kAvx512);
-  }
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
-    sets.push_back(&kAvx2);
-  }
+  if (has_avx512()) sets.push_back(&kAvx512);
+  if (has_avx2()) sets.push_back(&kAvx2);
 #endif
   sets.push_back(&kBaseline);
   sets.push_back(&kScalar);

@@ -13,11 +13,7 @@
 #include <vector>
 
 #include "likelihood/person_pass.h"
-
-// GCC for Windows can misalign wide vectors on the stack (GCC bug 54412).
-#if defined(__x86_64__) && !defined(_WIN32)
-#define OGIVE_WIDE_VECTORS
-#endif
+#include "support/processor.h"
 
 namespace ogive {
 
