@@ -42,6 +42,14 @@
 #' (whose signs also follow the first item). ogive never changes a model's
 #' identification by itself.
 #'
+#' @section Priors too narrow for the data (`ogive_prior_scale`):
+#' The default priors suit variables whose means and standard deviations are
+#' below a few tens. On incomes or milliseconds they pull intercepts, paths and
+#' variances towards 0, and the other parameters make up for it. The warning
+#' comes if an estimate lies far out in its default prior, which moves it by
+#' more than about one posterior standard deviation. Centre and rescale the
+#' variables, or give priors on their scale with [ogive_priors()].
+#'
 #' @references Vehtari, A., Gelman, A., Simpson, D., Carpenter, B. and Bürkner,
 #'   P.-C. (2021). Rank-normalization, folding, and localization: An improved
 #'   R-hat for assessing convergence of MCMC. *Bayesian Analysis*, 16(2),
@@ -60,7 +68,10 @@ warn_of_problems <- function(fit) {
   warn_of_tree_depth(fit)
   warn_of_rhat(fit)
   warn_of_low_ess(fit)
-  if (!fit$settings$prisamp) warn_of_loadings(fit)
+  if (!fit$settings$prisamp) {
+    warn_of_loadings(fit)
+    warn_of_scale(fit)
+  }
 }
 
 #' Warn of a problem, with its remedy and the help page
@@ -84,6 +95,14 @@ count_iterations <- function(fit) {
 }
 
 #' @inheritParams warn_of_problems
+#' @return A logical: can the density be an estimate, which `replicates` helps?
+#' @noRd
+has_noise <- function(fit) {
+  model <- fit$model
+  !fit$settings$prisamp && (length(model$codes) > 0 || anyNA(model$responses))
+}
+
+#' @inheritParams warn_of_problems
 #' @noRd
 warn_of_divergences <- function(fit) {
   divergent <- sum(fit$transitions$divergent)
@@ -91,9 +110,14 @@ warn_of_divergences <- function(fit) {
     warn_with_remedy(
       "{divergent} of {count_of(count_iterations(fit), 'iteration')} diverged,
        so the draws may miss a part of the posterior.",
-      "In {.arg control}, raise {.arg adapt_delta} above
-       {signif(fit$tuning$adapt_delta, 3)} or {.arg replicates} above
-       {fit$tuning$replicates}; or use tighter priors.",
+      if (has_noise(fit)) {
+        "In {.arg control}, raise {.arg adapt_delta} above
+         {signif(fit$tuning$adapt_delta, 3)} or {.arg replicates} above
+         {fit$tuning$replicates}; or use tighter priors."
+      } else {
+        "In {.arg control}, raise {.arg adapt_delta} above
+         {signif(fit$tuning$adapt_delta, 3)}; or use tighter priors."
+      },
       "ogive_divergences"
     )
   }
@@ -142,7 +166,11 @@ warn_of_low_ess <- function(fit) {
     warn_with_remedy(
       "The effective sample size is below 400 (down to {floor(ess[worst[1]])})
        for {first_few(fit$diagnostics$variable[worst], 3)}.",
-      "Raise {.arg sample}, or {.arg replicates} in {.arg control}.",
+      if (has_noise(fit)) {
+        "Raise {.arg sample}, or {.arg replicates} in {.arg control}."
+      } else {
+        "Raise {.arg sample}."
+      },
       "ogive_low_ess"
     )
   }

@@ -43,3 +43,19 @@ test_that("a sampler that is set up badly gives these warnings", {
   reckless <- attr(one_factor_fit(adapt_delta = 0.01), "warnings")
   expect_match(reckless$ogive_divergences, "diverged")
 })
+
+test_that("replicates are proposed only where the likelihood is estimated", {
+  advice <- function(fit) {
+    warnings <- attr(fit, "warnings")
+    c(warnings$ogive_divergences, warnings$ogive_low_ess)
+  }
+  exact <- c(
+    advice(one_factor_fit(prisamp = TRUE, adapt_delta = 0.01)),
+    advice(short_fit(
+      one_factor_syntax, simulate_sem(one_factor_syntax, 100, seed = 1),
+      adapt_delta = 0.01
+    ))
+  )
+  expect_equal(grepl("replicates", exact), rep(FALSE, 4))
+  expect_match(advice(one_factor_fit(adapt_delta = 0.01)), "replicates")
+})
