@@ -1,18 +1,23 @@
-#' Point estimates, their covariances and the sample size
+#' Point estimates, their uncertainty and the sample size
 #'
 #' @param object An `ogive_fit`, from [ocfa()].
+#' @param parm Character or integer vector: names or positions in `coef()`. By
+#'   default, all.
+#' @param level Number between 0 and 1: the intervals' probability.
 #' @param ... Must be empty, except in `nobs()`, which does not use it.
 #' @return
 #' * `coef()`: the posterior means of the free parameters, tied copies included,
 #'   named as in [as_draws.ogive_fit()]. The `:=` parameters are in the draws
 #'   and in [summary()][summary.ogive_fit].
 #' * `vcov()`: their posterior covariance matrix.
+#' * `confint()`: a matrix of their equal-tailed credible intervals.
 #' * `nobs()`: the number of persons with at least one answer.
 #' @examples
 #' data <- ordinalize(simulate_sem("f =~ a + b + c + d", 300, seed = 1), 5)
 #' fit <- ocfa("f =~ a + b + c + d", data, TRUE, device = "cpu", cores = 2)
 #' coef(fit)
 #' sqrt(diag(vcov(fit)))
+#' confint(fit, "f~~f")
 #' nobs(fit)
 #' @importFrom stats coef
 #' @export
@@ -27,6 +32,23 @@ coef.ogive_fit <- function(object, ...) {
 vcov.ogive_fit <- function(object, ...) {
   check_no_more(...)
   stats::cov(free_draws(object))
+}
+
+#' @rdname coef.ogive_fit
+#' @importFrom stats confint
+#' @export
+confint.ogive_fit <- function(object, parm, level = 0.95, ...) {
+  check_no_more(..., .known = c("parm", "level"))
+  check_proportion(level)
+  draws <- free_draws(object)
+  if (!missing(parm)) {
+    known <- if (is.numeric(parm)) seq_len(ncol(draws)) else colnames(draws)
+    if (length(parm) == 0 || !all(parm %in% known)) {
+      abort("{.arg parm} must hold names or positions in {.code coef(object)}.")
+    }
+    draws <- draws[, match(parm, known), drop = FALSE]
+  }
+  t(apply(draws, 2, stats::quantile, c(1 - level, 1 + level) / 2))
 }
 
 #' @rdname coef.ogive_fit

@@ -15,3 +15,15 @@ test_that("coef() and vcov() are the moments of the free parameters", {
 test_that("nobs() counts the persons who answered", {
   expect_equal(nobs(fit), 119)
 })
+
+test_that("confint() gives the summary's credible intervals", {
+  rows <- as.data.frame(summary(fit, level = 0.9))
+  rows <- rows[match(names(coef(fit)), rows$name), ]
+  limits <- confint(fit, level = 0.9)
+  expect_equal(dimnames(limits), list(rows$name, c("5%", "95%")))
+  expect_equal(unname(limits), cbind(rows$lower, rows$upper))
+  expect_equal(confint(fit, "f~~f"), confint(fit)["f~~f", , drop = FALSE])
+  expect_equal(confint(fit, 3:2), confint(fit)[3:2, ])
+  expect_refusal(confint(fit, "f~~g"), "names or positions")
+  expect_refusal(confint(fit, level = 95), "between 0 and 1")
+})
