@@ -76,7 +76,8 @@ log_density <- function(model, par, device = "auto", method = "auto",
                         cores = parallelly::availableCores()) {
   started <- now()
   if (!inherits(model, "ogive_model")) {
-    abort("{.arg model} must come from {.fn ogive_model}.")
+    abort("{.arg model} must come from {.fn ogive_model}; for a fit, give
+           {.code fit$model}.")
   }
   check_choice(method, c("auto", "scores", "sequential", "augmented"))
   check_flag(gradient)

@@ -9,7 +9,12 @@
 #' @noRd
 parameter_points <- function(model, par, arg = "par") {
   if (!is.numeric(par) || length(par) == 0 || length(dim(par)) > 2) {
-    abort("{.arg {arg}} must be a named numeric vector, or a matrix.")
+    abort(c(
+      "{.arg {arg}} must be a named numeric vector, or a matrix.",
+      i = if (posterior::is_draws(par)) {
+        "Convert the draws with {.fn posterior::as_draws_matrix}."
+      }
+    ))
   }
   points <- if (is.matrix(par)) t(unclass(par)) else cbind(par)
   free <- free_parameters(model)

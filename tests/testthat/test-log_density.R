@@ -190,3 +190,11 @@ test_that("other wrong arguments are refused by name", {
     )
   }
 })
+
+test_that("a fit, or draws in another format, are told how to convert", {
+  fit <- one_factor_fit()
+  expect_refusal(log_density(fit, coef(fit)), "fit\\$model")
+  expect_refusal(
+    density_at(fit$model, posterior::as_draws_df(fit)), "as_draws_matrix"
+  )
+})
