@@ -9,6 +9,7 @@
 #   --device=NAME      the device under test (gpu)
 #   --cores=N          threads, or forks (all cores)
 #   --replications=N   data sets in convergence (5) and in variants (3)
+#   --persons=N,N      only the published cells with these numbers of persons
 #   --study=DIR        keeps the runs that published and devices share (a
 #                      temporary folder); empty it when the engine changes
 #   --peer=DIR         keeps blavaan's runs (none)
@@ -21,7 +22,7 @@ internal <- asNamespace("ogive")
 
 arguments <- commandArgs(TRUE)
 flags <- grep("^--", arguments, value = TRUE)
-known <- "^--(tiny$|(device|cores|replications|study|peer)=)"
+known <- "^--(tiny$|(device|cores|replications|persons|study|peer)=)"
 if (!all(grepl(known, flags))) stop("Unknown option; see the top of this file.")
 option <- function(name, default = NULL) {
   given <- grep(paste0("^--", name, "="), flags, value = TRUE)
@@ -48,6 +49,8 @@ shrink <- function(cells) {
 }
 grid <- internal$published_grid()
 if (tiny) grid <- grid[c(1, 21), ]
+persons <- strsplit(option("persons", "200,1000,5000"), ",")[[1]]
+grid <- grid[grid$n %in% persons, ]
 short <- if (tiny) list(burnin = 20, sample = 20)
 
 problem_of <- function(cell, replication = 1L) {
@@ -108,6 +111,12 @@ in_forks <- function(jobs, work, at_once = cores) {
   done <- vapply(rows, is.data.frame, TRUE)
   if (!all(done)) show("FAILED, and left out below", jobs[!done, ])
   data.frame(jobs[done, ], do.call(rbind, rows[done]), row.names = NULL)
+}
+
+# The same in this process, which keeps its compiled kernels.
+in_turn <- function(jobs, work) {
+  rows <- lapply(seq_len(nrow(jobs)), function(i) work(jobs[i, ]))
+  data.frame(jobs, do.call(rbind, rows), row.names = NULL)
 }
 
 # Seconds for each of `chains` chains to take one gradient: the best of three.
@@ -280,10 +289,12 @@ sections$convergence <- function() {
   converged <- function(fit) fit$rhat <= 1.02 & fit$ess_bulk >= 400
   fit_job <- function(job, ...) {
     problem <- problem_of(job[internal$cell_columns], job$replication)
-    fit_row(problem, device = "cpu", cores = 1, ...)
+    fit_row(problem, device = device, cores = if (on_cpu) 1 else cores, ...)
   }
+  on_cpu <- device == "cpu"
+  fit_all <- if (on_cpu) in_forks else in_turn
   # The longest fits go first, so that the cores finish together.
-  fits <- in_forks(jobs[order(-jobs$n * jobs$items_per_factor), ], fit_job)
+  fits <- fit_all(jobs[order(-jobs$n * jobs$items_per_factor), ], fit_job)
   by_cell <- split(fits, factor(label(fits), label(grid)), drop = TRUE)
   show("R-hat <= 1.02 and ESS >= 400 at the defaults", do.call(rbind, lapply(
     by_cell, function(fit) {
@@ -302,7 +313,7 @@ sections$convergence <- function() {
   if (nrow(missed) > 0) show("Fits that missed", missed[shown])
   hardest <- missed[label(missed) == "(200, 2, 3)", names(jobs)]
   if (nrow(hardest) > 0) {
-    longer <- in_forks(hardest, function(job) fit_job(job, sample = 5000))
+    longer <- fit_all(hardest, function(job) fit_job(job, sample = 5000))
     show("Those of (200, 2, 3), with sample = 5000", longer[shown])
   }
 }

@@ -79,7 +79,7 @@ int first_replicates(const Design& design) {
 // first doubling does better, because an antithetic pair cancels all skew.
 int choose_replicates(int current, double coupling, bool diverging) {
   const bool coupled = coupling > (current == 1 ? 0.25 : 0.6) && current < 16;
-  return coupled || (diverging && current < 4) ? 2 * current : current;
+  return coupled || (diverging && current == 1) ? 2 * current : current;
 }
 
 }  // namespace ogive
