@@ -7,12 +7,10 @@
 check_count <- function(x, lowest = 1, highest = .Machine$integer.max,
                         arg = rlang::caller_arg(x)) {
   if (length(x) != 1 || !are_whole_numbers(x, lowest) || x > highest) {
-    range <- if (highest < .Machine$integer.max) {
-      paste("from", lowest, "to", highest)
-    } else {
-      paste("of at least", lowest)
+    if (highest < .Machine$integer.max) {
+      abort("{.arg {arg}} must be one whole number from {lowest} to {highest}.")
     }
-    abort("{.arg {arg}} must be one whole number {range}.")
+    abort("{.arg {arg}} must be one whole number of at least {lowest}.")
   }
   as.integer(x)
 }

@@ -14,7 +14,9 @@ engine_input <- function(model, rows = informative_rows(model)) {
     variables = length(kind),
     categories = model$variables$categories[item_columns(model)],
     covariate_means = colMeans(covariates),
-    covariate_sds = as.numeric(ifelse(is.finite(spread) & spread > 0, spread, 1))
+    covariate_sds = as.numeric(
+      ifelse(is.finite(spread) & spread > 0, spread, 1)
+    )
   ))
 }
 

@@ -9,7 +9,8 @@
 #' @param offsets Numeric matrix with a row for each distinct free parameter:
 #'   each column is added to the start's coordinates to give a point.
 #' @param coordinates String: `"natural"` (the parameters themselves),
-#'   `"standardized"` (the sampler's) or `"unconstrained"` (the prior sampler's).
+#'   `"standardized"` (the sampler's) or `"unconstrained"` (the prior
+#'   sampler's).
 #' @param replicates,seed Integers.
 #' @param refreshes Integer: how often to refresh the auxiliaries first.
 #' @param passes,chains Integers: time this many gradients in each of this many

@@ -97,6 +97,7 @@ Rcpp::NumericVector as_seconds(const DeviceSeconds& seconds) {
 
 std::vector<std::vector<double>> as_columns(const Rcpp::NumericMatrix& matrix) {
   std::vector<std::vector<double>> columns;
+  columns.reserve(matrix.ncol());
   for (int j = 0; j < matrix.ncol(); ++j) {
     columns.emplace_back(matrix.column(j).begin(), matrix.column(j).end());
   }

@@ -213,7 +213,7 @@ class Bench {
 
 }  // namespace
 
-std::vector<Measurement> measure(Trial trial, const Monitor& monitor) {
+std::vector<Measurement> measure(Trial&& trial, const Monitor& monitor) {
   const auto measurements = std::make_shared<Measurements>();
   run_cancellably(
       [measurements, trial = std::move(trial)] {

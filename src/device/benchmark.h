@@ -50,7 +50,7 @@ struct Measurement {
 };
 
 // One measurement for each way of doing the operation.
-std::vector<Measurement> measure(Trial trial, const Monitor& monitor);
+std::vector<Measurement> measure(Trial&& trial, const Monitor& monitor);
 
 }  // namespace ogive
 

@@ -31,7 +31,8 @@ std::unique_ptr<CellPass> make_opencl_cell_pass(const Cells& /*cells*/,
   refuse();
 }
 
-std::vector<Measurement> measure(Trial /*trial*/, const Monitor& /*monitor*/) {
+std::vector<Measurement> measure(Trial&& /*trial*/,
+                                 const Monitor& /*monitor*/) {
   refuse();
 }
 
