@@ -3,12 +3,15 @@
 \name{coef.ogive_fit}
 \alias{coef.ogive_fit}
 \alias{vcov.ogive_fit}
+\alias{confint.ogive_fit}
 \alias{nobs.ogive_fit}
-\title{Point estimates, their covariances and the sample size}
+\title{Point estimates, their uncertainty and the sample size}
 \usage{
 \method{coef}{ogive_fit}(object, ...)
 
 \method{vcov}{ogive_fit}(object, ...)
+
+\method{confint}{ogive_fit}(object, parm, level = 0.95, ...)
 
 \method{nobs}{ogive_fit}(object, ...)
 }
@@ -16,6 +19,11 @@
 \item{object}{An \code{ogive_fit}, from \code{\link[=ocfa]{ocfa()}}.}
 
 \item{...}{Must be empty, except in \code{nobs()}, which does not use it.}
+
+\item{parm}{Character or integer vector: names or positions in \code{coef()}. By
+default, all.}
+
+\item{level}{Number between 0 and 1: the intervals' probability.}
 }
 \value{
 \itemize{
@@ -23,16 +31,18 @@
 named as in \code{\link[=as_draws.ogive_fit]{as_draws.ogive_fit()}}. The \verb{:=} parameters are in the draws
 and in \link[=summary.ogive_fit]{summary()}.
 \item \code{vcov()}: their posterior covariance matrix.
+\item \code{confint()}: a matrix of their equal-tailed credible intervals.
 \item \code{nobs()}: the number of persons with at least one answer.
 }
 }
 \description{
-Point estimates, their covariances and the sample size
+Point estimates, their uncertainty and the sample size
 }
 \examples{
 data <- ordinalize(simulate_sem("f =~ a + b + c + d", 300, seed = 1), 5)
 fit <- ocfa("f =~ a + b + c + d", data, TRUE, device = "cpu", cores = 2)
 coef(fit)
 sqrt(diag(vcov(fit)))
+confint(fit, "f~~f")
 nobs(fit)
 }

@@ -58,6 +58,25 @@ change sign between chains. Put a strong item first, or use \code{std.lv = TRUE}
 identification by itself.
 }
 
+\section{Priors too narrow for the data (\code{ogive_prior_scale})}{
+
+The default priors suit variables whose means and standard deviations are
+below a few tens. On incomes or milliseconds they pull intercepts, paths and
+variances towards 0, and the other parameters make up for it. The warning
+comes if an estimate lies far out in its default prior, which moves it by
+more than about one posterior standard deviation. Centre and rescale the
+variables, or give priors on their scale with \code{\link[=ogive_priors]{ogive_priors()}}.
+}
+
+\section{An uncentred predictor (\code{ogive_uncentred})}{
+
+Thresholds refer to a person whose predictors are all 0. If that is far from
+the data, as with age in years, a sizeable slope needs large thresholds,
+which their default prior resists. The warning comes if a predictor's mean is
+over two standard deviations from 0 and that prior supplies over a fifth of
+its slope's precision. Subtract the predictor's mean.
+}
+
 \references{
 Vehtari, A., Gelman, A., Simpson, D., Carpenter, B. and Bürkner,
 P.-C. (2021). Rank-normalization, folding, and localization: An improved

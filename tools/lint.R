@@ -18,12 +18,22 @@ source_package <- function() {
   package
 }
 
+package <- source_package()
 usage <- utils::capture.output(codetools::checkUsageEnv(
-  source_package(),
+  package,
   skipWith = TRUE, suppressLocalUnused = TRUE, suppressPartialMatchArgs = FALSE
 ))
 writeLines(usage)
 
-lints <- lapply(commandArgs(TRUE), lintr::lint)
-invisible(lapply(lints, print))
-quit(status = length(usage) + sum(lengths(lints)) > 0)
+# lintr looks on the search path for the names that other files define.
+library(testthat)
+visible <- attach(
+  c(as.list(package), as.list(parent.env(package))),
+  name = "sources", warn.conflicts = FALSE
+)
+invisible(source_test_helpers("tests/testthat", visible))
+
+lints <- vapply(commandArgs(TRUE), function(file) {
+  length(print(lintr::lint(file)))
+}, 0L)
+quit(status = length(usage) + sum(lints) > 0)
