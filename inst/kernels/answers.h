@@ -46,6 +46,7 @@ INLINE void answer_term(const Tile* t, int item, real lower, real upper,
   in->lower_slope = 0.0;
   in->far_tail = 0.0;
   in->near_tail = 0.0;
+  // NOLINTNEXTLINE(misc-redundant-expression): false in every lane.
   in->mirrored = missing ^ missing;
   in->one_sided = in->mirrored;
 }
