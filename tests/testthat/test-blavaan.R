@@ -1,6 +1,7 @@
 # tools/blavaan-fixtures.R made the fixtures. With some 2,100 comparisons at 4
 # standard errors, about one change of random numbers in ten fails one by
-# chance: confirm a lone failure with more draws before believing it.
+# chance. So a case that is past the limit is judged on ten times the draws,
+# which shrink our noise and make a true difference stand out more.
 
 read_fixture <- function(case) {
   fixture <- readRDS(test_path("fixtures", "blavaan", paste0(case, ".rds")))
@@ -21,12 +22,17 @@ read_fixture <- function(case) {
 expect_blavaan <- function(case, method, device = "cpu", ...) {
   fixture <- read_fixture(case)
   hardware <- choose_hardware(device)
-  draws <- run_sampler(fixture$model, method, hardware = hardware, ...)$draws
+  limit <- 4
+  for (sample in c(1000L, 10000L)) {
+    draws <- run_sampler(
+      fixture$model, method,
+      sample = sample, hardware = hardware, ...
+    )$draws
+    z <- abs(quartile_z(quartiles_of(draws), fixture))
+    if (max(z) <= limit) break
+  }
   expect_setequal(dimnames(draws)[[3]], rownames(fixture$value))
-  expect_figure(
-    sprintf("|z|, %s, %s, %s", case, method, device),
-    abs(quartile_z(quartiles_of(draws), fixture)), 4
-  )
+  expect_figure(sprintf("|z|, %s, %s, %s", case, method, device), z, limit)
 }
 
 cases <- sub("\\.rds$", "", dir(test_path("fixtures", "blavaan")))
