@@ -1,0 +1,37 @@
+# What the reports on a fit have in common.
+
+#' Summarize the draws of many quantities
+#'
+#' @param draws Numeric matrix: draws by quantities.
+#' @param level Number between 0 and 1: the intervals' probability.
+#' @return A data frame of `estimate` (the mean), `sd`, `lower` and `upper`.
+#' @noRd
+interval_table <- function(draws, level) {
+  columns <- c(estimate = 0, sd = 0, lower = 0, upper = 0)
+  rows <- vapply(seq_len(ncol(draws)), function(j) {
+    describe_draws(draws[, j], level, hpd = FALSE)[names(columns)]
+  }, columns)
+  as.data.frame(t(rows))
+}
+
+#' The seed of a report, which by default is the fit's
+#'
+#' @param fit An `ogive_fit`.
+#' @param seed Whole number, or `NULL`.
+#' @return An integer.
+#' @noRd
+report_seed <- function(fit, seed) check_seed(seed %||% fit$settings$seed)
+
+#' Stop if a fit holds draws from the prior
+#'
+#' @param fit An `ogive_fit`.
+#' @param what String: the function that needs the posterior.
+#' @noRd
+check_posterior <- function(fit, what) {
+  if (fit$settings$prisamp) {
+    abort(c(
+      "{.fn {what}} needs the posterior, and these draws are from the prior.",
+      i = "Fit the model again without {.code prisamp = TRUE}."
+    ))
+  }
+}
