@@ -50,6 +50,13 @@
 #' more than about one posterior standard deviation. Centre and rescale the
 #' variables, or give priors on their scale with [ogive_priors()].
 #'
+#' @section An uncentred predictor (`ogive_uncentred`):
+#' Thresholds refer to a person whose predictors are all 0. If that is far from
+#' the data, as with age in years, a sizeable slope needs large thresholds,
+#' which their default prior resists. The warning comes if a predictor's mean is
+#' over two standard deviations from 0 and that prior supplies over a fifth of
+#' its slope's precision. Subtract the predictor's mean.
+#'
 #' @references Vehtari, A., Gelman, A., Simpson, D., Carpenter, B. and Bürkner,
 #'   P.-C. (2021). Rank-normalization, folding, and localization: An improved
 #'   R-hat for assessing convergence of MCMC. *Bayesian Analysis*, 16(2),
@@ -71,6 +78,7 @@ warn_of_problems <- function(fit) {
   if (!fit$settings$prisamp) {
     warn_of_loadings(fit)
     warn_of_scale(fit)
+    warn_of_centring(fit)
   }
 }
 
