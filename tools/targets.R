@@ -289,7 +289,14 @@ sections$convergence <- function() {
   converged <- function(fit) fit$rhat <= 1.02 & fit$ess_bulk >= 400
   fit_job <- function(job, ...) {
     problem <- problem_of(job[internal$cell_columns], job$replication)
-    fit_row(problem, device = device, cores = if (on_cpu) 1 else cores, ...)
+    threads <- if (on_cpu) 1 else cores
+    row <- fit_row(problem, device = device, cores = threads, ...)
+    message(sprintf(
+      "%s, data set %d: R-hat %.3f, ESS %.0f, %d divergent, warned %s",
+      label(job), job$replication, row$rhat, row$ess_bulk, row$divergent,
+      row$warned
+    ))
+    row
   }
   on_cpu <- device == "cpu"
   fit_all <- if (on_cpu) in_forks else in_turn

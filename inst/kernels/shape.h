@@ -15,6 +15,11 @@
 // A continuous item's table reads [-open, open, cut, cut].
 #define MISSING_CODE 0
 #define FIRST_CODE 2
+// Each answer has a second code, which tells whether it is in the lowest or the
+// highest category that anyone of its group chose.
+#define INNER_ANSWER 0
+#define LOWEST_ANSWER 1
+#define HIGHEST_ANSWER 2
 // Zeros after the last table, so that any table can be loaded as whole vectors.
 #define TABLE_PADDING 16
 

@@ -1,7 +1,7 @@
 // The Gaussian approximation to each person's factor scores.
 //
 // A site stands in for one answer: a normal in lambda' eta with precision w and
-// centre (midpoint of the answer's finite bounds) + shift / w. Together with
+// centre (midpoint of the answer's inner bounds) + shift / w. Together with
 // the prior the sites give N(m, inverse of P), with P = L L'.
 
 INLINE int entry_of(int row, int column) {
@@ -16,11 +16,16 @@ INLINE real site_precision(const Tile* t, int item) {
   return load_row(t, t->sites, 2 * item);
 }
 
-// The share of the lower bound in the midpoint.
+INLINE truth is_extreme(const Tile* t, int item, int which) {
+  return has_code(t, t->shape.items + item, which);
+}
+
+// The share of the lower bound in the midpoint. An extreme answer's outer bound
+// has none: it is open, or it borders an empty category and wanders far.
 INLINE real lower_share(const Tile* t, int item) {
   if (item < t->shape.continuous) return 0.0;
-  const truth highest = has_code(t, item, table_size(t, item) - 2);
-  return choose(has_code(t, item, FIRST_CODE), 0.0, choose(highest, 1.0, 0.5));
+  return choose(is_extreme(t, item, LOWEST_ANSWER), 0.0,
+                choose(is_extreme(t, item, HIGHEST_ANSWER), 1.0, 0.5));
 }
 
 INLINE real midpoint(const Tile* t, int item, const Bounds* b) {
@@ -198,10 +203,11 @@ INLINE real tail_weight(const Tile* t, int a) {
   for (int i = 2 * LIST(factor_start, a); i < end; i += 2) {
     const int j = LIST(factor_loading, i);
     const double loading = PARAMETER(loading, LIST(factor_loading, i + 1));
-    Bounds b;
-    find_bounds(t, j, &b);
-    const real has_lower = choose(b.lower > -0.5 * OPEN_BOUND, 1.0, 0.0);
-    const real has_upper = choose(b.upper < 0.5 * OPEN_BOUND, 1.0, 0.0);
+    const real observed = choose(has_code(t, j, MISSING_CODE), 0.0, 1.0);
+    const real has_lower =
+        choose(is_extreme(t, j, LOWEST_ANSWER), 0.0, observed);
+    const real has_upper =
+        choose(is_extreme(t, j, HIGHEST_ANSWER), 0.0, observed);
     fitted = fitted + loading * loading * site_precision(t, j);
     above = above + loading * loading * (loading > 0.0 ? has_upper : has_lower);
     below = below + loading * loading * (loading > 0.0 ? has_lower : has_upper);

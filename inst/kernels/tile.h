@@ -6,7 +6,7 @@ typedef struct {
   GLOBAL const int* lists;
   GLOBAL const double* parameters;
   // Each of these has rows of LANES values.
-  GLOBAL const unsigned char* codes;  // items
+  GLOBAL const unsigned char* codes;  // items, then their second codes
   GLOBAL const double* values;  // a person's count, continuous, covariates
   GLOBAL double*
       sites;  // items x (precision, shift), then factors' tail weights
@@ -39,7 +39,7 @@ INLINE int auxiliary_rows(const Tile* t) {
 // Points the tile at the i-th tile of a chunk.
 INLINE void move_tile(Tile* t, Persons all, Chunk chunk, int i) {
   const size_t at = (size_t)(chunk.first_tile + i) * LANES;
-  t->codes = all.codes + at * t->shape.items;
+  t->codes = all.codes + at * 2 * t->shape.items;
   t->values = all.values + at * (1 + t->shape.continuous + t->shape.covariates);
   t->sites = all.sites + at * t->shape.site_rows;
   t->auxiliaries = all.auxiliaries + at * auxiliary_rows(t);

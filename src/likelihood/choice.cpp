@@ -41,11 +41,20 @@ bool is_cheaper_than_sequential(const Design& design) {
          2.0 * (200.0 * p + 3.0 * p * p);
 }
 
-bool suits_scores(const Design& design, int persons) {
-  // A factor that stands for a strong residual correlation has only two or
-  // three items, and mixes slowly. Among few items "sequential" costs little
-  // more.
-  if (design.residual_factors > 0 && design.items() <= 12) return false;
+bool has_free_ordinal_variance(const Table& table) {
+  return std::any_of(
+      table.rows.begin(), table.rows.end(), [&](const TableRow& r) {
+        return r.is_variance() && r.parameter >= 0 && table.is_ordinal(r.row);
+      });
+}
+
+bool suits_scores(const Table& table, const Design& design, int persons) {
+  // An ordinal item is almost free of error too where its residual correlation
+  // nears 1 or its residual variance 0. Among few items "sequential" costs
+  // little more than "scores" at its best, so the risk is not worth taking.
+  const bool risky =
+      design.residual_factors > 0 || has_free_ordinal_variance(table);
+  if (risky && design.items() <= 12) return false;
   return has_firm_loadings(design, persons) &&
          is_cheaper_than_sequential(design);
 }
@@ -56,7 +65,7 @@ CompiledModel compile_for(std::optional<Estimator> wanted, const Table& table,
                           Coordinates coordinates, int persons) {
   if (wanted != Estimator::kSequential) {
     auto model = CompiledModel::compile(table, coordinates, Estimator::kScores);
-    if (model && (wanted || suits_scores(model->design(), persons))) {
+    if (model && (wanted || suits_scores(table, model->design(), persons))) {
       return std::move(*model);
     }
     if (wanted) {

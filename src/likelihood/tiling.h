@@ -46,6 +46,9 @@ struct Tiling {
   std::vector<int> group_start;  // each group's first chunk, and the end
   std::vector<unsigned char> codes;
   std::vector<double> values;
+
+ private:
+  void mark_extremes(const Design& design, const People& people, int item);
 };
 
 }  // namespace ogive

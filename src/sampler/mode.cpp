@@ -95,7 +95,10 @@ Vector find_mode(Ensemble& ensemble, Key key) {
   for (int round = 0; round < 6; ++round) {
     Place place(target, x);
     if (!place.is_valid()) {
-      throw std::domain_error("The starting values have no posterior density.");
+      throw std::domain_error(
+          "The starting values have no posterior density. Check the fixed "
+          "values: variances fixed at 0 must not make one observed variable a "
+          "function of the others.");
     }
     const double gain = climber.climb(target, place);
     x = place.x;

@@ -85,7 +85,10 @@ class Warmup {
       valid = chains_.samplers[chain].place(target, x, chains_.next_key(chain));
     }
     if (!valid)
-      throw std::domain_error("A chain's start has no posterior density.");
+      throw std::domain_error(
+          "A chain's start has no posterior density. Check that `inits` has "
+          "positive definite covariances and increasing thresholds, or leave "
+          "it out.");
   }
 
   Window run_window(int length) {
