@@ -9,6 +9,10 @@ cpp_measure <- function(hardware, operation, a, b, transposed, seconds) {
     .Call(`_ogive_cpp_measure`, hardware, operation, a, b, transposed, seconds)
 }
 
+cpp_casewise <- function(input, hardware, settings, points, numbers) {
+    .Call(`_ogive_cpp_casewise`, input, hardware, settings, points, numbers)
+}
+
 cpp_convergence <- function(draws, iterations, chains, variables, scores, threads) {
     .Call(`_ogive_cpp_convergence`, draws, iterations, chains, variables, scores, threads)
 }

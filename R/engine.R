@@ -1,14 +1,14 @@
 #' What the compiled core needs of a model
 #'
 #' @param model An `ogive_model`.
-#' @param rows List from [informative_rows()].
+#' @param rows List from [informative_rows()], or `NULL` to add them later.
 #' @return A list, which `src/convert.cpp` reads.
 #' @noRd
 engine_input <- function(model, rows = informative_rows(model)) {
   kind <- model$variables$kind
   covariates <- model$responses[, which(kind == "covariate"), drop = FALSE]
   spread <- apply(covariates, 2, stats::sd)
-  c(rows, list(
+  c(rows, outermost_categories(model), list(
     table = model$table,
     groups = length(model$groups),
     variables = length(kind),
@@ -18,6 +18,29 @@ engine_input <- function(model, rows = informative_rows(model)) {
       ifelse(is.finite(spread) & spread > 0, spread, 1)
     )
   ))
+}
+
+#' Each item's lowest and highest category that someone in a group chose
+#'
+#' The last category never counts as the lowest, whose lower bound is open.
+#'
+#' @param model An `ogive_model`.
+#' @return A list of `lowest` and `highest`, each running over groups and then
+#'   items. A continuous item has no answer beyond them.
+#' @noRd
+outermost_categories <- function(model) {
+  groups <- length(model$groups)
+  ranges <- lapply(item_columns(model), function(j) {
+    last <- model$variables$categories[j]
+    if (last == 0) {
+      return(rep(c(0L, 2L), groups))
+    }
+    cells <- model$responses[, j] + last * (model$group - 1L)
+    chosen <- matrix(tabulate(cells, last * groups) > 0, last)
+    apply(chosen, 2, function(x) c(min(which(x), last - 1L), max(which(x), 1L)))
+  })
+  ranges <- matrix(unlist(ranges), 2)
+  list(lowest = ranges[1, ], highest = ranges[2, ])
 }
 
 #' The columns of `model$responses` that are modelled

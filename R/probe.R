@@ -60,10 +60,16 @@ check_device <- function(model, hardware, tuning) {
     )
     c(probe$log_density, probe$gradient)
   })
-  error <- max(abs(results[[1]] - results[[2]])) / max(abs(results[[2]]))
-  if (!isTRUE(error < 1e-7)) {
+  check_agreement(results[[1]], results[[2]], hardware)
+}
+
+#' @param device,cpu Numeric vectors: the same results from both.
+#' @inheritParams probe_density
+#' @noRd
+check_agreement <- function(device, cpu, hardware) {
+  if (!isTRUE(max(abs(device - cpu)) <= 1e-7 * max(abs(cpu)))) {
     abort(c(
-      "{.val {hardware$name}} gives different results from the CPU, so its draws
+      "{.val {hardware$name}} gives different results from the CPU, so they
        cannot be trusted.",
       i = "Update its OpenCL driver, or use {.code device = \"cpu\"}."
     ))

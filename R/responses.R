@@ -47,18 +47,19 @@ read_responses <- function(data, ordered, roles, options) {
 
 #' Check that data are a table with rows
 #'
-#' @param data What the user gave as `data`.
+#' @param data What the user gave.
+#' @param arg String: the argument's name.
 #' @return A data frame.
 #' @noRd
-check_data_frame <- function(data) {
+check_data_frame <- function(data, arg = "data") {
   if (is.matrix(data) && !is.null(colnames(data))) {
     data <- as.data.frame(data)
   }
   if (!is.data.frame(data)) {
-    abort("{.arg data} must be a data frame, or a matrix with column names.")
+    abort("{.arg {arg}} must be a data frame, or a matrix with column names.")
   }
   if (nrow(data) == 0) {
-    abort("{.arg data} has no rows.")
+    abort("{.arg {arg}} has no rows.")
   }
   data
 }
@@ -67,21 +68,22 @@ check_data_frame <- function(data) {
 #'
 #' @param data Data frame.
 #' @param names Character vector.
+#' @param arg String: the data's argument.
 #' @return A named list of vectors from `plain_column()`.
 #' @noRd
-pull_columns <- function(data, names) {
+pull_columns <- function(data, names, arg = "data") {
   absent <- setdiff(names, names(data))
   if (length(absent) > 0) {
     abort(c(
-      "{.val {absent[1]}} is not a column of {.arg data}.",
+      "{.val {absent[1]}} is not a column of {.arg {arg}}.",
       suggest(absent[1], names(data)),
       i = if (length(absent) > 1) "Also absent: {first_few(absent[-1])}."
     ))
   }
   repeated <- intersect(names, names(data)[duplicated(names(data))])
   if (length(repeated) > 0) {
-    abort("{.arg data} has several columns called {.val {repeated[1]}}; rename
-           all but one.")
+    abort("{.arg {arg}} has several columns called {.val {repeated[1]}};
+           rename all but one.")
   }
   Map(plain_column, as.list(data)[names], names)
 }

@@ -39,6 +39,20 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_casewise
+Rcpp::NumericMatrix cpp_casewise(const Rcpp::List& input, const Rcpp::List& hardware, const Rcpp::List& settings, const Rcpp::NumericMatrix& points, const std::vector<int>& numbers);
+RcppExport SEXP _ogive_cpp_casewise(SEXP inputSEXP, SEXP hardwareSEXP, SEXP settingsSEXP, SEXP pointsSEXP, SEXP numbersSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type hardware(hardwareSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type points(pointsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type numbers(numbersSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_casewise(input, hardware, settings, points, numbers));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_convergence
 Rcpp::NumericMatrix cpp_convergence(const Rcpp::NumericVector& draws, int iterations, int chains, const std::vector<int>& variables, const std::vector<double>& scores, int threads);
 RcppExport SEXP _ogive_cpp_convergence(SEXP drawsSEXP, SEXP iterationsSEXP, SEXP chainsSEXP, SEXP variablesSEXP, SEXP scoresSEXP, SEXP threadsSEXP) {
@@ -130,6 +144,7 @@ END_RCPP
 static const R_CallMethodDef CallEntries[] = {
     {"_ogive_cpp_augmented", (DL_FUNC) &_ogive_cpp_augmented, 4},
     {"_ogive_cpp_measure", (DL_FUNC) &_ogive_cpp_measure, 6},
+    {"_ogive_cpp_casewise", (DL_FUNC) &_ogive_cpp_casewise, 5},
     {"_ogive_cpp_convergence", (DL_FUNC) &_ogive_cpp_convergence, 6},
     {"_ogive_cpp_sample", (DL_FUNC) &_ogive_cpp_sample, 4},
     {"_ogive_cpp_integrate", (DL_FUNC) &_ogive_cpp_integrate, 5},

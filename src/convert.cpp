@@ -69,6 +69,8 @@ People as_people(const Rcpp::List& input) {
   people.size = static_cast<int>(people.group.size());
   people.count = doubles(input["count"]);
   people.covariate_means = doubles(input["covariate_means"]);
+  people.lowest = Rcpp::as<std::vector<int>>(input["lowest"]);
+  people.highest = Rcpp::as<std::vector<int>>(input["highest"]);
   return people;
 }
 

@@ -51,6 +51,14 @@ INLINE void answer_term(const Tile* t, int item, real lower, real upper,
   in->one_sided = in->mirrored;
 }
 
+// The u quantile of the residual behind an answer, whose term and lower bound
+// are these.
+INLINE real answer_residual(const Tile* t, int item, const Interval* in,
+                            real lower, real u) {
+  if (item >= t->shape.continuous) return interval_quantile(in, u);
+  return choose(has_code(t, item, MISSING_CODE), normal_quantile(u), lower);
+}
+
 // The log of a long product, at the cost of one logarithm in 12 factors.
 typedef struct {
   real product;

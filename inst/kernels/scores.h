@@ -5,10 +5,11 @@
 
 INLINE void prepare(Tile* t) { approximate_scores(t); }
 
-// Turns uniforms into z = x (1 - 3 c + c x^2), with x normal and c the person's
-// tail weight for that factor.
+// Turns uniforms into z = s x (1 - 3 c + c x^2), with x normal, c the person's
+// tail weight for that factor, and s the task's spread.
 STAGE void shape_auxiliaries(Tile* t) {
   const int k = t->shape.factors;
+  const double s = 1.0 + t->task.widening;
   EACH(r, t->shape.replicates) {
     LogProduct inverse_density;
     begin_product(&inverse_density, 0.0);
@@ -16,8 +17,8 @@ STAGE void shape_auxiliaries(Tile* t) {
       const real c = load_row(t, t->sites, 2 * t->shape.items + a);
       const real x = normal_quantile(ROW(auxiliary, r * (k + 1) + a));
       const real square = x * x;
-      ROW(auxiliary, r * (k + 1) + a) = x * (square * c + (1.0 - 3.0 * c));
-      multiply(&inverse_density, square * (3.0 * c) + (1.0 - 3.0 * c),
+      ROW(auxiliary, r * (k + 1) + a) = s * x * (square * c + (1.0 - 3.0 * c));
+      multiply(&inverse_density, s * (square * (3.0 * c) + (1.0 - 3.0 * c)),
                0.5 * square);
     }
     ROW(auxiliary, r * (k + 1) + k) = log_of(&inverse_density);
@@ -83,6 +84,25 @@ INLINE real log_weight(const Tile* t, int r) {
   real sum = ROW(partial, r * SLICES);
   for (int s = 1; s < SLICES; ++s) sum = sum + ROW(partial, r * SLICES + s);
   return sum;
+}
+
+// What replicate r settles of a latent response: the factors' part.
+INLINE real settled_response(const Tile* t, int r, int item) {
+  return loaded(t, item, t->shape.rows.score + r * t->shape.factors);
+}
+
+// The mean of the rest. That of a cut normal is minus its slope in a shift.
+INLINE real expected_rest(const Tile* t, int r, int item) {
+  return -shift_slope(t, r, item);
+}
+
+// The u quantile of the rest.
+INLINE real drawn_rest(const Tile* t, int item, real settled, real u) {
+  Bounds b;
+  find_bounds(t, item, &b);
+  Interval in;
+  answer_term(t, item, b.lower - settled, b.upper - settled, &in);
+  return answer_residual(t, item, &in, b.lower - settled, u);
 }
 
 // Completes and weights the forces, and whitens them.

@@ -68,14 +68,8 @@ STAGE void weigh(Tile* t, bool with_slopes) {
       Interval in;
       answer_term(t, j, b.lower - mean, b.upper - mean, &in);
       multiply(&weight, in.mass, in.log_scale);
-      real innovation;
-      if (j < t->shape.continuous) {
-        innovation =
-            choose(has_code(t, j, MISSING_CODE),
-                   normal_quantile(uniform_of(t, r, j)), b.lower - mean);
-      } else {
-        innovation = interval_quantile(&in, uniform_of(t, r, j));
-      }
+      const real innovation =
+          answer_residual(t, j, &in, b.lower - mean, uniform_of(t, r, j));
       ROW(innovation, at) = innovation;
       if (with_slopes) {
         ROW(lower_slope, at) = in.lower_slope;
@@ -91,6 +85,22 @@ STAGE void weigh(Tile* t, bool with_slopes) {
 }
 
 INLINE real log_weight(const Tile* t, int r) { return ROW(partial, r); }
+
+// A replicate settles the whole of a latent response, and leaves no rest.
+INLINE real settled_response(const Tile* t, int r, int item) {
+  return conditional_mean(t, r, item) +
+         ROW(innovation, r * t->shape.items + item);
+}
+
+INLINE real expected_rest(const Tile* t, int r, int item) {
+  (void)t, (void)r, (void)item;
+  return 0.0;
+}
+
+INLINE real drawn_rest(const Tile* t, int item, real settled, real u) {
+  (void)t, (void)item, (void)settled, (void)u;
+  return 0.0;
+}
 
 // Weights replicate r's slopes and adds what reaches each bound through later
 // items. An innovation e at uniform u moves with its bounds a and b as

@@ -92,6 +92,7 @@ typedef struct {
   int dimensions;  // auxiliaries in one replicate
   int replicates;
   int site_rows;
+  int casewise_rows;
   Lists lists;
   Slots slots;
   Rows rows;
@@ -111,6 +112,8 @@ typedef struct {
   int with_gradient;  // integration
   int first_batch;    // integration: a batch is R consecutive points
   int batches;
+  key_type common;  // whether all persons get the same random numbers
+  double widening;  // "scores": z is 1 + widening times as spread out
 } Task;
 
 // What a device is sent for each chain in a launch; the parameters follow it.

@@ -1,7 +1,9 @@
 // What the host can ask of a tile. The estimator that precedes this file
-// supplies prepare, shape_auxiliaries, weigh, log_weight and differentiate.
+// supplies prepare, shape_auxiliaries, weigh, log_weight, differentiate,
+// settled_response, expected_rest and drawn_rest.
 
 INLINE word person_key(const Tile* t) {
+  if (t->task.common) return t->task.key;
   return random_bits(t->task.key, lane_numbers(t->first_person + LANE));
 }
 
@@ -27,9 +29,9 @@ STAGE void draw_auxiliaries(Tile* t) {
   shape_auxiliaries(t);
 }
 
-// Fills the scratch with one batch of a Kronecker sequence, shifted at random
-// for each person and folded like a tent. Each point is uniform, and together
-// they cover the cube far more evenly than independent ones.
+// Fills the scratch with one batch of a quasi-random sequence, shifted at
+// random for each person and folded like a tent. Each point is uniform, and
+// together they cover the cube far more evenly than independent ones.
 STAGE void lay_out_auxiliaries(Tile* t, int batch) {
   const word key = person_key(t);
   EACH(d, t->shape.dimensions) {
@@ -120,21 +122,44 @@ STAGE void sample_task(Tile* t) {
   differentiate(t);
 }
 
+// A sum of numbers that are given by their logarithms.
+typedef struct {
+  real largest;  // logarithm
+  real sum;      // in units of the largest
+} LogSum;
+
+INLINE void begin_sum(LogSum* s) {
+  s->largest = -(double)INFINITY;
+  s->sum = 0.0;
+}
+
+// Returns the new number's share of the sum.
+INLINE real add_term(LogSum* s, real x) {
+  const truth larger = x > s->largest;
+  const real ratio = exponential(-magnitude(x - s->largest));
+  s->sum = choose(larger, s->sum * ratio + 1.0, s->sum + ratio);
+  s->largest = choose(larger, x, s->largest);
+  return choose(larger, 1.0, ratio) / s->sum;
+}
+
+STAGE void store_sum(Tile* t, const LogSum* s) {
+  ONCE() {
+    store_row(t, t->casewise, 0, s->largest + logarithm(s->sum));
+  }
+}
+
 // Stores the log of the sum of the batches' estimates as the casewise value.
 // With the gradient, that value must instead hold the log of a larger sum, and
 // the task adds up these batches' part in its gradient.
 STAGE void integrate_task(Tile* t) {
   prepare(t);
-  real largest = -(double)INFINITY;
-  real sum = 0.0;
+  LogSum total;
+  begin_sum(&total);
   for (int i = 0; i < t->task.batches; ++i) {
     lay_out_auxiliaries(t, t->task.first_batch + i);
     estimate(t, t->task.with_gradient);
     const real x = ROW(estimate, 0);
-    const truth larger = x > largest;
-    const real ratio = exponential(-magnitude(x - largest));
-    sum = choose(larger, sum * ratio + 1.0, sum + ratio);
-    largest = choose(larger, x, largest);
+    add_term(&total, x);
     if (!t->task.with_gradient) continue;
     const real share = exponential(x - load_row(t, t->casewise, 0));
     EACH(r, t->shape.replicates) {
@@ -144,8 +169,48 @@ STAGE void integrate_task(Tile* t) {
     differentiate(t);
     SYNC();
   }
-  if (t->task.with_gradient) return;
-  ONCE() {
-    store_row(t, t->casewise, 0, largest + logarithm(sum));
+  if (!t->task.with_gradient) store_sum(t, &total);
+}
+
+// Stores the same casewise value, and after it each latent response's weighted
+// mean and one draw of each, in the units of the bounds. The draw comes from
+// one replicate, which each batch replaces with the probability of its share.
+STAGE void respond_task(Tile* t) {
+  const int p = t->shape.items;
+  const word key = person_key(t);
+  const key_type first_number = t->shape.dimensions;
+  prepare(t);
+  EACH(j, p) {
+    store_row(t, t->casewise, 1 + j, 0.0);
+    store_row(t, t->casewise, 1 + p + j, 0.0);
+  }
+  LogSum total;
+  begin_sum(&total);
+  for (int i = 0; i < t->task.batches; ++i) {
+    lay_out_auxiliaries(t, i);
+    estimate(t, true);
+    const real share = add_term(&total, ROW(estimate, 0));
+    const real u = to_uniform(random_bits(key, first_number + p + i));
+    EACH(j, p) {
+      real mean = (1.0 - share) * load_row(t, t->casewise, 1 + j);
+      real chosen = load_row(t, t->casewise, 1 + p + j);
+      real remaining = share;
+      for (int r = 0; r < t->shape.replicates; ++r) {
+        const real settled = settled_response(t, r, j);
+        const real weight = share * ROW(weight, r);
+        mean = mean + weight * (settled + expected_rest(t, r, j));
+        chosen = choose(u < remaining, settled, chosen);
+        remaining = remaining - weight;
+      }
+      store_row(t, t->casewise, 1 + j, mean);
+      store_row(t, t->casewise, 1 + p + j, chosen);
+    }
+  }
+  store_sum(t, &total);
+  EACH(j, p) {
+    const real settled = load_row(t, t->casewise, 1 + p + j);
+    const real u = to_uniform(random_bits(key, first_number + j));
+    store_row(t, t->casewise, 1 + p + j,
+              settled + drawn_rest(t, j, settled, u));
   }
 }

@@ -11,7 +11,7 @@ typedef struct {
   GLOBAL double*
       sites;  // items x (precision, shift), then factors' tail weights
   GLOBAL double* auxiliaries;  // as rows.auxiliary
-  GLOBAL double* casewise;     // one row
+  GLOBAL double* casewise;     // as integrate_task and respond_task say
   SCRATCH real* scratch;
   GLOBAL sum_type* sums;
   int first_person;
@@ -43,7 +43,7 @@ INLINE void move_tile(Tile* t, Persons all, Chunk chunk, int i) {
   t->values = all.values + at * (1 + t->shape.continuous + t->shape.covariates);
   t->sites = all.sites + at * t->shape.site_rows;
   t->auxiliaries = all.auxiliaries + at * auxiliary_rows(t);
-  t->casewise = all.casewise + at;
+  t->casewise = all.casewise + at * t->shape.casewise_rows;
   t->first_person = chunk.first_person + i * LANES;
 }
 

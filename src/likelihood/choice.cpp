@@ -79,6 +79,14 @@ CompiledModel compile_for(std::optional<Estimator> wanted, const Table& table,
       .value();
 }
 
+CompiledModel compile_for_integrals(const Table& table) {
+  auto model =
+      CompiledModel::compile(table, Coordinates::kNatural, Estimator::kScores);
+  if (model && is_cheaper_than_sequential(model->design()))
+    return std::move(*model);
+  return compile_for(Estimator::kSequential, table, Coordinates::kNatural, 0);
+}
+
 int first_replicates(const Design& design) {
   const bool ordinal = design.continuous() < design.items();
   return design.estimator == Estimator::kSequential && ordinal ? 2 : 1;

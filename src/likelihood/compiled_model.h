@@ -35,6 +35,10 @@ class CompiledModel {
   const double* free_parameters() const {
     return pass_parameters() + packed_count();
   }
+  // The unit of an item's bounds in a pass.
+  double residual_sd(int group, int item) const {
+    return free_parameters()[dimension() + group * design_.items() + item];
+  }
 
   // The log-likelihood within a pass's sums.
   double log_likelihood(const std::vector<double>& sums) const;

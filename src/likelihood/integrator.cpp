@@ -41,8 +41,10 @@ void Integrator::for_each_launch(bool with_gradient, int first, int end,
   for (int shift = 0; shift < kShifts; ++shift) {
     for (int batch = first; batch < end; batch += most) {
       monitor_.check();
-      const Task task = {subkey(seed_, shift), 0, with_gradient ? 1 : 0, batch,
-                         std::min(most, end - batch)};
+      Task task = keyed_task(subkey(seed_, shift));
+      task.with_gradient = with_gradient ? 1 : 0;
+      task.first_batch = batch;
+      task.batches = std::min(most, end - batch);
       pass_->run(0, TaskKind::kIntegrate, task, model_.pass_parameters(),
                  sums_.data());
       action(shift);

@@ -1,8 +1,8 @@
 #include "likelihood/layout.h"
 
 #include <algorithm>
-#include <cmath>
 
+#include "likelihood/lattice.h"
 #include "model/arithmetic.h"
 
 namespace ogive {
@@ -41,23 +41,6 @@ void append_buckets(List& lists, const std::vector<List>& buckets, int width,
 
 int table_size(const Design& design, int item) {
   return FIRST_CODE + std::max(design.categories[item], 1) + 1;
-}
-
-// The fractional parts of the primes' square roots, in 32 bits.
-List kronecker_steps(int count) {
-  List primes;
-  for (int n = 2; static_cast<int>(primes.size()) < count; ++n) {
-    const auto divides = [n](int prime) { return n % prime == 0; };
-    if (std::none_of(primes.begin(), primes.end(), divides))
-      primes.push_back(n);
-  }
-  List steps;
-  for (const int prime : primes) {
-    const auto bits =
-        static_cast<std::uint64_t>(std::ldexp(std::sqrt(prime), 32));
-    steps.push_back(static_cast<int>(static_cast<std::uint32_t>(bits)));
-  }
-  return steps;
 }
 
 void list_items(const Design& design, Layout& layout) {
@@ -182,10 +165,14 @@ Layout::Layout(const Design& design, int replicates, int slices) {
   shape.dimensions = scores ? design.factors : design.items();
   shape.replicates = replicates;
   shape.site_rows = scores ? 2 * shape.items + shape.factors : 0;
+  shape.casewise_rows = design.with_responses ? 1 + 2 * shape.items : 1;
   shape.rows = scratch_rows(shape, scores, slices);
   list_items(design, *this);
   if (scores) list_factors(design, *this);
-  shape.lists.lattice = append(lists, kronecker_steps(shape.dimensions));
+  shape.lists.lattice =
+      append(lists, design.lattice_points > 0
+                        ? lattice_steps(shape.dimensions, design.lattice_points)
+                        : kronecker_steps(shape.dimensions));
 }
 
 }  // namespace ogive

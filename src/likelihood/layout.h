@@ -28,6 +28,9 @@ struct Design {
   int residual_factors =
       0;  // the last ones, which stand for residual covariances
   std::vector<Loading> loadings;  // sorted by item, then factor
+  // Integration: the size of a lattice rule, or 0 for an open-ended sequence.
+  int lattice_points = 0;
+  bool with_responses = false;
 
   int items() const { return static_cast<int>(categories.size()); }
   int continuous() const;

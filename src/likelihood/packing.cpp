@@ -131,6 +131,7 @@ void append_group(const Table& table, const Moments& moments,
   std::vector<Expr> tables;
   for (int j = 0; j < design.items(); ++j) {
     units.push_back(1.0 / regressions.residual_sds[j]);
+    packing.residual_sds.push_back(regressions.residual_sds[j]);
     const Expr mean = moments.mean(j);
     tables.insert(tables.end(), {-OPEN_BOUND, OPEN_BOUND});
     if (table.is_ordinal(j)) {

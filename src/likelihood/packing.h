@@ -15,6 +15,8 @@ struct Packing {
   Design design;
   // Group after group, each as Design::slots() lays it out.
   std::vector<Expr> parameters;
+  // For each group and item, the unit of its bounds.
+  std::vector<Expr> residual_sds;
 };
 
 // Empty if the estimator cannot express the model.

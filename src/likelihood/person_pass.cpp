@@ -6,7 +6,7 @@ int PersonPass::rows_of(Store store) const {
   const Shape& s = shape();
   if (store == Store::kAuxiliaries) return s.replicates * (s.dimensions + 1);
   if (store == Store::kSites) return s.site_rows;
-  return 1;
+  return s.casewise_rows;
 }
 
 std::vector<double> PersonPass::read(int chain, Store store) {

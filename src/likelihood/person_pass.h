@@ -13,8 +13,14 @@
 namespace ogive {
 
 // inst/kernels/tasks.h and sites.h say what each does.
-enum class TaskKind { kRedraw, kSample, kIntegrate, kFitSites };
-constexpr int kTaskKinds = 4;
+enum class TaskKind { kRedraw, kSample, kIntegrate, kRespond, kFitSites };
+constexpr int kTaskKinds = 5;
+
+inline Task keyed_task(key_type key) {
+  Task task{};
+  task.key = key;
+  return task;
+}
 
 // The per-person state. The chains share the sites and the casewise values.
 enum class Store { kAuxiliaries, kSites, kCasewise };

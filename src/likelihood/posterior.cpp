@@ -23,10 +23,12 @@ class Posterior::ChainTarget : public Target {
   }
 
   double refresh(Key key, const double* x, double* gradient) override {
-    return run_at({key, 1, 0, 0, 0}, x, gradient);
+    Task task = keyed_task(key);
+    task.refresh = 1;
+    return run_at(task, x, gradient);
   }
 
-  void redraw(Key key) override { run(TaskKind::kRedraw, {key, 0, 0, 0, 0}); }
+  void redraw(Key key) override { run(TaskKind::kRedraw, keyed_task(key)); }
 
   double refreshed_share() const override {
     if (!owner_.pass_) return 1.0;

@@ -41,36 +41,16 @@ Tiling::Tiling(const Design& design, const People& people, int tile_lanes,
       if (std::isnan(answer)) continue;
       const int category = j < continuous ? 0 : static_cast<int>(answer) - 1;
       codes[index(i, j, 2 * items)] = FIRST_CODE + category;
+      const int at = j * design.groups + people.group[i];
+      unsigned char& second = codes[index(i, items + j, 2 * items)];
+      if (category + 1 >= people.highest[at]) second = HIGHEST_ANSWER;
+      if (category + 1 <= people.lowest[at]) second = LOWEST_ANSWER;
       if (j < continuous) values[index(i, 1 + j, value_rows)] = answer;
     }
     for (int q = 0; q < design.covariates; ++q) {
       values[index(i, 1 + continuous + q, value_rows)] =
           response(items + q) - people.covariate_means[q];
     }
-  }
-  for (int j = continuous; j < items; ++j) mark_extremes(design, people, j);
-}
-
-// If a group chose one category only, it counts as the lowest unless it is the
-// item's last, so that an open bound is always an outer one.
-void Tiling::mark_extremes(const Design& design, const People& people,
-                           int item) {
-  const int rows = 2 * design.items();
-  const int last = FIRST_CODE + design.categories[item] - 1;
-  std::vector<int> lowest(design.groups, last - 1);
-  std::vector<int> highest(design.groups, FIRST_CODE);
-  for (int i = 0; i < people.size; ++i) {
-    const int code = codes[index(i, item, rows)];
-    if (code == MISSING_CODE) continue;
-    lowest[people.group[i]] = std::min(lowest[people.group[i]], code);
-    highest[people.group[i]] = std::max(highest[people.group[i]], code);
-  }
-  for (int i = 0; i < people.size; ++i) {
-    const int code = codes[index(i, item, rows)];
-    unsigned char& second = codes[index(i, design.items() + item, rows)];
-    second = INNER_ANSWER;
-    if (code == highest[people.group[i]]) second = HIGHEST_ANSWER;
-    if (code == lowest[people.group[i]]) second = LOWEST_ANSWER;
   }
 }
 

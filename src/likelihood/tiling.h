@@ -21,6 +21,9 @@ struct People {
   // for a row whose estimate does not depend on the auxiliaries.
   std::vector<double> count;
   std::vector<double> covariate_means;
+  // For each item and group, the outermost categories that count as chosen.
+  std::vector<int> lowest;
+  std::vector<int> highest;
 };
 
 // Persons are sorted by group, and a tile holds `lanes` of one group. Their
@@ -46,9 +49,6 @@ struct Tiling {
   std::vector<int> group_start;  // each group's first chunk, and the end
   std::vector<unsigned char> codes;
   std::vector<double> values;
-
- private:
-  void mark_extremes(const Design& design, const People& people, int item);
 };
 
 }  // namespace ogive

@@ -28,7 +28,8 @@ person_moments <- function(model, parameters, person) {
 }
 
 # Adds the bounds of each latent response, less its mean. They are equal for a
-# continuous answer, and the whole line for a missing one.
+# continuous answer, and the whole line for a missing one. A bound is `inner`
+# unless it lies beyond all answers of the group.
 person_view <- function(model, parameters, person) {
   view <- person_moments(model, parameters, person)
   view$items <- item_columns(model)
@@ -40,6 +41,15 @@ person_view <- function(model, parameters, person) {
     }
     if (length(cuts) == 0) rep(answer, 2) else c(-Inf, cuts, Inf)[answer + 0:1]
   }, numeric(2))
+  peers <- model$responses[model$group == model$group[person], , drop = FALSE]
+  view$inner <- t(vapply(view$items, function(j) {
+    last <- model$variables$categories[j]
+    answer <- model$responses[person, j]
+    chosen <- range(peers[, j], na.rm = TRUE)
+    lowest <- isTRUE(last > 0 && answer <= min(chosen[1], last - 1))
+    highest <- isTRUE(last > 0 && answer == chosen[2])
+    !is.na(answer) & c(!lowest, lowest || !highest)
+  }, logical(2)))
   view$lower <- bounds[1, ] - view$mean[view$items]
   view$upper <- bounds[2, ] - view$mean[view$items]
   view
@@ -113,8 +123,8 @@ factor_form <- function(view) {
 approximate_factors <- function(view, sites) {
   form <- factor_form(view)
   bounds <- cbind(view$lower, view$upper) / form$sds
-  midpoint <- apply(bounds, 1, function(b) sum(b[is.finite(b)])) /
-    pmax(1, rowSums(is.finite(bounds)))
+  midpoint <- rowSums(ifelse(view$inner, bounds, 0)) /
+    pmax(1, rowSums(view$inner))
   scaled <- form$loadings / form$sds
   weight <- sites[2 * seq_along(midpoint) - 1]
   pull <- sites[2 * seq_along(midpoint)] + weight * midpoint

@@ -52,7 +52,11 @@ every_task <- function(method) {
     data$x1[c(2, 13)] <- NA
     data$y[c(3, 4, 15)] <- NA
     model <- suppressWarnings(ogive_model(
-      "f =~ x1 + x2 + y; g =~ x3 + x4 + x2; g ~ f + u; x1 ~~ start(0.3)*x4",
+      c(
+        "f =~ x1 + x2 + y; g =~ x3 + x4 + x2; g ~ f + u; x1 ~~ start(0.3)*x4",
+        # An item that predicts another leaves the casewise pass no choice.
+        if (.(method) == "sequential") "x3 ~ x1"
+      ),
       data, paste0("x", 1:4),
       group = "group", group.equal = c("thresholds", "loadings"),
       allow_constant = TRUE
@@ -65,7 +69,12 @@ every_task <- function(method) {
       model, start_point(model), device, .(method),
       samples = 64, seed = 1, cores = 1
     )
+    draw <- rbind(model$table$value[model$table$parameter > 0])
+    responses <- casewise_pass(model, structure(draw, rows = 1L))(
+      1:20, 1L, 8L, 1L, choose_hardware(device), TRUE
+    )
     c(
+      list(responses),
       probe(replicates = 2L, refreshes = 1L),
       # Chains that ask at the same time share a launch.
       probe(chains = 3L, passes = 1L),

@@ -27,7 +27,10 @@ int tiles_per_chunk(const Design& design, int persons, int replicates,
   const int answers = design.items() * replicates;
   const int repaying = std::clamp(24 * design.slots().sums / answers, 64, 256);
   const int most_chunks = 256;
-  const int size = std::max({repaying, 1024 / answers, persons / most_chunks});
+  // A lattice rule forms no sums, and spends long on each tile.
+  const int least =
+      design.lattice_points > 0 ? 1 : std::max(repaying, 1024 / answers);
+  const int size = std::max(least, persons / most_chunks);
   return (size + lanes - 1) / lanes;
 }
 

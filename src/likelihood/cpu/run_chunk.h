@@ -11,6 +11,8 @@ inline void run_task(TaskKind kind, Tile* t) {
       return sample_task(t);
     case TaskKind::kIntegrate:
       return integrate_task(t);
+    case TaskKind::kRespond:
+      return respond_task(t);
     case TaskKind::kFitSites:
       return fit_sites(t);
   }

@@ -14,7 +14,8 @@ namespace {
 
 // In the order of TaskKind.
 constexpr std::array<const char*, kTaskKinds> kTaskNames = {
-    "redraw_task", "sample_task", "integrate_task", "fit_sites"};
+    "redraw_task", "sample_task", "integrate_task", "respond_task",
+    "fit_sites"};
 constexpr std::size_t kOrderDoubles = sizeof(Order) / sizeof(double);
 
 // What a pass and its back end share.

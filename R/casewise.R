@@ -1,0 +1,123 @@
+# The compiled pass that gives each person's likelihood and latent responses.
+
+#' A function that runs the pass on some rows at some draws
+#'
+#' @param model The fitted `ogive_model`.
+#' @param draws Numeric matrix from [spaced_draws()].
+#' @param persons List of `responses` and `group`, such as a model.
+#' @return A function of
+#'   * `rows`, an integer vector: the persons;
+#'   * `at`, an integer vector: rows of `draws`;
+#'   * `samples`, a power of 2 from 4 on; `seed`; and `hardware`;
+#'   * `responses` and `common`: flags, as in `src/likelihood/casewise.h`;
+#'   * `numbers`, an integer vector: what keys each draw's random numbers.
+#'
+#'   It gives a matrix with a column for each of `at`.
+#' @noRd
+casewise_pass <- function(model, draws, persons = model) {
+  input <- engine_input(model, rows = NULL)
+  points <- t(draws[, !duplicated(free_parameters(model)), drop = FALSE])
+  anchor <- rowMeans(points)
+  function(rows, at, samples, seed, hardware, responses = FALSE, common = FALSE,
+           numbers = attr(draws, "rows")[at]) {
+    input <- c(input, list(
+      responses = persons$responses[rows, , drop = FALSE],
+      group = persons$group[rows], count = rep(1, length(rows))
+    ))
+    settings <- list(
+      samples = samples, seed = seed, responses = responses, common = common,
+      anchor = anchor
+    )
+    run <- function(where, i) {
+      call_engine(cpp_casewise(
+        input, where, settings, points[, at[i], drop = FALSE], numbers[i]
+      ))
+    }
+    result <- run(hardware, seq_along(at))
+    if (!is.finite(sum(result))) {
+      abort(c(
+        "Some persons' likelihoods cannot be computed at some draws.",
+        i = "Check the data for enormous values, and that the fit converged."
+      ))
+    }
+    if (hardware$opencl > 0) {
+      cpu <- choose_hardware("cpu", hardware$threads)
+      check_agreement(result[, 1], run(cpu, 1), hardware)
+    }
+    result
+  }
+}
+
+#' The variance of each person's log-likelihood that is due to integration
+#'
+#' It is measured on the CPU, so that no choice depends on the device.
+#'
+#' @param pass Function from [casewise_pass()].
+#' @param draws Integer: how many draws it has.
+#' @param rows Integer vector: the persons.
+#' @param samples,seed,cores Integers.
+#' @return A numeric vector: the mean over a few draws.
+#' @noRd
+integration_variance <- function(pass, draws, rows, samples, seed, cores) {
+  repeats <- 4
+  at <- round(seq(1, draws, length.out = 8))
+  hardware <- choose_hardware("cpu", cores)
+  squares <- lapply(seq_along(at), function(i) {
+    x <- pass(
+      rows, rep(at[i], repeats), samples, seed, hardware,
+      numbers = -(repeats * i + seq_len(repeats))
+    )
+    rowSums((x - rowMeans(x))^2)
+  })
+  Reduce(`+`, squares) / (length(at) * (repeats - 1))
+}
+
+#' Pool the persons who have the same group, answers and covariates
+#'
+#' @param persons List of `responses` and `group`.
+#' @return A list: `rows`, the first person with each pattern; `count`, how many
+#'   have it; and `of`, each person's pattern.
+#' @noRd
+response_patterns <- function(persons) {
+  number <- function(x) match(x, unique(x))
+  of <- number(persons$group)
+  for (j in seq_len(ncol(persons$responses))) {
+    of <- number(of + as.numeric(max(of)) * number(persons$responses[, j]))
+  }
+  list(rows = which(!duplicated(of)), count = tabulate(of), of = of)
+}
+
+#' Cut a vector into pieces that each fill about 32 MB
+#'
+#' @param x Vector.
+#' @param numbers Number: how many numbers each element brings.
+#' @return A list of vectors.
+#' @noRd
+in_blocks <- function(x, numbers) {
+  unname(split(x, (seq_along(x) - 1) %/% max(1, 2^22 %/% numbers)))
+}
+
+#' Stop before allocating a result of over 4 GB
+#'
+#' @param numbers Number: how many it would hold.
+#' @noRd
+check_result_size <- function(numbers) {
+  if (numbers > 5e8) {
+    abort(c(
+      "The result would take {signif(8e-9 * numbers, 2)} GB; the limit is 4.",
+      i = "Lower {.arg ndraws}, or give some rows at a time as {.arg newdata}."
+    ))
+  }
+}
+
+#' Where to run the pass on this many persons
+#'
+#' @param model An `ogive_model`.
+#' @param persons Integer.
+#' @inheritParams ocfa
+#' @return A list from [choose_hardware()].
+#' @noRd
+casewise_hardware <- function(model, persons, device, cores) {
+  # A device takes four samples of a person at once.
+  choose_hardware(device, cores, 4 * persons * length(item_columns(model)))
+}

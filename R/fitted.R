@@ -1,0 +1,38 @@
+#' The moments that a fit implies
+#'
+#' As lavaan's `fitted()` does, this gives the implied moments and not a value
+#' for each person, for which see [predict()][predict.ogive_fit]. An ordinal
+#' item stands for its latent response, on the model's own scale, and covariates
+#' vary as they do in the data. [model_matrices()] has each draw's moments.
+#'
+#' @inheritParams log_lik.ogive_fit
+#' @return A list of the posterior means of the observed variables' covariance
+#'   matrix `cov`, their means `mean` and the thresholds `th`. With several
+#'   groups, a named list of such lists.
+#' @examples
+#' data <- ordinalize(simulate_sem("f =~ a + b + c + d", 300, seed = 1), 3)
+#' fit <- ocfa("f =~ a + b + c + d", data, TRUE, device = "cpu", cores = 2)
+#' fitted(fit)
+#' @importFrom stats fitted
+#' @export
+fitted.ogive_fit <- function(object, ..., ndraws = NULL) {
+  check_no_more(..., .known = "ndraws")
+  model <- object$model
+  draws <- spaced_draws(object, ndraws)
+  observed <- colnames(model$responses)
+  cuts <- lengths(model$codes) - 1L
+  groups <- lapply(seq_along(model$groups), function(g) {
+    implied <- implied_moments(model, g)
+    total <- list(cov = 0, mean = 0, th = 0)
+    for (i in seq_len(nrow(draws))) {
+      moments <- implied(draws[i, ])
+      total <- Map(`+`, total, list(
+        moments$covariance[observed, observed, drop = FALSE],
+        moments$mean[observed], unlist(moments$thresholds)
+      ))
+    }
+    names(total$th) <- sprintf("%s|t%d", rep(names(cuts), cuts), sequence(cuts))
+    lapply(total, `/`, nrow(draws))
+  })
+  if (length(groups) == 1) groups[[1]] else stats::setNames(groups, model$groups)
+}

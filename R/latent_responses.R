@@ -1,0 +1,80 @@
+# The latent responses behind persons' answers, draw by draw.
+
+#' Call a function on the latent responses at each draw
+#'
+#' @param model The fitted `ogive_model`.
+#' @param draws Numeric matrix from [spaced_draws()].
+#' @param f Function of a draw's number and of two matrices of persons by items:
+#'   one draw of the latent responses given each person's answers, and their
+#'   means given the same. Missing answers have them too, and an observed
+#'   continuous answer is its own.
+#' @param seed Integer.
+#' @param hardware List from [choose_hardware()].
+#' @param persons List of `responses` and `group`.
+#' @param common Flag: give all persons the same random numbers?
+#' @param samples Integer from [response_samples()].
+#' @return A list of the values of `f`.
+#' @noRd
+map_responses <- function(model, draws, f, seed, hardware, persons = model,
+                          common = FALSE,
+                          samples = response_samples(model, draws, hardware)) {
+  pass <- casewise_pass(model, draws, persons)
+  items <- item_columns(model)
+  rows <- seq_along(persons$group)
+  covariates <- persons$responses[, covariate_columns(model), drop = FALSE]
+  implied <- lapply(seq_along(model$groups), implied_moments, model = model)
+  members <- split(rows, factor(persons$group, seq_along(implied)))
+  means <- persons$responses[, items, drop = FALSE]
+  cells <- length(rows) + seq_along(means)
+  results <- vector("list", nrow(draws))
+  for (at in in_blocks(seq_len(nrow(draws)), 2 * length(means))) {
+    found <- pass(rows, at, samples, seed, hardware, TRUE, common)
+    for (k in seq_along(at)) {
+      for (g in which(lengths(members) > 0)) {
+        means[members[[g]], ] <- person_means(
+          implied[[g]](draws[at[k], ]), covariates[members[[g]], , drop = FALSE]
+        )[, items]
+      }
+      results[at[k]] <- list(f(
+        at[k], means + found[length(means) + cells, k], means + found[cells, k]
+      ))
+    }
+  }
+  results
+}
+
+#' How many samples the latent responses need
+#'
+#' Weighting and resampling are biased by about the relative variance of the
+#' likelihood's estimate, which this keeps under 0.2%. It is measured on fitted
+#' persons, so that a new person's result does not depend on their company.
+#'
+#' @inheritParams map_responses
+#' @return An integer.
+#' @noRd
+response_samples <- function(model, draws, hardware) {
+  pass <- casewise_pass(model, draws)
+  rows <- unique(round(seq(1, length(model$group), length.out = 256)))
+  error <- function(samples) {
+    mean(integration_variance(
+      pass, nrow(draws), rows, samples, 1L, hardware$threads
+    ))
+  }
+  samples <- 16L
+  while (samples < 1024 && error(samples) > 0.002) samples <- 2L * samples
+  samples
+}
+
+#' Cut latent responses into categories
+#'
+#' @param model An `ogive_model`.
+#' @param latent Numeric matrix of persons by named items, all of one group.
+#' @param thresholds Named list: each ordinal item's thresholds.
+#' @return The matrix, with the categories' numbers in the ordinal columns.
+#' @noRd
+categorize <- function(model, latent, thresholds) {
+  for (name in names(model$codes)) {
+    latent[, name] <- 1 + findInterval(latent[, name], thresholds[[name]])
+  }
+  latent
+}

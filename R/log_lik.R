@@ -1,0 +1,155 @@
+#' Each person's log-likelihood at each draw
+#'
+#' The likelihood is marginal: factors and latent responses are integrated out.
+#' It is that of a person's observed answers, given their group and any
+#' covariates that the model conditions on.
+#'
+#' @section Precision:
+#' Each integral is estimated by importance sampling on a randomly shifted
+#' lattice, afresh at each draw. Persons with the same answers share one
+#' estimate, whose error is then multiplied by their number. So by default each
+#' pattern of answers starts with 16 samples, and those that add most to the
+#' error get more, until a draw's summed log-likelihood has a standard error of
+#' 0.05. In large problems the work stops earlier, at about 48 samples a person,
+#' or at up to 16 times that while the standard error is over 1.
+#'
+#' The error is measured on a few draws and is always reported. It lowers
+#' `elpd_loo` and raises `p_loo` by about `bias`, the sum of the persons' error
+#' variances.
+#'
+#' @param object An `ogive_fit`, from [ocfa()].
+#' @param ... Must be empty.
+#' @param newdata Data frame: other persons, coded as the fitted ones were. A
+#'   missing answer is `NA`; covariates and the group are needed.
+#' @param ndraws Integer: use this many evenly spaced draws, and not all.
+#' @param samples Integer: samples for every pattern, rounded up to a power of
+#'   2, from 4 to 65,536. See "Precision" for the default.
+#' @param seed Integer, or `NULL` for the fit's.
+#' @inheritParams ocfa
+#' @return A numeric matrix, with the rows of
+#'   [`as_draws_matrix(object)`][as_draws.ogive_fit] and a column for each row
+#'   of the data. A row without an answer has a column of zeros. The attribute
+#'   `integration` holds the `se` of a draw's sum, the `bias`, and the mean
+#'   number of `samples` a pattern.
+#' @seealso [loo.ogive_fit()], which never holds the whole matrix.
+#' @examples
+#' data <- ordinalize(simulate_sem("f =~ a + b + c + d", 300, seed = 1), 3)
+#' fit <- ocfa("f =~ a + b + c + d", data, TRUE, device = "cpu", cores = 2)
+#' pointwise <- log_lik(fit, cores = 2)
+#' summary(rowSums(pointwise))
+#' attr(pointwise, "integration")
+#' @export
+# nolint start: object_name_linter.
+log_lik.ogive_fit <- function(object, ..., newdata = NULL, ndraws = NULL,
+                              samples = NULL, seed = NULL, device = "auto",
+                              cores = parallelly::availableCores()) {
+  # nolint end
+  check_no_more(..., .known = names(formals()))
+  persons <- persons_to_score(object$model, newdata)
+  draws <- spaced_draws(object, ndraws)
+  check_result_size(as.numeric(nrow(draws)) * length(persons$group))
+  plan <- likelihood_plan(object, persons, draws, samples, seed, cores)
+  result <- matrix(0, nrow(draws), length(persons$group))
+  for (block in cli::cli_progress_along(plan$blocks, "Integrating")) {
+    column <- match(plan$patterns$of, plan$blocks[[block]])
+    rows <- which(!is.na(column))
+    result[, rows] <- block_likelihoods(plan, block, device)[, column[rows]]
+  }
+  attr(result, "integration") <- plan$integration
+  result
+}
+
+#' @importFrom rstantools log_lik
+#' @export
+rstantools::log_lik
+
+#' Decide how to integrate, and measure the error that leaves
+#'
+#' @param fit An `ogive_fit`.
+#' @param persons An `ogive_model` that holds the rows.
+#' @param draws Numeric matrix from [spaced_draws()].
+#' @inheritParams log_lik.ogive_fit
+#' @return A list of the `model`, the `pass`, the number of `draws`, `seed`,
+#'   `cores`, the `patterns` and each one's `samples`, the `blocks` of patterns
+#'   that have an answer, and `integration`.
+#' @noRd
+likelihood_plan <- function(fit, persons, draws, samples, seed, cores) {
+  plan <- list(
+    model = fit$model, pass = casewise_pass(fit$model, draws, persons),
+    draws = nrow(draws), seed = report_seed(fit, seed),
+    cores = check_cores(cores), patterns = response_patterns(persons)
+  )
+  count <- plan$patterns$count
+  answered <- which(has_answer(persons)[plan$patterns$rows])
+  variances <- function(which, samples, seed) {
+    tiers <- split(plan$patterns$rows[which], samples)
+    unsplit(Map(function(rows, size) {
+      integration_variance(plan$pass, plan$draws, rows, size, seed, plan$cores)
+    }, tiers, as.integer(names(tiers))), samples)
+  }
+  plan$samples <- integer(length(count))
+  plan$samples[answered] <- if (is.null(samples)) {
+    allot_samples(
+      count[answered],
+      function(which, samples) variances(answered[which], samples, plan$seed),
+      budget = max(48 * sum(count), 5e5 / length(item_columns(persons)))
+    )
+  } else {
+    2^ceiling(log2(check_count(samples, 4, 65536)))
+  }
+  tiers <- split(answered, plan$samples[answered])
+  plan$blocks <- unlist(lapply(unname(tiers), in_blocks, plan$draws), FALSE)
+  # The allotment stops where its own measurements happen to be low.
+  error <- if (length(answered) > 0) {
+    variances(answered, plan$samples[answered], derive_seed(plan$seed, NULL))
+  }
+  plan$integration <- c(
+    se = sqrt(sum(count[answered]^2 * error)),
+    bias = sum(count[answered] * error),
+    samples = sum(plan$samples) / max(1, length(answered))
+  )
+  plan
+}
+
+#' Double the samples of the patterns where that removes most error for its cost
+#'
+#' @param count Integer vector: the persons with each pattern.
+#' @param variances Function of patterns' numbers and of their samples, which
+#'   gives their error variances.
+#' @param budget Number: the samples to spend on all patterns together.
+#' @return An integer vector: each pattern's samples.
+#' @noRd
+allot_samples <- function(count, variances, budget) {
+  samples <- rep(16L, length(count))
+  error <- numeric(length(count))
+  raised <- seq_along(count)
+  while (length(raised) > 0) {
+    error[raised] <- count[raised]^2 * variances(raised, samples[raised])
+    if (sum(error) <= 0.05^2) break
+    allowed <- if (sum(error) > 1) 16 * budget else budget
+    gain <- ifelse(samples < 16384, error / samples, 0)
+    raised <- order(gain, decreasing = TRUE)
+    raised <- raised[
+      gain[raised] > max(gain) / 8 &
+        sum(samples) + cumsum(as.numeric(samples[raised])) <= allowed
+    ]
+    samples[raised] <- 2L * samples[raised]
+  }
+  samples
+}
+
+#' The log-likelihoods of one block of patterns
+#'
+#' @param plan List from [likelihood_plan()].
+#' @param block Integer: the block's number.
+#' @inheritParams ocfa
+#' @return A numeric matrix: draws by patterns.
+#' @noRd
+block_likelihoods <- function(plan, block, device) {
+  patterns <- plan$blocks[[block]]
+  t(plan$pass(
+    plan$patterns$rows[patterns], seq_len(plan$draws),
+    plan$samples[patterns[1]], derive_seed(plan$seed, block),
+    casewise_hardware(plan$model, length(patterns), device, plan$cores)
+  ))
+}

@@ -1,0 +1,139 @@
+# Between the users' own codes and a fitted model's numbers, in both directions.
+
+#' The model with other rows in place of the fitted ones
+#'
+#' @param model An `ogive_model`.
+#' @param newdata Data frame or matrix. An item that it lacks is all missing.
+#' @return An `ogive_model` with new `responses` and `group`.
+#' @noRd
+with_newdata <- function(model, newdata) {
+  newdata <- check_data_frame(newdata, "newdata")
+  observed <- colnames(model$responses)
+  covariates <- observed[covariate_columns(model)]
+  given <- union(intersect(observed, names(newdata)), covariates)
+  columns <- pull_columns(newdata, c(given, model$options[["group"]]), "newdata")
+  model$group <- rep(1L, nrow(newdata))
+  if (length(model$options[["group"]]) > 0) {
+    name <- model$options[["group"]]
+    model$group <- match_codes(columns[[name]], model$groups, name)
+  }
+  model$responses <- matrix(
+    NA_real_, nrow(newdata), length(observed), FALSE, list(NULL, observed)
+  )
+  for (name in given) {
+    model$responses[, name] <- encode_new(model, columns[[name]], name)
+  }
+  needed <- cbind(model$responses[, covariates, drop = FALSE], model$group)
+  incomplete <- c(covariates, model$options[["group"]])[which(is.na(colSums(needed)))]
+  if (length(incomplete) > 0) {
+    abort(c(
+      "{.arg newdata} has missing values in {first_few(incomplete)}, which the
+       model conditions on.",
+      i = "Fill them in or leave those rows out. A covariate may be missing if
+           the model was fitted with {.code fixed.x = FALSE}."
+    ))
+  }
+  model
+}
+
+#' The fitted persons, or new ones who should have answers
+#'
+#' @inheritParams with_newdata
+#' @param newdata Data frame or matrix, or `NULL`.
+#' @return An `ogive_model`.
+#' @noRd
+persons_to_score <- function(model, newdata) {
+  if (is.null(newdata)) {
+    return(model)
+  }
+  persons <- with_newdata(model, newdata)
+  items <- model$variables$name[item_columns(model)]
+  absent <- setdiff(items, colnames(newdata))
+  if (length(absent) == length(items)) {
+    abort(c(
+      "{.arg newdata} has none of the model's items: {first_few(items)}.",
+      i = "For a person without answers, give them as {.code NA}."
+    ))
+  }
+  if (length(absent) > 0) {
+    inform("Items that {.arg newdata} lacks count as missing:
+            {first_few(absent)}.")
+  }
+  persons
+}
+
+#' Turn a new column into the numbers that the model has for it
+#'
+#' @param model An `ogive_model` that holds the new rows' `group`.
+#' @param x Vector from [plain_column()].
+#' @param name String: its name.
+#' @return A numeric vector.
+#' @noRd
+encode_new <- function(model, x, name) {
+  if (name %in% names(model$codes)) {
+    return(match_codes(x, model$codes[[name]], name))
+  }
+  if (name %in% names(model$dummy_codes)) {
+    x <- match_codes(x, model$dummy_codes[[name]], name) - 1
+  } else if (all(is.na(x))) {
+    x <- NA_real_
+  } else if (!is.numeric(x)) {
+    abort("{.val {name}} was numeric in the fit; make it so in {.arg newdata}.")
+  }
+  x <- encode_column(x, name, NULL, NULL)
+  if (is.null(model$scaling)) {
+    return(x)
+  }
+  (x - model$scaling$center[model$group, name]) /
+    model$scaling$scale[model$group, name]
+}
+
+#' Each value's place among the codes that the fit knows
+#'
+#' @param x,codes Vectors.
+#' @param name String: the variable.
+#' @return An integer vector, `NA` where `x` is.
+#' @noRd
+match_codes <- function(x, codes, name) {
+  places <- match(x, codes)
+  unseen <- unique(x[is.na(places) & !is.na(x)])
+  if (length(unseen) > 0) {
+    abort(c(
+      "{.val {name}} in {.arg newdata} has values that the fit has not seen:
+       {first_few(unseen)}.",
+      i = "Recode them to one of {first_few(codes, 12)}."
+    ))
+  }
+  places
+}
+
+#' Rows of numbers on the users' codes and scales
+#'
+#' @param model An `ogive_model`.
+#' @param responses Numeric matrix with columns as `model$responses` has them.
+#' @param group Integer vector: each row's group.
+#' @return A data frame, with the group's column if there is one. Named
+#'   categories are factors, which for an item are ordered.
+#' @noRd
+decode_rows <- function(model, responses = model$responses,
+                        group = model$group) {
+  decode <- function(numbers, codes, ordered) {
+    values <- codes[numbers]
+    if (is.character(codes)) factor(values, codes, ordered = ordered) else values
+  }
+  columns <- lapply(rlang::set_names(colnames(responses)), function(name) {
+    x <- unname(responses[, name])
+    if (name %in% names(model$codes)) {
+      return(decode(x, model$codes[[name]], TRUE))
+    }
+    if (!is.null(model$scaling)) {
+      x <- unname(
+        model$scaling$center[group, name] + model$scaling$scale[group, name] * x
+      )
+    }
+    codes <- model$dummy_codes[[name]]
+    if (is.null(codes)) x else decode(1 + (x > 0.5), codes, FALSE)
+  })
+  columns[model$options[["group"]]] <- list(model$groups[group])
+  list2DF(columns)
+}

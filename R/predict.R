@@ -1,0 +1,165 @@
+#' Factor scores, category probabilities and imputed answers
+#'
+#' What the posterior says of each person, given their answers, their group and
+#' their covariates. Uncertainty about the parameters is included.
+#'
+#' At each draw the compiled pass gives the mean of a person's latent responses
+#' and one draw of them, by importance sampling. Given those, every latent
+#' variable is normal, higher-order factors included. A person's `"scores"`,
+#' `"intervals"` and `"probabilities"` are the same alone as among others; the
+#' draws of `"plausible"` and `"imputed"` are independent between persons, given
+#' the parameters.
+#'
+#' @inheritParams log_lik.ogive_fit
+#' @param type String:
+#'   * `"scores"`: the posterior means of the latent variables;
+#'   * `"intervals"`: those, with standard deviations and credible intervals;
+#'   * `"plausible"`: draws of the latent variables. Use these in later
+#'     analyses, where the means would understate the variances;
+#'   * `"probabilities"`: of each ordinal item's categories. For a missing
+#'     answer they are the probabilities of that answer, and for an observed one
+#'     those of answering again, with the same factor scores and predictors and
+#'     a new residual;
+#'   * `"imputed"`: the data with draws in place of the missing answers.
+#' @param ndraws Integer: how many evenly spaced draws to use, or `NULL` for
+#'   all. The default is 1,000, and 20 for `"plausible"` and `"imputed"`.
+#' @param level Number between 0 and 1: the intervals' probability.
+#' @return With one row for each row of the data, in their order:
+#'   * `"scores"`: a matrix of persons by latent variables;
+#'   * `"intervals"`: an array of persons, latent variables, and `estimate`,
+#'     `sd`, `lower` and `upper`;
+#'   * `"plausible"`: a list of matrices like the scores, one for each draw;
+#'   * `"probabilities"`: a list with a matrix of persons by categories for each
+#'     ordinal item, whose columns are named by the item's own codes;
+#'   * `"imputed"`: a list of data frames of the model's variables on their own
+#'     codes, one for each draw.
+#' @examples
+#' data <- ordinalize(simulate_sem("f =~ a + b + c + d", 300, seed = 1), 5)
+#' fit <- ocfa("f =~ a + b + c + d", data, TRUE, device = "cpu", cores = 2)
+#' head(predict(fit, ndraws = 200, cores = 2))
+#'
+#' person <- data.frame(a = 5, b = 4, c = NA, d = 5)
+#' predict(fit, person, "intervals", cores = 2)[1, "f", ]
+#' predict(fit, person, "probabilities", cores = 2)$c
+#' @importFrom stats predict
+#' @export
+predict.ogive_fit <- function(object, newdata = NULL, type = "scores", ...,
+                              ndraws, level = 0.95, seed = NULL,
+                              device = "auto",
+                              cores = parallelly::availableCores()) {
+  check_no_more(..., .known = names(formals()))
+  check_choice(
+    type, c("scores", "intervals", "plausible", "probabilities", "imputed")
+  )
+  check_proportion(level)
+  model <- object$model
+  check_predictable(model, type)
+  is_drawn <- type %in% c("plausible", "imputed")
+  if (missing(ndraws)) ndraws <- if (is_drawn) 20 else 1000
+  persons <- persons_to_score(model, newdata)
+  job <- list(
+    model = model, draws = spaced_draws(object, ndraws),
+    seed = report_seed(object, seed), device = device,
+    cores = check_cores(cores)
+  )
+  job$samples <- response_samples(
+    model, job$draws, choose_hardware("cpu", job$cores)
+  )
+  switch(type,
+    scores = score_means(job, persons),
+    intervals = score_intervals(job, persons, level),
+    plausible = plausible_values(job, persons),
+    probabilities = answer_probabilities(job, persons),
+    imputed = imputed_answers(job, persons)
+  )
+}
+
+#' Stop if a model has nothing of the kind that is asked for
+#'
+#' @param model An `ogive_model`.
+#' @inheritParams predict.ogive_fit
+#' @noRd
+check_predictable <- function(model, type) {
+  if (type == "probabilities" && length(model$codes) == 0) {
+    abort("The model has no ordinal item, so there are no categories.")
+  }
+  if (type %in% c("scores", "intervals", "plausible") &&
+        !any(model$variables$kind == "latent")) {
+    abort(c(
+      "The model has no latent variable, so there are no scores.",
+      i = "{.arg type} can be {.val probabilities} or {.val imputed}."
+    ))
+  }
+}
+
+#' Call a function at each draw, on each group's persons
+#'
+#' @param job List of the fitted `model`, `draws`, `seed`, `device`, `cores` and
+#'   `samples`.
+#' @param persons List of `responses` and `group`.
+#' @param common Flag, as in [map_responses()].
+#' @param f Function of a list about one group at one draw, which holds its
+#'   `moments`, the `draw`'s number, and with a row for each person, `responses`,
+#'   the `means` of all variables given the covariates, and the `sampled` and
+#'   `expected` latent responses. It gives a matrix with a row for each person.
+#' @param keep Function of that matrix for all persons.
+#' @return A list of the values of `keep`.
+#' @noRd
+map_persons <- function(job, persons, common, f, keep = identity) {
+  model <- job$model
+  members <- split(seq_along(persons$group), persons$group)
+  implied <- lapply(as.integer(names(members)), implied_moments, model = model)
+  responses <- lapply(members, function(rows) {
+    persons$responses[rows, , drop = FALSE]
+  })
+  places <- order(unlist(members, use.names = FALSE))
+  at_draw <- function(i, sampled, expected) {
+    parts <- Map(function(rows, implied, responses) {
+      moments <- implied(job$draws[i, ])
+      covariates <- responses[, covariate_columns(model), drop = FALSE]
+      f(list(
+        moments = moments, draw = i, responses = responses,
+        means = person_means(moments, covariates),
+        sampled = sampled[rows, , drop = FALSE],
+        expected = expected[rows, , drop = FALSE]
+      ))
+    }, members, implied, responses)
+    keep(do.call(rbind, unname(parts))[places, , drop = FALSE])
+  }
+  hardware <- casewise_hardware(model, length(places), job$device, job$cores)
+  map_responses(
+    model, job$draws, at_draw, job$seed, hardware, persons, common, job$samples
+  )
+}
+
+#' The mean over draws of a function's matrices
+#'
+#' @inheritParams map_persons
+#' @return A numeric matrix with a row for each person.
+#' @noRd
+mean_over_draws <- function(job, persons, f) {
+  total <- 0
+  map_persons(job, persons, TRUE, f, function(x) {
+    total <<- total + x
+    NULL
+  })
+  total / nrow(job$draws)
+}
+
+#' Work on each distinct pattern of answers once, a block at a time
+#'
+#' @param persons List of `responses` and `group`.
+#' @param numbers Number: how many numbers the work holds for each pattern.
+#' @param work Function from such a list to a matrix with a row for each person.
+#' @return A numeric matrix with a row for each of `persons`.
+#' @noRd
+by_pattern <- function(persons, numbers, work) {
+  patterns <- response_patterns(persons)
+  parts <- lapply(in_blocks(patterns$rows, numbers), function(rows) {
+    work(list(
+      responses = persons$responses[rows, , drop = FALSE],
+      group = persons$group[rows]
+    ))
+  })
+  do.call(rbind, parts)[patterns$of, , drop = FALSE]
+}

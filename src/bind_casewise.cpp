@@ -1,0 +1,41 @@
+// R's entry point for each person's likelihood and latent responses.
+
+#include "convert.h"
+#include "job.h"
+#include "likelihood/casewise.h"
+#include "likelihood/choice.h"
+
+// `points` has a column for each draw, and `numbers` keys their random numbers.
+// The result has a column for each too, laid out as Casewise::at() says.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_casewise(const Rcpp::List& input,
+                                 const Rcpp::List& hardware,
+                                 const Rcpp::List& settings,
+                                 const Rcpp::NumericMatrix& points,
+                                 const std::vector<int>& numbers) {
+  using namespace ogive;
+  const Table table = as_table(input);
+  const People people = as_people(input);
+  const HardwareChoice choice = as_hardware(hardware);
+  const CasewiseSettings wanted = {Rcpp::as<int>(settings["samples"]),
+                                   Rcpp::as<bool>(settings["responses"]),
+                                   Rcpp::as<bool>(settings["common"])};
+  const auto anchor = Rcpp::as<std::vector<double>>(settings["anchor"]);
+  const Key seed = as_key(Rcpp::as<int>(settings["seed"]));
+  const auto xs = as_columns(points);
+  const int rows = wanted.responses ? 1 + 2 * table.items() : 1;
+  Rcpp::NumericMatrix result(people.size * rows, points.ncol());
+  double* to = result.begin();
+
+  run_job([&](Monitor& monitor) {
+    Hardware used(choice, 1, monitor);
+    Casewise casewise(compile_for_integrals(table), people, *used.backend,
+                      wanted, anchor.data());
+    for (std::size_t i = 0; i < xs.size(); ++i) {
+      monitor.check();
+      const auto values = casewise.at(xs[i].data(), subkey(seed, numbers[i]));
+      to = std::copy(values.begin(), values.end(), to);
+    }
+  });
+  return result;
+}

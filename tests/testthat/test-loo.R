@@ -1,0 +1,79 @@
+quiet_loo <- function(...) suppressWarnings(loo::loo(..., cores = 1))
+
+test_that("the pooled criteria are loo's own on the whole matrix", {
+  fit <- grid_fit(1)
+  whole <- log_lik(fit, cores = 1)[, -4]
+  efficiency <- relative_efficiency(whole, 2, 1)
+  pairs <- suppressWarnings(list(
+    list(quiet_loo(fit), loo::loo(whole, r_eff = efficiency)),
+    list(loo::waic(fit, cores = 1), loo::waic(whole))
+  ))
+  for (pair in pairs) {
+    expect_equal(unclass(pair[[1]])[names(pair[[2]])], c(unclass(pair[[2]])))
+    expect_identical(dim(pair[[1]]), c(200L, 149L))
+    expect_identical(pair[[1]]$rows, (1:150)[-4])
+    expect_output(print(pair[[1]]), "elpd_.*Integration error: SE 0.0")
+  }
+})
+
+test_that("blocks are joined in the persons' order", {
+  x <- withr::with_seed(1, matrix(rnorm(500, -3, 0.1), 100))
+  parts <- list(loo::waic(x[, 4:5]), loo::waic(x[, 1:3]))
+  expect_equal(
+    join_criteria(parts, c(3:5, 1:2, 2)),
+    unclass(loo::waic(x[, c(1:5, 5)])),
+    ignore_attr = "dims"
+  )
+  expect_identical(in_blocks(1:5, 2^21), list(1:2, 3:4, 5L))
+})
+
+test_that("the better model wins, under the names that the user gave", {
+  good <- grid_fit(2)
+  poor <- short_fit(
+    "f =~ x1 + x2 + x3 + x4 + 0*x7 + 0*x6 + 0*x5", decode_rows(good$model),
+    TRUE
+  )
+  both <- suppressWarnings(list(
+    loo::loo_compare(poor, good),
+    loo::loo_compare(quiet_loo(poor), good = quiet_loo(good))
+  ))
+  for (table in both) {
+    # Recent versions of loo put the names in a column.
+    names <- if (is.data.frame(table)) table$model else rownames(table)
+    expect_identical(names[1], "good")
+    expect_lt(table[2, "elpd_diff"], -2 * table[2, "se_diff"])
+  }
+})
+
+test_that("fits of different answers are not compared", {
+  data <- survey_data(30)
+  fit <- function(data, ...) {
+    short_fit("f =~ x1 + x2 + x3; f ~ u", data, paste0("x", 1:3), ...)
+  }
+  conditioned <- fit(data)
+  modelled <- fit(data, fixed.x = FALSE)
+  expect_refusal(
+    loo::loo_compare(conditioned, modelled), "only one of them models u"
+  )
+  expect_refusal(
+    loo::loo_compare(quiet_loo(conditioned), quiet_loo(modelled)), "fixed.x"
+  )
+  expect_refusal(loo::loo_compare(conditioned, fit(data[60:1, ])), "differ in")
+  expect_refusal(loo::loo_compare(conditioned), "two or more")
+  recoded <- fit(transform(data, x2 = -x2))
+  expect_identical(answer_hashes(recoded$model), answer_hashes(conditioned$model))
+})
+
+test_that("an influential person is named by their row", {
+  data <- survey_data(20)
+  data[2, c("y", "z")] <- NA
+  data$y[7] <- 60
+  fit <- short_fit("y ~~ z", data, sample = 500)
+  expect_warning(loo::loo(fit, cores = 1), ": 7", class = "ogive_pareto_k")
+  expect_warning(loo::waic(fit, cores = 1), class = "ogive_p_waic")
+})
+
+test_that("criteria need enough draws from the posterior", {
+  expect_refusal(loo::loo(one_factor_fit(prisamp = TRUE)), "from the prior")
+  expect_refusal(loo::waic(grid_fit(1), ndraws = 10), "At least 50")
+})
