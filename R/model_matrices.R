@@ -1,0 +1,154 @@
+#' The model's matrices, draw by draw
+#'
+#' Gives each draw's LISREL matrices, as `lavaan::lavInspect(fit, "est")` does
+#' for a point estimate, and the moments that they imply.
+#'
+#' With `y` the responses, `eta` the latent variables and `x` the covariates
+#' that are conditioned on, the model is
+#'
+#' ```
+#' y   = nu + lambda eta + epsilon,           Cov(epsilon) = theta
+#' eta = alpha + beta eta + gamma x + zeta,   Cov(zeta) = psi
+#' ```
+#'
+#' An ordinal item stands for its latent response, which `tau` cuts into
+#' categories. Values are in the theta parameterization, as they were sampled.
+#'
+#' As in lavaan, an observed variable is also listed in `eta` if it takes part
+#' in a regression or covaries with a member of `eta`. It then has a loading of
+#' 1 on its namesake and zeros in `theta` and `nu`; its paths, residual variance
+#' and intercept are in `beta`, `gamma`, `psi` and `alpha`. Covariates that are
+#' modelled, under `fixed.x = FALSE` or for their missing values, are such
+#' variables and are not in `x`.
+#'
+#' @param fit An `ogive_fit`, from [ocfa()].
+#' @param ... Must be empty.
+#' @param group A group's number or label, or `NULL` for all.
+#' @param ndraws Integer: how many evenly spaced draws to use, or `NULL` for
+#'   all.
+#' @return A list of arrays with names, whose first dimension is the draws in
+#'   the order of [posterior::as_draws_matrix()]. With several groups and no
+#'   `group`, it is a list of such lists, named by the groups' labels. Every
+#'   element is always present, though it may have no columns. With `A` the
+#'   inverse of `I - beta`, they are
+#'   * `lambda`, `theta`, `psi`, `beta` and `gamma`: a matrix for each draw;
+#'   * `nu`, `alpha` and `tau`: a vector for each draw;
+#'   * `phi`: the covariances of `eta` given `x`, `A psi A'`;
+#'   * `sigma`: the covariances of `y` given `x`, `lambda phi lambda' + theta`;
+#'   * `mu`: the means of `y` where `x` is 0, `nu + lambda A alpha`;
+#'   * `slopes`: the change in those means with `x`, `lambda A gamma`.
+#' @seealso [standardized()] for other scales.
+#' @examples
+#' data <- ordinalize(simulate_sem("f =~ a + b + c + d", 300, seed = 1), 5)
+#' fit <- ocfa("f =~ a + b + c + d", data, TRUE, device = "cpu", cores = 2)
+#' matrices <- model_matrices(fit, ndraws = 500)
+#' matrices$lambda[1, , ] # The first draw
+#' colMeans(matrices$sigma) # The posterior mean
+#' @export
+model_matrices <- function(fit, ..., group = NULL, ndraws = NULL) {
+  check_fit(fit)
+  check_no_more(..., .known = c("group", "ndraws"))
+  model <- fit$model
+  draws <- spaced_draws(fit, ndraws)
+  groups <- if (is.null(group)) {
+    seq_along(model$groups)
+  } else {
+    group_number(model, group)
+  }
+  result <- lapply(groups, function(g) {
+    stack_draws(draws, lisrel_matrices(model, g))
+  })
+  if (length(groups) == 1) {
+    return(result[[1]])
+  }
+  stats::setNames(result, model$groups)
+}
+
+#' Read an argument that names one group
+#'
+#' @param model An `ogive_model`.
+#' @param group The argument's value: a number or a label.
+#' @return An integer.
+#' @noRd
+group_number <- function(model, group) {
+  labels <- model$groups
+  known <- if (is.numeric(group)) seq_along(labels) else labels
+  if (!rlang::is_scalar_atomic(group) || !group %in% known) {
+    abort(c(
+      "{.arg group} must be one group's number or label.",
+      i = "The fit has {length(labels)} group{?s}.",
+      i = if (length(labels) > 1) "Their labels are {first_few(labels)}."
+    ))
+  }
+  match(group, known)
+}
+
+#' Apply a function to every draw, and stack each of its results
+#'
+#' @param draws Numeric matrix: draws by free rows of the table.
+#' @param f Function of one draw, which gives a named list of numeric vectors
+#'   and matrices.
+#' @return A named list of arrays, each with the draws as a new first dimension.
+#' @noRd
+stack_draws <- function(draws, f) {
+  first <- f(draws[1, ])
+  values <- vapply(seq_len(nrow(draws)), function(i) {
+    unlist(f(draws[i, ]), use.names = FALSE)
+  }, numeric(sum(lengths(first))))
+  dim(values) <- c(sum(lengths(first)), nrow(draws))
+  Map(function(x, end) {
+    array(
+      t(values[end - length(x) + seq_along(x), , drop = FALSE]),
+      c(nrow(draws), dim(x) %||% length(x)),
+      c(list(NULL), if (is.matrix(x)) dimnames(x) else list(names(x)))
+    )
+  }, first, cumsum(lengths(first)))
+}
+
+#' The variables that LISREL's `eta` holds
+#'
+#' @param model An `ogive_model`.
+#' @return An integer vector of rows of `model$variables`: the latent variables,
+#'   and then the items that need a stand-in.
+#' @noRd
+structural_variables <- function(model) {
+  table <- model$table
+  latent <- which(model$variables$kind == "latent")
+  regressed <- c(table$row[table$op == "~"], table$col[table$kind == "path"])
+  covarying <- reached_variables(joined_variables(model, "~~"))
+  needed <- rowSums(covarying[, c(latent, regressed), drop = FALSE]) > 0
+  c(latent, intersect(item_columns(model), which(needed)))
+}
+
+#' A function from one draw to one group's LISREL matrices
+#'
+#' @inheritParams implied_moments
+#' @return A function of one draw, which gives the list that [model_matrices()]
+#'   describes.
+#' @noRd
+lisrel_matrices <- function(model, group) {
+  moments_of <- implied_moments(model, group)
+  y <- item_columns(model)
+  x <- covariate_columns(model)
+  eta <- structural_variables(model)
+  measured <- !y %in% eta
+  cuts <- lengths(model$codes) - 1L
+  cut_names <- sprintf("%s|t%d", rep(names(model$codes), cuts), sequence(cuts))
+
+  function(draw) {
+    moments <- moments_of(draw)
+    part <- function(name, rows, columns) {
+      moments[[name]][rows, columns, drop = FALSE]
+    }
+    list(
+      lambda = part("paths", y, eta) * measured + outer(y, eta, "=="),
+      theta = part("residual", y, y) * tcrossprod(measured),
+      psi = part("residual", eta, eta), beta = part("paths", eta, eta),
+      gamma = part("paths", eta, x), nu = moments$intercepts[y] * measured,
+      alpha = moments$intercepts[eta],
+      tau = stats::setNames(as.double(unlist(moments$thresholds)), cut_names),
+      phi = part("conditional", eta, eta), sigma = part("conditional", y, y),
+      mu = moments$origin[y], slopes = part("slopes", y, seq_along(x))
+    )
+  }
+}

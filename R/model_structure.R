@@ -1,0 +1,59 @@
+# What a model's table says about its variables, whatever the draws are.
+
+#' Which rows of a table can differ from zero
+#'
+#' @param table Data frame: a model's table.
+#' @return A logical vector.
+#' @noRd
+is_live <- function(table) table$parameter > 0 | table$value != 0
+
+#' The variables that some rows of the table join
+#'
+#' @param model An `ogive_model`.
+#' @param ops Character vector: the rows' operators, of `=~`, `~` and `~~`.
+#' @param groups Integer vector: the groups whose rows count.
+#' @return A logical matrix over `model$variables`, in which paths run from
+#'   columns to rows. Rows that are fixed at zero join nothing.
+#' @noRd
+joined_variables <- function(model, ops, groups = seq_along(model$groups)) {
+  table <- model$table
+  table <- table[is_live(table) & table$op %in% ops & table$group %in% groups, ]
+  names <- model$variables$name
+  size <- length(names)
+  joined <- matrix(FALSE, size, size, dimnames = list(names, names))
+  joined[cbind(table$row, table$col)] <- TRUE
+  joined[cbind(table$col, table$row)[table$op == "~~", , drop = FALSE]] <- TRUE
+  joined
+}
+
+#' Follow links for any number of steps, including none
+#'
+#' @param links Square logical matrix.
+#' @return A logical matrix like `links`.
+#' @noRd
+reached_variables <- function(links) {
+  diag(links) <- TRUE
+  further <- links %*% links > 0
+  if (all(further == links)) links else reached_variables(further)
+}
+
+#' The first row that each row is tied to, exactly or by `wiggle`
+#'
+#' @inheritParams is_live
+#' @return An integer vector. A fixed or untied row gives itself.
+#' @noRd
+tie_leaders <- function(table) {
+  leaders <- match(table$parameter, table$parameter)
+  leaders[table$parameter == 0] <- which(table$parameter == 0)
+  ifelse(table$anchor > 0, table$anchor, leaders)
+}
+
+#' Number the variables of all groups, one group after another
+#'
+#' @param model An `ogive_model`.
+#' @param variable,group Integer vectors: rows of `model$variables`, and groups.
+#' @return An integer vector.
+#' @noRd
+stacked_index <- function(model, variable, group) {
+  variable + (group - 1L) * nrow(model$variables)
+}
