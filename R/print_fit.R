@@ -22,7 +22,6 @@ print.ogive_summary <- function(x, ...) {
 #' @return A character vector.
 #' @noRd
 fit_header <- function(fit) {
-  seconds <- fit$timings$seconds[fit$timings$phase == "total"]
   blocks <- lapply(
     list(size_fields(fit), sampler_fields(fit), convergence_fields(fit)),
     function(fields) {
@@ -33,12 +32,29 @@ fit_header <- function(fit) {
   c(
     sprintf(
       "ogive %s sampled the %s in %.1f seconds", fit$package_version,
-      if (fit$settings$prisamp) "prior" else "posterior", seconds
+      if (fit$settings$prisamp) "prior" else "posterior", total_seconds(fit)
     ),
     unlist(blocks),
     if (fit$settings$device == "auto") {
       c("", sprintf("  The device was chosen because %s.", fit$hardware$reason))
     }
+  )
+}
+
+#' @inheritParams fit_header
+#' @return A number: the seconds that the fit took.
+#' @noRd
+total_seconds <- function(fit) fit$timings$seconds[fit$timings$phase == "total"]
+
+#' @inheritParams fit_header
+#' @return A list: the worst `rhat`, `ess_bulk` and `ess_tail` of the free
+#'   parameters.
+#' @noRd
+worst_convergence <- function(fit) {
+  free <- fit$diagnostics[seq_along(free_parameters(fit$model)), ]
+  list(
+    rhat = max(free$rhat), ess_bulk = min(free$ess_bulk),
+    ess_tail = min(free$ess_tail)
   )
 }
 
@@ -93,11 +109,11 @@ sampler_fields <- function(fit) {
 #' @return A named character vector: the worst diagnostics.
 #' @noRd
 convergence_fields <- function(fit) {
-  free <- fit$diagnostics[seq_along(free_parameters(fit$model)), ]
+  worst <- worst_convergence(fit)
   c(
-    "Largest Rhat" = sprintf("%.3f", max(free$rhat)),
-    "Smallest bulk ESS" = sprintf("%.0f", min(free$ess_bulk)),
-    "Smallest tail ESS" = sprintf("%.0f", min(free$ess_tail)),
+    "Largest Rhat" = sprintf("%.3f", worst$rhat),
+    "Smallest bulk ESS" = sprintf("%.0f", worst$ess_bulk),
+    "Smallest tail ESS" = sprintf("%.0f", worst$ess_tail),
     "Divergent iterations" = sum(fit$transitions$divergent)
   )
 }
@@ -111,8 +127,11 @@ estimate_lines <- function(x) {
   rows <- x$estimates
   stubs <- row_stubs(rows)
   stub <- format(c("", stubs$stub))
-  text <- trimws(paste0(stub, estimate_columns(x)), "right")
-  section <- function(title, members) {
+  lines_of <- function(...) {
+    trimws(paste0(stub, estimate_columns(x, ...)), "right")
+  }
+  parameters <- lines_of()
+  section <- function(title, members, text = parameters) {
     if (length(members) == 0) {
       return(NULL)
     }
@@ -130,7 +149,11 @@ estimate_lines <- function(x) {
       if (length(x$groups) > 1) {
         c("", sprintf("Group %d [%s]:", g, x$groups[g]))
       },
-      unlist(Map(section, names(members), members), use.names = FALSE)
+      unlist(Map(section, names(members), members), use.names = FALSE),
+      section(
+        "R-Square", which(rows$group == g & rows$op == "r2"),
+        lines_of(derived = TRUE)
+      )
     )
   })
   c(
@@ -180,9 +203,10 @@ row_stubs <- function(rows) {
 #' The columns of estimates, aligned
 #'
 #' @param x An `ogive_summary`.
+#' @param derived Logical: leave out the standardized values and the priors?
 #' @return A character vector: the titles, then a line for each parameter.
 #' @noRd
-estimate_columns <- function(x) {
+estimate_columns <- function(x, derived = FALSE) {
   rows <- x$estimates
   show <- x$show
   column <- function(title, values, digits = show$nd, blank = rows$fixed) {
@@ -190,6 +214,10 @@ estimate_columns <- function(x) {
     cells <- sprintf("%.*f", digits, round(values, digits) + 0)
     paste0(" ", format(c(title, replace(cells, blank, "")), justify = "right"))
   }
+  types <- if (!derived) intersect(standardized_types, names(rows))
+  standardized <- lapply(types, function(type) {
+    column(sub("^s", " S", type), rows[[type]], blank = FALSE)
+  })
   source <- if (x$prisamp) "Pri" else "Post"
   interval <- if (show$hpd) "hpd" else "pi"
   paste0(
@@ -198,8 +226,9 @@ estimate_columns <- function(x) {
     if (show$ci) column(paste0(interval, ".lower"), rows$lower),
     if (show$ci) column(paste0(interval, ".upper"), rows$upper),
     if (show$postmedian) column(paste0(source, ".Med"), rows$median),
+    do.call(paste0, standardized),
     if (show$psrf) column("  Rhat", rows$rhat, 3L),
     if (show$neff) column("  ESS", rows$ess_bulk, 0L),
-    if (show$priors) paste0("  ", c("Prior", rows$prior))
+    if (show$priors && !derived) paste0("  ", c("Prior", rows$prior))
   )
 }

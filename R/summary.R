@@ -17,17 +17,23 @@
 #'   size, the priors, and the posterior medians?
 #' @param nd Integer: the number of decimals.
 #' @param print Logical: if `FALSE`, the result is returned invisibly.
-#' @param standardized,std.nox,rsquare,fit.measures,postmode,bf Arguments of
-#'   blavaan's that are not supported, and must be `FALSE`.
+#' @param standardized Logical: add the columns `Std.lv` and `Std.all`? They are
+#'   posterior means; [standardized()] defines them and gives their intervals.
+#' @param std.nox Logical: add those two and `Std.nox`?
+#' @param rsquare Logical: add the R-squared of each dependent variable?
+#' @param fit.measures,postmode,bf Arguments of blavaan's that are not
+#'   supported, and must be `FALSE`. For the first, see [fit_indices()].
 #' @return An object of class `ogive_summary`. Its element `estimates`, which
 #'   [as.data.frame()] returns too, has a row for each fixed, free and `:=`
 #'   parameter, whatever is printed: `lhs`, `op`, `rhs`, `group` (0 for `:=`),
 #'   `label`, `name` (as in the draws), `fixed`, `estimate`, `sd`, `lower`,
-#'   `upper`, `median`, `rhat`, `ess_bulk`, `ess_tail` and `prior`.
+#'   `upper`, `median`, `rhat`, `ess_bulk`, `ess_tail` and `prior`. If they
+#'   are asked for, it also has the columns `std.lv`, `std.all` and `std.nox`,
+#'   and a row for each R-squared, whose `op` is `"r2"`.
 #' @examples
 #' data <- ordinalize(simulate_sem("f =~ a + b + c + d", 300, seed = 1), 5)
 #' fit <- ocfa("f =~ a + b + c + d", data, TRUE, device = "cpu", cores = 2)
-#' summary(fit, level = 0.9, priors = FALSE)
+#' summary(fit, level = 0.9, priors = FALSE, standardized = TRUE)
 #' head(as.data.frame(summary(fit)))
 #' @export
 # nolint start: object_name_linter.
@@ -44,7 +50,7 @@ summary.ogive_fit <- function(object, ..., header = TRUE, estimates = TRUE,
   show <- check_summary_options(mget(arguments, environment()))
   result <- structure(class = "ogive_summary", list(
     format_version = 1L, header = fit_header(object),
-    estimates = estimate_table(object, level, hpd),
+    estimates = summary_table(object, show),
     groups = object$model$groups, prisamp = object$settings$prisamp, show = show
   ))
   if (print) result else invisible(result)
@@ -61,9 +67,8 @@ as.data.frame.ogive_summary <- function(x, ...) {
 #' @return The options that are supported.
 #' @noRd
 check_summary_options <- function(options) {
-  refused <- c(
-    "standardized", "std.nox", "rsquare", "fit.measures", "postmode", "bf"
-  )
+  refuse_fit_measures(options$fit.measures, "fit.measures")
+  refused <- c("fit.measures", "postmode", "bf")
   for (name in refused[!vapply(options[refused], isFALSE, logical(1))]) {
     abort("{.arg {name}} is not supported in {.fn summary}; leave it out.")
   }
@@ -75,6 +80,80 @@ check_summary_options <- function(options) {
   options[setdiff(names(options), refused)]
 }
 
+#' Stop at a request for fit indices, which have a function of their own
+#'
+#' @param value The argument's value.
+#' @param arg String: its name.
+#' @noRd
+refuse_fit_measures <- function(value, arg) {
+  if (!isFALSE(value)) {
+    abort(c(
+      "{.arg {arg}} is not supported; leave it out.",
+      i = "Use {.fn fit_indices} for SRMR, RMSEA, CFI and TLI."
+    ))
+  }
+}
+
+#' The estimates, with the standardized ones and R-squared if they are asked for
+#'
+#' @param fit An `ogive_fit`.
+#' @param show List from [check_summary_options()].
+#' @return A data frame, as [summary.ogive_fit()] describes.
+#' @noRd
+summary_table <- function(fit, show) {
+  rows <- estimate_table(fit, show$level, show$hpd)
+  wanted <- show$standardized || show$std.nox
+  types <- standardized_types[c(wanted, wanted, show$std.nox)]
+  if (length(types) == 0 && !show$rsquare) {
+    return(rows)
+  }
+  point <- draw_scales(fit$model, free_draws(fit))
+  rows[types] <- standardized_means(fit$model, point, types)
+  explained <- r_squared(fit$model, point)
+  if (!show$rsquare || nrow(explained$rows) == 0) {
+    return(rows)
+  }
+  draws <- by_chain(fit, defined_or_missing(explained))
+  added <- data.frame(
+    explained$rows,
+    fixed = FALSE, t(apply(draws, 3, describe_draws, show$level, show$hpd)),
+    convergence_table(draws, integer())[-1],
+    prior = ""
+  )
+  added[types] <- NA_real_
+  rbind(rows, added, make.row.names = FALSE)
+}
+
+#' The posterior means of standardized solutions
+#'
+#' @param model An `ogive_model`.
+#' @param point List from [draw_scales()].
+#' @param types Character vector: some of `standardized_types`.
+#' @return A named list of vectors over the rows of [parameter_rows()].
+#' @noRd
+standardized_means <- function(model, point, types) {
+  lapply(rlang::set_names(types), function(type) {
+    solution <- standardized_solution(model, point, type)
+    unname(colMeans(defined_or_missing(solution)))
+  })
+}
+
+#' Describe every fixed, free and defined parameter
+#'
+#' @param model An `ogive_model`.
+#' @return A data frame of `lhs`, `op`, `rhs`, `group`, `label` and `name`.
+#' @noRd
+parameter_rows <- function(model) {
+  table <- model$table
+  defined <- model$defined
+  each <- function(value) rep(value, nrow(defined))
+  data.frame(
+    lhs = c(table$lhs, defined$name), op = c(table$op, each(":=")),
+    rhs = c(table$rhs, defined$expression), group = c(table$group, each(0L)),
+    label = c(table$label, each("")), name = c(table$name, defined$name)
+  )
+}
+
 #' The estimates of every fixed, free and defined parameter
 #'
 #' @param fit An `ogive_fit`.
@@ -83,14 +162,9 @@ check_summary_options <- function(options) {
 #' @noRd
 estimate_table <- function(fit, level, hpd) {
   table <- fit$model$table
-  defined <- fit$model$defined
-  each <- function(value) rep(value, nrow(defined))
-  rows <- data.frame(
-    lhs = c(table$lhs, defined$name), op = c(table$op, each(":=")),
-    rhs = c(table$rhs, defined$expression), group = c(table$group, each(0L)),
-    label = c(table$label, each("")), name = c(table$name, defined$name),
-    fixed = c(table$parameter == 0, each(FALSE))
-  )
+  each <- function(value) rep(value, nrow(fit$model$defined))
+  rows <- parameter_rows(fit$model)
+  rows$fixed <- c(table$parameter == 0, each(FALSE))
   statistics <- data.frame(
     t(apply(pooled_draws(fit), 2, describe_draws, level, hpd)),
     fit$diagnostics[-1]

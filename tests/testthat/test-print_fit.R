@@ -12,6 +12,14 @@ test_that("a summary is laid out as lavaan's", {
   expect_snapshot(summary(fit))
 })
 
+test_that("standardized columns and R-squared are laid out as lavaan's", {
+  expect_snapshot(summary(
+    fit,
+    header = FALSE, ci = FALSE, psrf = FALSE, neff = FALSE, priors = FALSE,
+    std.nox = TRUE, rsquare = TRUE
+  ))
+})
+
 test_that("a fit says which device was chosen, and why", {
   fit$settings$device <- "auto"
   fit$hardware[c("name", "type", "reason")] <- list("Card", "gpu", "it is fast")

@@ -46,9 +46,33 @@ test_that("a definition that is constant, or at times undefined, is shown", {
   expect_output(print(summary(odd)), "root +NA")
 })
 
+test_that("standardized columns and R-squared rows are added on request", {
+  plain <- estimates_of(fit)
+  rows <- estimates_of(fit, std.nox = TRUE, rsquare = TRUE)
+  expect_equal(rows[rownames(plain), names(plain)], plain)
+  for (type in c("std.lv", "std.all", "std.nox")) {
+    expect_equal(rows[rownames(plain), type], standardized(fit, type)$estimate)
+  }
+  explained <- standardized(fit, "rsquare")
+  expect_equal(
+    rows[rows$op == "r2", names(explained)], explained,
+    ignore_attr = TRUE
+  )
+  draws <- standardized(fit, "rsquare", summary = FALSE)
+  expect_equal(
+    rows["r2:y", "rhat"],
+    posterior::rhat(posterior::extract_variable_matrix(draws, "r2:y"))
+  )
+  expect_equal(
+    setdiff(names(estimates_of(fit, standardized = TRUE)), names(plain)),
+    c("std.lv", "std.all")
+  )
+  expect_named(estimates_of(fit, rsquare = TRUE), names(plain))
+})
+
 test_that("options that are unknown, invalid or unsupported are named", {
-  expect_refusal(summary(fit, standardized = TRUE), "standardized.*supported")
-  expect_refusal(summary(fit, rsquare = TRUE), "rsquare.*supported")
+  expect_refusal(summary(fit, fit.measures = TRUE), "fit_indices")
+  expect_refusal(summary(fit, postmode = TRUE), "postmode.*supported")
   expect_refusal(summary(fit, standardised = TRUE), "\"standardized\"")
   expect_refusal(summary(fit, level = 95), "level")
   expect_refusal(summary(fit, nd = -1), "nd")

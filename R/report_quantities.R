@@ -1,0 +1,49 @@
+# Quantities computed from each draw, on their way to the user.
+
+#' Summarize the draws of derived quantities, or hand them over
+#'
+#' @inheritParams standardized
+#' @param quantities List of `rows`, a data frame that has a `name` for each
+#'   quantity, and `draws`, a numeric matrix of draws by quantities.
+#' @return A data frame or a `draws_matrix`.
+#' @noRd
+report_quantities <- function(fit, quantities, level, summary) {
+  draws <- defined_or_missing(quantities)
+  if (!summary) {
+    draws <- posterior::as_draws_array(by_chain(fit, draws))
+    return(posterior::as_draws_matrix(draws))
+  }
+  data.frame(quantities$rows, interval_table(draws, level), row.names = NULL)
+}
+
+#' The draws of derived quantities, with a warning of undefined ones
+#'
+#' @inheritParams report_quantities
+#' @return A numeric matrix with named columns, `NA` where it was not finite.
+#' @noRd
+defined_or_missing <- function(quantities) {
+  draws <- quantities$draws
+  dimnames(draws) <- list(NULL, quantities$rows$name)
+  draws[!is.finite(draws)] <- NA
+  undefined <- colnames(draws)[colSums(is.na(draws)) > 0]
+  if (length(undefined) > 0) {
+    warn(class = "ogive_undefined", c(
+      "Undefined in some draws, and so {.code NA}: {first_few(undefined)}.",
+      i = "A variance or a loading that is divided by is 0, or a definition is
+           outside its domain."
+    ))
+  }
+  draws
+}
+
+#' Arrange draws by chain, or as one chain if they are only some of a fit's
+#'
+#' @param fit An `ogive_fit`.
+#' @param draws Numeric matrix: draws by named quantities.
+#' @return An array of iterations, chains and quantities.
+#' @noRd
+by_chain <- function(fit, draws) {
+  size <- dim(fit$draws)[1:2]
+  if (nrow(draws) < prod(size)) size <- c(nrow(draws), 1)
+  array(draws, c(size, ncol(draws)), list(NULL, NULL, colnames(draws)))
+}

@@ -1,0 +1,218 @@
+standardized_types <- c("std.lv", "std.all", "std.nox")
+
+#' Standardized estimates, IRT parameters and R-squared
+#'
+#' Puts every draw on another scale, and then summarizes. The intervals thus
+#' include the uncertainty of the standard deviations that are divided by. An
+#' ordinal item stands for its latent response throughout.
+#'
+#' @section Standardized estimates:
+#' As in lavaan, `"std.lv"` gives the latent variables a variance of 1,
+#' `"std.all"` all variables, and `"std.nox"` all but the observed covariates.
+#' The variances are those that the model implies in each group, with covariates
+#' varying as they do in its rows (with the divisor N). A covariance becomes the
+#' correlation of the two residuals. Tied parameters need not stay equal.
+#'
+#' The `:=` parameters are computed again from the rescaled values. A label that
+#' several parameters share stands for the first of them. A label on a fixed
+#' parameter stands for its rescaled value too.
+#'
+#' @section The delta parameterization:
+#' `"delta"` gives the unstandardized estimates that lavaan and Mplus print by
+#' default. Each latent response is divided by its standard deviation given the
+#' covariates. A factor is rescaled with its marker, whose loading stays fixed.
+#'
+#' The rows `x ~*~ x` are the scale factors: 1 over the standard deviation that
+#' is left. They are 1, except that items linked by tied thresholds or by tied
+#' or fixed loadings share the divisor of the first group or occasion, so that
+#' those constraints still hold.
+#'
+#' This is the fitted model on another scale. Where constraints mean different
+#' things in the two parameterizations, as equal loadings do when no scale
+#' factor is free, lavaan's delta model is another model.
+#'
+#' @section IRT parameters:
+#' `"irt"` gives the graded response model
+#' `P(answer above category k) = F(a * (f - b[k]))`, with the discrimination `a`
+#' in the row `f =~ x`, and the difficulty `b[k]` in the row `x | tk`. `F` is
+#' the normal distribution function. With `metric = "logistic"`, discriminations
+#' and intercepts are multiplied by 1.702, which makes the logistic function a
+#' close approximation; the model is not fitted again.
+#'
+#' The factor `f` has mean 0 and variance 1 in each group. Where its loadings
+#' are equal across groups, it has them in the first of those groups, so that
+#' invariant items have the same parameters in all.
+#'
+#' * An item of several factors has no difficulties. Its rows `x | tk` hold the
+#'   intercepts `d[k]` of `F(a1 * f1 + a2 * f2 + d[k])`.
+#' * If covariates act on an item directly, its parameters hold where they are
+#'   0.
+#' * Residual covariances leave each curve valid, but the items are then not
+#'   independent given the factors.
+#' * A difficulty is a ratio, so its mean and `sd` are unstable if the
+#'   discrimination may be near 0. Its interval is not.
+#' * Continuous items have no such parameters. Nor has an ordinal item that has
+#'   no factor or no residual, that is regressed on another ordinal item, or
+#'   whose residual covaries with its predictors; a message names those.
+#'
+#' @section R-squared:
+#' `"rsquare"` gives, for each indicator and dependent variable, 1 minus its
+#' residual variance over its total variance.
+#'
+#' @inheritParams model_matrices
+#' @param type String: `"std.all"`, `"std.lv"`, `"std.nox"`, `"delta"`, `"irt"`
+#'   or `"rsquare"`.
+#' @param metric String: `"normal"` or `"logistic"`, for `type = "irt"`.
+#' @param level Number between 0 and 1: the intervals' probability.
+#' @param summary Logical: summarize the draws, or return them?
+#' @return A data frame with a row for each fixed, free and `:=` parameter, or
+#'   for each IRT parameter or R-squared: `lhs`, `op`, `rhs`, `group` (0 for
+#'   `:=`), `label`, `name`, the posterior mean `estimate`, `sd`, and the
+#'   equal-tailed interval from `lower` to `upper`. For `"irt"`, `parameter`
+#'   says `"discrimination"`, `"difficulty"` or `"intercept"`.
+#'
+#'   With `summary = FALSE`, a [posterior::draws_matrix] whose variables are
+#'   those `name`s.
+#' @examples
+#' data <- ordinalize(simulate_sem("f =~ a + b + c + d", 300, seed = 1), 3)
+#' fit <- ocfa("f =~ a + b + c + d", data, TRUE, device = "cpu", cores = 2)
+#' head(standardized(fit, ndraws = 500), 4)
+#' standardized(fit, "irt", metric = "logistic", ndraws = 500)
+#' standardized(fit, "rsquare", ndraws = 500)
+#' @export
+standardized <- function(fit, type = "std.all", ..., metric = "normal",
+                         level = 0.95, ndraws = NULL, summary = TRUE) {
+  check_fit(fit)
+  check_no_more(..., .known = names(formals()))
+  check_choice(type, c(standardized_types, "delta", "irt", "rsquare"))
+  check_choice(metric, c("normal", "logistic"))
+  if (metric != "normal" && type != "irt") {
+    abort("{.arg metric} applies to {.code type = \"irt\"} only.")
+  }
+  check_proportion(level)
+  check_flag(summary)
+  model <- fit$model
+  point <- draw_scales(model, spaced_draws(fit, ndraws))
+  quantities <- switch(type,
+    delta = delta_solution(model, point),
+    irt = irt_parameters(model, point, metric),
+    rsquare = r_squared(model, point),
+    standardized_solution(model, point, type)
+  )
+  if (nrow(quantities$rows) == 0) {
+    abort("The model has no indicator or dependent variable, so no R-squared.")
+  }
+  report_quantities(fit, quantities, level, summary)
+}
+
+#' Each draw's parameters, and the moments that set its variables' scales
+#'
+#' @param model An `ogive_model`.
+#' @param draws Numeric matrix: draws by free rows of the table.
+#' @return A list of matrices with a row for each draw. `values` has a column
+#'   for each row of the table. `mean`, `variance`, `conditional` (the variance
+#'   given the covariates) and `residual` (the disturbance's variance) have the
+#'   columns of [stacked_index()].
+#' @noRd
+draw_scales <- function(model, draws) {
+  groups <- lapply(seq_along(model$groups), function(g) {
+    moments_of <- implied_moments(model, g)
+    stack_draws(draws, function(draw) {
+      moments <- moments_of(draw)
+      list(
+        mean = moments$mean, variance = diag(moments$covariance),
+        conditional = diag(moments$conditional),
+        residual = diag(moments$residual)
+      )
+    })
+  })
+  values <- matrix(model$table$value, nrow(draws), nrow(model$table), TRUE)
+  values[, model$table$parameter > 0] <- draws
+  c(list(values = values), do.call(Map, c(cbind, groups)))
+}
+
+#' The parameters after each variable is divided by a number
+#'
+#' @param model An `ogive_model`.
+#' @param values Numeric matrix: draws by rows of the table.
+#' @param divisors Numeric matrix: draws by the columns of [stacked_index()].
+#' @param pair_divisors Numeric matrix like `divisors`, for the covariances.
+#' @return The `quantities` of [report_quantities()]: the rows of the table,
+#'   then the definitions.
+#' @noRd
+rescaled_solution <- function(model, values, divisors,
+                              pair_divisors = divisors) {
+  table <- model$table
+  pairs <- is_covariance(table)
+  for (i in which(is_live(table))) {
+    ends <- stacked_index(model, c(table$row[i], table$col[i]), table$group[i])
+    by <- if (pairs[i]) pair_divisors else divisors
+    values[, i] <- values[, i] / by[, ends[1]] * switch(table$kind[i],
+      path = by[, ends[2]],
+      covariance = 1 / by[, ends[2]],
+      1
+    )
+  }
+  # Fixed rows now vary from draw to draw, as free ones do.
+  model$table$parameter <- seq_len(nrow(table))
+  list(
+    rows = parameter_rows(model),
+    draws = cbind(values, defined_draws(model, values))
+  )
+}
+
+#' One of lavaan's standardized solutions
+#'
+#' @param model An `ogive_model`.
+#' @param point List from [draw_scales()].
+#' @param type String: `"std.all"`, `"std.lv"` or `"std.nox"`.
+#' @inherit rescaled_solution return
+#' @noRd
+standardized_solution <- function(model, point, type) {
+  variables <- model$variables
+  kept <- switch(type,
+    std.all = FALSE,
+    std.lv = variables$kind != "latent",
+    std.nox = variables$name %in%
+      variable_roles(parse_syntax(model$syntax))$exogenous
+  )
+  deviations <- function(variances) {
+    variances[, rep_len(kept, ncol(variances))] <- 1
+    sqrt(variances)
+  }
+  rescaled_solution(
+    model, point$values, deviations(point$variance), deviations(point$residual)
+  )
+}
+
+#' The share of each dependent variable's variance that is explained
+#'
+#' @inheritParams standardized_solution
+#' @return The `quantities` of [report_quantities()].
+#' @noRd
+r_squared <- function(model, point) {
+  table <- model$table
+  table <- table[
+    is_variance(table) & table$row %in% table$row[table$kind == "path"],
+  ]
+  at <- stacked_index(model, table$row, table$group)
+  list(
+    rows = variable_rows(table, "r2", "r2:%1$s"),
+    draws = 1 - (point$residual / point$variance)[, at, drop = FALSE]
+  )
+}
+
+#' Describe one quantity for each of some variables
+#'
+#' @param table Data frame: the rows of the variables' variances.
+#' @param op String: the quantities' operator.
+#' @param name String: a format that makes their names from the variables'.
+#' @return A data frame like that of [parameter_rows()].
+#' @noRd
+variable_rows <- function(table, op, name) {
+  data.frame(
+    lhs = table$lhs, op = rep(op, nrow(table)), rhs = table$lhs,
+    group = table$group, label = character(nrow(table)),
+    name = paste0(sprintf(name, table$lhs), group_suffix(table$group))
+  )
+}
