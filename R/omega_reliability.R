@@ -1,0 +1,208 @@
+#' Omega: the reliability of a scale's total score
+#'
+#' Computes omega from every draw, for the unweighted sum of each factor's
+#' items, and then summarizes. It lies between 0 and 1, and does not depend on
+#' how the factors' scales are identified.
+#'
+#' @section Coefficients:
+#' A factor's scale is its observed indicators, with those of any factors that
+#' load on it. Factors with one such item are left out. Each item is split into
+#' a true part, which is its regression on some factors, and an error. Omega is
+#' the correlation between the sum and that of a parallel form, which has the
+#' same true parts and new errors. The variances are those that the model
+#' implies, so residual covariances count as error.
+#'
+#' * `"total"`: the true part comes from all factors that the items load on.
+#' * `"hierarchical"`: it comes from the scale's own factor alone. This is given
+#'   where it can differ: for a second-order factor, for the general factor of a
+#'   bifactor model, and for its specific factors (omega hierarchical subscale).
+#'   With cross-loadings, it includes what the other factors share with the
+#'   scale's own.
+#'
+#' @section Scores:
+#' * `"sum"` is the score that people are given: ordinal answers count 1, 2 and
+#'   so on by category, whatever their codes, and continuous items count as they
+#'   are (standardized, under `std.ov`). For ordinal items this is Green and
+#'   Yang's (2009) coefficient. **Report this one** for a sum or mean score.
+#' * `"latent"` is the sum of the standardized latent responses, which nobody
+#'   can observe. It is sometimes called ordinal omega, and is usually higher.
+#'   Continuous items among them are standardized too. A scale without ordinal
+#'   items has no such row.
+#'
+#' Covariates vary as they do in each group's rows. The latent responses are
+#' taken as normal over the whole group, which makes `"sum"` an approximation if
+#' covariates that are far from normal have large effects.
+#'
+#' @section Reverse-keyed items:
+#' By default, items that run against the rest of their scale are reversed
+#' before summing, as a scoring key would have it, and a message names them.
+#' They are the smaller side of the first principal component of the items' true
+#' parts, averaged over draws and groups, so one key serves all of those. Give
+#' `reverse` to apply your own key.
+#'
+#' @section Relation to semTools:
+#' `compRelSEM(obs.var = FALSE)` gives `"hierarchical"` where that is present
+#' and `"total"` elsewhere, with `ord.scale = FALSE` for `"latent"` under the
+#' delta parameterization. It reverses no item, and leaves out what a factor
+#' shares with cross-loading ones.
+#'
+#' @inheritParams standardized
+#' @param scales Named list of character vectors: the items of each scale, in
+#'   place of the factors' own. Use it for a short form, or for a total over
+#'   correlated factors. A scale that has a factor's name has that factor as its
+#'   own.
+#' @param reverse Character vector: the items to reverse, and no others. `FALSE`
+#'   reverses none, and `TRUE` finds them from the model.
+#' @return A data frame with a row for each `scale`, `group`, `coefficient` and
+#'   `score`: the number of `items`, those that were `reversed`, the posterior
+#'   mean `estimate`, `sd`, and the equal-tailed interval from `lower` to
+#'   `upper`.
+#'
+#'   With `summary = FALSE`, a [posterior::draws_matrix] with variables such as
+#'   `f_total_sum`, and `f_total_sum.g2` in the second group.
+#' @references Green and Yang (2009), formula 21, as semTools documents it in
+#'   `?semTools::compRelSEM`.
+#' @examples
+#' data <- ordinalize(simulate_sem("f =~ a + b + c + d", 300, seed = 1), 5)
+#' fit <- ocfa("f =~ a + b + c + d", data, TRUE, device = "cpu", cores = 2)
+#' omega_reliability(fit)
+#' omega_reliability(fit, scales = list(short = c("a", "b")), ndraws = 500)
+#' @export
+omega_reliability <- function(fit, ..., scales = NULL, reverse = TRUE,
+                              level = 0.95, ndraws = NULL, summary = TRUE) {
+  check_fit(fit)
+  check_no_more(..., .known = names(formals()))
+  check_proportion(level)
+  check_flag(summary)
+  model <- fit$model
+  draws <- spaced_draws(fit, ndraws)
+  scales <- key_scales(fit, read_scales(model, scales), reverse)
+  rows <- do.call(rbind, lapply(seq_along(model$groups), function(g) {
+    do.call(rbind, lapply(scales, omega_rows, g))
+  }))
+  omegas <- do.call(cbind, lapply(seq_along(model$groups), function(g) {
+    group_omegas(model, draws, g, scales)
+  }))
+  quantities <- list(rows = rows, draws = omegas)
+  report <- report_quantities(fit, quantities, level, summary)
+  if (summary) report[names(report) != "name"] else report
+}
+
+#' Describe the coefficients of one scale, in the order of [scale_omegas()]
+#'
+#' @param scale List from [key_scales()].
+#' @param group Integer: the group's number.
+#' @return A data frame.
+#' @noRd
+omega_rows <- function(scale, group) {
+  coefficient <- rep(names(scale$factors), each = length(scale$scores))
+  data.frame(
+    scale = scale$name, group = group, coefficient = coefficient,
+    score = scale$scores, items = length(scale$items),
+    reversed = toString(scale$items[scale$signs < 0]),
+    name = paste0(
+      paste(scale$name, coefficient, scale$scores, sep = "_"),
+      group_suffix(group)
+    )
+  )
+}
+
+#' All coefficients of one group, from blocks of draws that bound the memory
+#'
+#' @param model An `ogive_model`.
+#' @param draws Numeric matrix: draws by free rows of the table.
+#' @param group Integer: the group's number.
+#' @param scales List from [key_scales()].
+#' @param cells Number: about the most covariances to hold at once.
+#' @return A numeric matrix: draws by coefficients.
+#' @noRd
+group_omegas <- function(model, draws, group, scales, cells = 2e6) {
+  index <- seq_len(nrow(draws))
+  size <- ceiling(cells / nrow(model$variables)^2)
+  do.call(rbind, lapply(split(index, (index - 1) %/% size), function(block) {
+    moments <- standard_moments(model, draws[block, , drop = FALSE], group)
+    do.call(cbind, lapply(scales, scale_omegas, moments))
+  }))
+}
+
+#' One group's correlations and standardized thresholds
+#'
+#' @inheritParams group_omegas
+#' @return A list of arrays with draws first: the `correlations` (0 for a
+#'   constant) and `sd` of all variables, and `cuts`, a list by ordinal item.
+#' @noRd
+standard_moments <- function(model, draws, group) {
+  moments_of <- implied_moments(model, group)
+  ordinal <- which(model$variables$kind == "ordinal")
+  stacked <- stack_draws(draws, function(draw) {
+    moments <- moments_of(draw)
+    sd <- sqrt(diag(moments$covariance))
+    inverse <- ifelse(sd > 0, 1 / sd, 0)
+    c(
+      list(correlations = moments$covariance * tcrossprod(inverse), sd = sd),
+      Map(
+        function(cuts, i) (cuts - moments$mean[[i]]) * inverse[[i]],
+        moments$thresholds, ordinal
+      )
+    )
+  })
+  c(stacked[1:2], list(cuts = stacked[-(1:2)]))
+}
+
+#' The correlations among items that some factors account for
+#'
+#' The factors are partialled out one by one, so a factor that the earlier ones
+#' determine adds nothing.
+#'
+#' @param correlations Array of draws by named variables by the same.
+#' @param items,factors Character vectors.
+#' @return An array of draws by items by items.
+#' @noRd
+explained_correlations <- function(correlations, items, factors) {
+  names <- c(items, factors)
+  left <- correlations[, names, names, drop = FALSE]
+  across <- rep(seq_along(names), each = length(names))
+  for (factor in factors) {
+    variance <- left[, factor, factor]
+    loadings <- matrix(left[, , factor], length(variance)) /
+      sqrt(ifelse(variance > 1e-12, variance, Inf))
+    left <- left - c(loadings) * c(loadings[, across])
+  }
+  correlations[, items, items, drop = FALSE] -
+    left[, items, items, drop = FALSE]
+}
+
+#' The coefficients of one scale
+#'
+#' @param scale List from [key_scales()].
+#' @param moments List from [standard_moments()].
+#' @return A numeric matrix: draws by each score within each coefficient.
+#' @noRd
+scale_omegas <- function(scale, moments) {
+  items <- scale$items
+  key <- rep(tcrossprod(scale$signs), each = nrow(moments$sd))
+  whole <- moments$correlations[, items, items, drop = FALSE] * key
+  true <- lapply(scale$factors, function(factors) {
+    explained_correlations(moments$correlations, items, factors) * key
+  })
+  scores <- lapply(seq_along(items), function(i) {
+    cuts <- moments$cuts[[items[i]]]
+    if (is.null(cuts)) {
+      return(linear_score(moments$sd[, items[i]]))
+    }
+    if (scale$signs[i] < 0) {
+      cuts <- -cuts[, rev(seq_len(ncol(cuts))), drop = FALSE]
+    }
+    used <- c(whole[, i, -i], unlist(lapply(true, function(x) x[, i, ])))
+    ordinal_score(cuts, series_length(used))
+  })
+  variance <- summed_covariances(scores, whole, parallel = FALSE)
+  omegas <- lapply(true, function(part) {
+    cbind(
+      sum = summed_covariances(scores, part, parallel = TRUE) / variance,
+      latent = rowSums(part) / rowSums(whole)
+    )[, scale$scores, drop = FALSE]
+  })
+  # Only rounding can take a ratio outside its bounds.
+  pmin(pmax(do.call(cbind, omegas), 0), 1)
+}

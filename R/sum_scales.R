@@ -1,0 +1,149 @@
+# The scales whose reliability is reported: their items, factors and keys.
+
+#' The user's scales, or each factor's
+#'
+#' @param model An `ogive_model`.
+#' @param scales The argument of [omega_reliability()].
+#' @return A list with a list for each scale: its `name`, its `items`, its
+#'   `scores` (`"sum"`, and `"latent"` if an item is ordinal), and `factors`,
+#'   which holds the factors behind the true part of each coefficient.
+#' @noRd
+read_scales <- function(model, scales) {
+  names <- model$variables$name
+  latent <- names[model$variables$kind == "latent"]
+  scales <- if (is.null(scales)) {
+    factor_scales(model, latent)
+  } else {
+    check_scales(scales, names[item_columns(model)])
+  }
+  paths <- joined_variables(model, c("=~", "~"))
+  unname(Map(function(name, items) {
+    direct <- latent[colSums(paths[items, latent, drop = FALSE]) > 0]
+    if (length(direct) == 0) {
+      abort("No item of the scale {.val {name}} loads on a factor, so it has no
+             omega.")
+    }
+    factors <- list(total = direct)
+    if (name %in% latent && !identical(direct, name)) {
+      factors$hierarchical <- name
+    }
+    scores <- c("sum", if (any(items %in% names(model$codes))) "latent")
+    list(name = name, items = items, scores = scores, factors = factors)
+  }, names(scales), scales))
+}
+
+#' The observed indicators of each factor that has several
+#'
+#' @param model An `ogive_model`.
+#' @param latent Character vector: its factors.
+#' @return A named list of character vectors.
+#' @noRd
+factor_scales <- function(model, latent) {
+  items <- model$variables$name[item_columns(model)]
+  measures <- reached_variables(joined_variables(model, "=~"))
+  scales <- lapply(rlang::set_names(latent), function(factor) {
+    items[measures[items, factor]]
+  })
+  if (!any(lengths(scales) > 1)) {
+    abort(c(
+      "Omega needs a factor with at least two items, and the model has none.",
+      i = "Define one with {.code =~}."
+    ))
+  }
+  scales[lengths(scales) > 1]
+}
+
+#' Check the user's scales
+#'
+#' @param scales The argument's value.
+#' @param items Character vector: the model's items.
+#' @return `scales`.
+#' @noRd
+check_scales <- function(scales, items) {
+  if (!is.list(scales) || length(scales) == 0 ||
+    !rlang::is_dictionaryish(scales)) {
+    abort("{.arg scales} must be a list with a different name for each scale,
+           as in {.code list(short = c(\"x1\", \"x2\"))}.")
+  }
+  for (scale in scales) {
+    check_item_names(scale, items, "scales")
+    if (length(scale) == 0 || anyDuplicated(scale) > 0) {
+      abort("Each of {.arg scales} must name some items, and each only once.")
+    }
+  }
+  lapply(scales, unname)
+}
+
+#' Stop at names that are not a model's items
+#'
+#' @param x The value to check.
+#' @param items Character vector: the model's items.
+#' @param arg String: the argument that holds `x`.
+#' @noRd
+check_item_names <- function(x, items, arg) {
+  if (!is.character(x) || anyNA(x)) {
+    abort("{.arg {arg}} must give items by their names.")
+  }
+  unknown <- setdiff(x, items)
+  if (length(unknown) > 0) {
+    abort(c(
+      "{.val {unknown[1]}} in {.arg {arg}} is not an item of the model.",
+      suggest(unknown[1], items)
+    ))
+  }
+}
+
+#' Decide which items of each scale are reversed
+#'
+#' @param fit An `ogive_fit`.
+#' @param scales List from [read_scales()].
+#' @param reverse The argument of [omega_reliability()].
+#' @return `scales`, each with `signs`: -1 for a reversed item, and otherwise 1.
+#' @noRd
+key_scales <- function(fit, scales, reverse) {
+  model <- fit$model
+  if (!isTRUE(reverse)) {
+    if (isFALSE(reverse) || is.null(reverse)) reverse <- character()
+    items <- model$variables$name[item_columns(model)]
+    check_item_names(reverse, items, "reverse")
+    return(lapply(scales, function(scale) {
+      c(scale, list(signs = ifelse(scale$items %in% reverse, -1, 1)))
+    }))
+  }
+  moments <- lapply(seq_along(model$groups), function(g) {
+    standard_moments(model, spaced_draws(fit, 100), g)
+  })
+  scales <- lapply(scales, function(scale) {
+    c(scale, list(signs = natural_signs(scale, moments)))
+  })
+  reversed <- unique(unlist(lapply(scales, function(x) x$items[x$signs < 0])))
+  if (length(reversed) > 0) {
+    inform(class = "ogive_reversed", c(
+      "Reversed before summing: {first_few(reversed, 12)}.",
+      i = "They run against their scales. Set {.arg reverse} for another key."
+    ))
+  }
+  scales
+}
+
+#' The signs that make a scale's items agree
+#'
+#' They come from correlations, which stay the same when a factor is reflected.
+#' If the two sides are equally large, the first item keeps its direction.
+#'
+#' @param scale One of the list from [read_scales()].
+#' @param moments List by group of what [standard_moments()] gives.
+#' @return A numeric vector of 1 and -1.
+#' @noRd
+natural_signs <- function(scale, moments) {
+  true <- Reduce(`+`, lapply(moments, function(group) {
+    colMeans(explained_correlations(
+      group$correlations, scale$items, scale$factors$total
+    ))
+  }))
+  component <- eigen(true, symmetric = TRUE)$vectors[, 1]
+  # An item that has nothing in common with the component takes no side.
+  sides <- sign(zapsmall(component))
+  majority <- sign(sum(sides) + sides[sides != 0][1] / 2)
+  ifelse(sides == -majority, -1, 1)
+}
