@@ -1,0 +1,12 @@
+test_that("the array, matrix and data frame hold the same named draws", {
+  fit <- one_factor_fit()
+  expect_identical(as.array(fit), fit$draws)
+  expect_equal(as.matrix(fit)[51:100, ], fit$draws[, 2, ], ignore_attr = TRUE)
+  expect_equal(as.matrix(as.data.frame(fit)), as.matrix(fit))
+  expect_equal(dim(as.array(fit, pars = "f~~f")), c(50, 2, 1))
+  expect_named(as.data.frame(fit, pars = c("f~~f", "x1|t1")), c("f~~f", "x1|t1"))
+  expect_equal(posterior::summarise_draws(fit, "mean")$variable, names(coef(fit)))
+  expect_refusal(as.matrix(fit, pars = "f~f"), "\"f~~f\"")
+  expect_refusal(as.array(fit, pars = 1), "must hold names")
+  expect_refusal(as.matrix(fit, variable = "f~~f"), "not an argument")
+})
