@@ -1,0 +1,162 @@
+#' @importFrom rstantools posterior_predict
+#' @export
+rstantools::posterior_predict
+
+#' Replicate the data
+#'
+#' Simulates a data set from each of some evenly spaced draws. Every row is a
+#' new person, with new factor scores, who has that row's group and covariates.
+#' A fit with `prisamp = TRUE` gives the prior predictive distribution.
+#'
+#' Covariates that the model treats as jointly normal are also kept as they are,
+#' and simulated only where they are missing.
+#'
+#' @param object An `ogive_fit`, from [ocfa()].
+#' @param newdata Data frame with the model's covariates and group, or `NULL`
+#'   for the fitted rows. It needs no answers.
+#' @param ... Must be empty.
+#' @param ndraws Integer: the most data sets, or `NULL` for one from every draw.
+#'   If it is not given, it is lowered to keep the result within 200 MB.
+#' @param keep_missing Logical: put `NA` wherever the data have no answer?
+#' @param seed Integer, or `NULL` to use R's generator.
+#' @return A list of data frames, each with one row for each input row and the
+#'   model's responses, covariates and group. Ordinal items have the data's own
+#'   codes: numbers, logicals, or an ordered factor for factors and text.
+#'   Continuous variables are on the data's scale, even with `std.ov`. The
+#'   attribute `draws` holds the rows of [as_draws_matrix()][as_draws.ogive_fit]
+#'   that were used.
+#' @seealso [pp_check()][pp_check.ogive_fit] and [predictive_p_values()], which
+#'   compare such data with the real ones.
+#' @examples
+#' model <- "f =~ x1 + x2 + x3 + x4"
+#' data <- ordinalize(simulate_sem(model, 300, seed = 1), ncat = 4, seed = 1)
+#' fit <- ocfa(model, data, ordered = TRUE, seed = 1, device = "cpu", cores = 2)
+#' replicates <- posterior_predict(fit, ndraws = 50, seed = 1)
+#' head(replicates[[1]])
+#'
+#' # How many persons give the lowest answer to every item?
+#' at_floor <- function(data) sum(rowSums(data) == 4)
+#' at_floor(data)
+#' quantile(sapply(replicates, at_floor))
+#' @export
+# nolint start: object_name_linter.
+posterior_predict.ogive_fit <- function(object, newdata = NULL, ...,
+                                        ndraws = 100,
+                                        keep_missing = is.null(newdata),
+                                        seed = NULL) {
+  # nolint end
+  check_no_more(..., .known = c("newdata", "ndraws", "keep_missing", "seed"))
+  check_flag(keep_missing)
+  model <- object$model
+  rows <- if (is.null(newdata)) model else with_newdata(model, newdata)
+  if (missing(ndraws)) ndraws <- affordable_draws(ndraws, rows)
+  draws <- spaced_draws(object, ndraws)
+  replicate_at <- response_simulator(model, rows, keep_missing)
+  replicates <- with_optional_seed(seed, lapply(
+    seq_len(nrow(draws)),
+    function(i) decode_rows(rows, replicate_at(draws[i, ]))
+  ))
+  structure(replicates, draws = attr(draws, "rows"))
+}
+
+#' Lower a number of replicates until they fit in memory
+#'
+#' @param ndraws Integer.
+#' @param rows An `ogive_model`: the persons to replicate.
+#' @param bytes Number: the limit.
+#' @return An integer.
+#' @noRd
+affordable_draws <- function(ndraws, rows, bytes = 2e8) {
+  most <- max(1, bytes %/% (8 * length(rows$responses)))
+  if (most < ndraws) {
+    inform("Making {most} replicate{?s} to save memory; set {.arg ndraws} for
+            more.")
+  }
+  min(ndraws, most)
+}
+
+#' A function from one draw to one replicate of the responses
+#'
+#' @param model An `ogive_model`, as fitted.
+#' @param rows An `ogive_model`: the persons to replicate.
+#' @param keep_missing Flag: whether what they lack stays `NA`.
+#' @return A function of a numeric vector with a value for each free row of the
+#'   table. It uses R's generator, and gives a matrix like `rows$responses`.
+#' @noRd
+response_simulator <- function(model, rows = model, keep_missing = TRUE) {
+  items <- item_columns(model)
+  given <- modelled_covariates(model)
+  moments_of <- lapply(seq_along(model$groups), implied_moments, model = model)
+  members <- split(seq_along(rows$group), rows$group)
+  absent <- if (keep_missing) which(is.na(rows$responses))
+
+  function(draw) {
+    responses <- rows$responses
+    for (persons in members) {
+      moments <- moments_of[[rows$group[persons[1]]]](draw)
+      covariance <- moments$conditional[items, items, drop = FALSE]
+      x <- responses[persons, covariate_columns(model), drop = FALSE]
+      moments$origin <- moments$origin[items]
+      moments$slopes <- moments$slopes[items, , drop = FALSE]
+      y <- person_means(moments, x) + normal_rows(length(persons), covariance)
+      y <- condition_rows(
+        y, covariance, given, responses[persons, given, drop = FALSE]
+      )
+      responses[persons, items] <- categorize(model, y, moments$thresholds)
+    }
+    replace(responses, absent, NA)
+  }
+}
+
+#' The columns of the responses that are covariates modelled as jointly normal
+#'
+#' @param model An `ogive_model`.
+#' @return An integer vector.
+#' @noRd
+modelled_covariates <- function(model) {
+  exogenous <- variable_roles(parse_syntax(model$syntax))$exogenous
+  variables <- model$variables
+  which(variables$kind == "continuous" & variables$name %in% exogenous)
+}
+
+#' Independent normal vectors with mean zero
+#'
+#' @param n Integer: how many.
+#' @param covariance Numeric matrix, which may be singular, as a prior's can be.
+#' @return A numeric matrix with `n` rows.
+#' @noRd
+normal_rows <- function(n, covariance) {
+  sd <- sqrt(diag(covariance))
+  spectrum <- eigen(covariance / tcrossprod(replace(sd, sd == 0, 1)), TRUE)
+  root <- spectrum$vectors %*%
+    (sqrt(pmax(spectrum$values, 0)) * t(sd * spectrum$vectors))
+  matrix(stats::rnorm(n * length(sd)), n) %*% root
+}
+
+#' Turn normal vectors into draws given some of their elements
+#'
+#' @param y Numeric matrix: a normal vector in each row.
+#' @param covariance Numeric matrix: theirs.
+#' @param given Integer vector: columns of `y`.
+#' @param values Numeric matrix: what those are to be, or `NA` if unknown.
+#' @return `y`.
+#' @noRd
+condition_rows <- function(y, covariance, given, values) {
+  if (length(given) == 0) {
+    return(y)
+  }
+  pattern <- do.call(paste, as.data.frame(is.na(values)))
+  for (rows in split(seq_len(nrow(y)), pattern)) {
+    known <- !is.na(values[rows[1], ])
+    if (!any(known)) next
+    at <- given[known]
+    weights <- solve(
+      covariance[at, at], covariance[at, , drop = FALSE],
+      tol = 0
+    )
+    gap <- values[rows, known, drop = FALSE] - y[rows, at, drop = FALSE]
+    y[rows, ] <- y[rows, ] + gap %*% weights
+    y[rows, at] <- values[rows, known]
+  }
+  y
+}

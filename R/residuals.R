@@ -1,0 +1,193 @@
+#' Where a model misses the data
+#'
+#' Compares correlations or two-way tables with those that the model implies, or
+#' ranks the parameters that it leaves out.
+#'
+#' @section Correlations (`"polychoric"`):
+#' One row for each pair of responses and group. `observed` is the polychoric,
+#' polyserial or Pearson correlation, estimated in two steps from everyone who
+#' answered both. `implied` is the posterior mean of the model's correlation,
+#' and `estimate` is their difference. With covariates, both are correlations
+#' given the covariates. `sd` is the standard error of `observed`, so an
+#' interval excludes zero when the data rule out the model's value. It is
+#' conservative, because the model was fitted to the same data.
+#'
+#' A table whose answers never cross, such as a 2 x 2 one with an empty cell,
+#' would give a correlation of 1 or -1. Its likelihood is multiplied by
+#' \eqn{1 - \rho^2}. A pair that the data say nothing about is `NA`, and is
+#' named in a message.
+#'
+#' @section Two-way tables (`"bivariate"`):
+#' One row for each cell of each pair's table, and, where `lhs` equals `rhs`,
+#' for each category of one item. `observed` and `expected` are counts among
+#' those who answered both, and `estimate` is their difference. `sd` and the
+#' interval are those of the observed less a replicated count. A continuous
+#' variable is cut into up to five bands of about equal size.
+#'
+#' @section Omitted parameters (`"omitted"`):
+#' One row for each cross-loading, residual covariance and direct effect of a
+#' covariate that is absent or fixed at zero in a group, and that could be
+#' identified. They are ranked by `statistic`, a score test like lavaan's
+#' modification index, which is about chi-squared on one degree of freedom if
+#' the parameter is zero. `estimate` is its expected value if it alone were
+#' freed, and `standardized` is that as a standardized path or a correlation.
+#'
+#' The residuals of [fit_indices()] are regressed, with normal-theory weights,
+#' on the derivatives of the implied statistics in the free parameters and the
+#' omitted one. `estimate` is the latter's coefficient, `sd` is its sandwich
+#' standard error, and `statistic` is their squared ratio. The expected value is
+#' a linear guess, and the largest of many statistics is large by chance: refit
+#' the model before you believe either.
+#'
+#' @inheritSection fit_indices Missing answers
+#' @param object An `ogive_fit`, from [ocfa()].
+#' @param type String: `"polychoric"`, `"bivariate"` or `"omitted"`.
+#' @param ... Must be empty.
+#' @param level Number between 0 and 1: the intervals' probability.
+#' @param ndraws Integer: the most draws to use, evenly spaced, or `NULL` for
+#'   all.
+#' @param seed Integer, or `NULL` for the fit's seed.
+#' @return A data frame with `lhs`, `rhs`, `group` (the group's number),
+#'   `estimate`, `sd`, `lower` and `upper`, and the columns described for its
+#'   type. `"bivariate"` adds `lhs_category` and `rhs_category`, the data's own
+#'   codes as text, and `"omitted"` adds lavaan's operator `op`.
+#' @seealso [fit_indices()], [predictive_p_values()]
+#' @examples
+#' model <- "f =~ x1 + x2 + x3 + x4 + x5"
+#' data <- simulate_sem(c(model, "x2 ~~ 0.5*x4"), 400, seed = 1)
+#' data <- ordinalize(data, ncat = 3, seed = 1)
+#' fit <- ocfa(model, data, ordered = TRUE, seed = 1, device = "cpu", cores = 2)
+#' residuals(fit)
+#' head(residuals(fit, type = "omitted"), 3)
+#' subset(residuals(fit, type = "bivariate"), lhs == "x2" & rhs == "x4")
+#' @importFrom stats residuals
+#' @export
+residuals.ogive_fit <- function(object, type = "polychoric", ..., level = 0.95,
+                                ndraws = 200, seed = NULL) {
+  check_no_more(..., .known = c("type", "level", "ndraws", "seed"))
+  check_choice(type, c("polychoric", "bivariate", "omitted"))
+  check_posterior(object, "residuals")
+  report <- switch(type,
+    polychoric = correlation_residuals,
+    bivariate = table_residuals,
+    omitted = omitted_parameters
+  )
+  report(
+    object$model, spaced_draws(object, ndraws), check_proportion(level),
+    report_seed(object, seed)
+  )
+}
+
+#' Observed less implied correlations
+#'
+#' @param model An `ogive_model`.
+#' @param draws Numeric matrix from [spaced_draws()].
+#' @param level Number between 0 and 1: the intervals' probability.
+#' @param seed Integer.
+#' @return A data frame, as [residuals.ogive_fit()] describes.
+#' @noRd
+correlation_residuals <- function(model, draws, level, seed) {
+  names <- model$variables$name[item_columns(model)]
+  if (length(names) < 2) {
+    abort(c(
+      "The model has one response, and so no correlations.",
+      i = "{.code type = \"bivariate\"} gives the residuals of its categories."
+    ))
+  }
+  sample <- sample_statistics(model, seed)
+  inform_unmeasured(model, sample)
+  do.call(rbind, lapply(seq_along(sample), function(g) {
+    own <- sample[[g]]
+    pairs <- which(own$layout$item > own$layout$other)
+    variances <- diag(covariance_places(own$layout))
+    first <- variances[own$layout$other[pairs]]
+    second <- variances[own$layout$item[pairs]]
+    implied <- implied_statistics(model, draws, sample, g)
+    rows <- function(x, at) x[at, , drop = FALSE]
+    implied <- rowMeans(
+      rows(implied, pairs) / sqrt(rows(implied, first) * rows(implied, second))
+    )
+    observed <- own$value[pairs]
+    influence <- rows(own$influence, pairs) -
+      observed / 2 * (rows(own$influence, first) + rows(own$influence, second))
+    data.frame(
+      lhs = names[own$layout$other[pairs]], rhs = names[own$layout$item[pairs]],
+      group = g, observed = observed, implied = implied,
+      normal_intervals(observed - implied, sqrt(rowSums(influence^2)), level)
+    )
+  }))
+}
+
+#' Observed less expected counts in the two-way tables
+#'
+#' @inheritParams correlation_residuals
+#' @return A data frame, as [residuals.ogive_fit()] describes.
+#' @noRd
+table_residuals <- function(model, draws, level, seed) {
+  tables <- two_way_tables(model)
+  observed <- count_cells(tables, model$responses)
+  expected <- 0
+  replicated <- with_optional_seed(seed, map_tables(
+    model, draws, tables, function(counts, expectation) {
+      expected <<- expected + expectation / nrow(draws)
+      counts
+    }
+  ))
+  cells <- tables$cells
+  pairs <- tables$pairs[cells$pair, ]
+  label <- function(item, category) {
+    starts <- cumsum(c(0, lengths(tables$labels)))
+    unlist(tables$labels, use.names = FALSE)[starts[item] + category]
+  }
+  result <- data.frame(
+    lhs = names(tables$labels)[pairs$first],
+    rhs = names(tables$labels)[pairs$second], group = pairs$group,
+    lhs_category = label(pairs$first, cells$first),
+    rhs_category = label(pairs$second, cells$second),
+    observed = observed, expected = expected,
+    interval_table(t(observed - do.call(cbind, replicated)), level)
+  )
+  result$estimate <- observed - expected
+  result <- result[pairs$first != pairs$second | cells$first == cells$second, ]
+  rownames(result) <- NULL
+  result
+}
+
+#' Intervals from estimates and their standard errors
+#'
+#' @param estimate,sd Numeric vectors.
+#' @inheritParams correlation_residuals
+#' @return A data frame of `estimate`, `sd`, `lower` and `upper`.
+#' @noRd
+normal_intervals <- function(estimate, sd, level) {
+  margin <- stats::qnorm((1 + level) / 2) * sd
+  data.frame(estimate, sd, lower = estimate - margin, upper = estimate + margin)
+}
+
+#' Name the items and pairs about which the data alone say nothing
+#'
+#' @param model An `ogive_model`.
+#' @param sample List from [sample_statistics()].
+#' @noRd
+inform_unmeasured <- function(model, sample) {
+  names <- model$variables$name[item_columns(model)]
+  absent <- unlist(lapply(seq_along(sample), function(g) {
+    layout <- sample[[g]]$layout
+    items <- which(lengths(sample[[g]]$information) == 0)
+    pairs <- which(
+      is.na(sample[[g]]$value) & layout$item > layout$other &
+        !layout$item %in% items & !layout$other %in% items
+    )
+    pairs <- sprintf(
+      "%s~~%s", names[layout$other[pairs]], names[layout$item[pairs]]
+    )
+    sprintf("%s%s", c(names[items], pairs), group_suffix(g))
+  }))
+  if (length(absent) > 0) {
+    inform(class = "ogive_unmeasured", c(
+      "Left out, as the data alone give no estimate: {first_few(absent)}.",
+      i = "An item must vary, and no covariate may separate its categories. A
+           pair must vary among three or more persons who answered both."
+    ))
+  }
+}

@@ -1,0 +1,181 @@
+# The statistics that a model should reproduce, as the data and the draws give
+# them. In each group they are one vector: the items' cuts, their slopes on the
+# covariates, and the lower triangle of their residual covariances. An ordinal
+# item's unit is its latent response's residual standard deviation, and a
+# continuous item's is the one in the sample.
+
+#' Each group's statistics, estimated without the model
+#'
+#' @param model An `ogive_model`.
+#' @param seed Integer: for [person_pooler()].
+#' @param most Number: about how many influence values to keep.
+#' @return A list by group of lists:
+#'   * `layout`: a data frame of each statistic's `part` (`"cut"`, `"slope"` or
+#'     `"covariance"`), `item`, and for a covariance the `other` item;
+#'   * `value`: a numeric vector, `NA` where the data give no estimate;
+#'   * `influence`: a matrix with a row for each statistic, whose [tcrossprod()]
+#'     is their sampling covariance matrix;
+#'   * `n`, the persons with an answer; each item's `unit` and `information`,
+#'     as in [sample_margin()]; and `centre` and `loadings`, which turn
+#'     uncorrelated standardized covariates into the model's.
+#' @noRd
+sample_statistics <- function(model, seed, most = 4e6) {
+  with_optional_seed(seed, lapply(seq_along(model$groups), function(g) {
+    rows <- model$group == g & has_answer(model)
+    group_statistics(
+      model$responses[rows, item_columns(model), drop = FALSE],
+      model$variables$categories[item_columns(model)],
+      model$responses[rows, covariate_columns(model), drop = FALSE],
+      most / length(model$groups)
+    )
+  }))
+}
+
+#' @inheritParams sample_statistics
+#' @param y,x Numeric matrices: persons by items, and by covariates.
+#' @param categories Integer vector: 0 for continuous items, which come first.
+#' @return One element of the list of [sample_statistics()].
+#' @noRd
+group_statistics <- function(y, categories, x, most) {
+  n <- nrow(y)
+  decomposition <- qr(cbind(1, x))
+  basis <- sqrt(n) *
+    qr.Q(decomposition)[, seq_len(decomposition$rank)[-1], drop = FALSE]
+  # Equal covariates must give equal rows, whatever the rounding.
+  basis <- round(basis, 10)
+  margins <- lapply(seq_along(categories), function(j) {
+    sample_margin(y[, j], categories[j], basis)
+  })
+  layout <- statistic_layout(categories, ncol(basis))
+  pool <- person_pooler(n, max(500, most %/% nrow(layout)))
+  value <- rep(NA_real_, nrow(layout))
+  influence <- matrix(0, nrow(layout), length(pool(numeric(n))))
+
+  usable <- which(lengths(margins) > 0)
+  for (j in usable) {
+    margin <- margins[[j]]
+    own <- which(layout$item == j & layout$other %in% c(NA, j))
+    value[own] <- c(margin$cuts, margin$slopes, if (categories[j]) NA else 1)
+    influence[own[!is.na(value[own])], ] <- t(pool(margin$influence))
+  }
+  pairs <- layout$item > layout$other &
+    layout$item %in% usable & layout$other %in% usable
+  for (k in which(pairs)) {
+    pair <- sample_covariance(
+      margins[[layout$other[k]]], margins[[layout$item[k]]]
+    )
+    if (!is.null(pair)) {
+      value[k] <- pair$estimate
+      influence[k, ] <- pool(pair$influence)
+    }
+  }
+  list(
+    layout = layout, value = value, influence = influence, n = n,
+    unit = vapply(margins, function(margin) margin$unit %||% NA_real_, 0),
+    information = lapply(margins, `[[`, "information"),
+    centre = colMeans(x), loadings = crossprod(x, basis) / n
+  )
+}
+
+#' The order of one group's statistics
+#'
+#' @inheritParams group_statistics
+#' @param covariates Integer: how many there are.
+#' @return The `layout` of [sample_statistics()].
+#' @noRd
+statistic_layout <- function(categories, covariates) {
+  items <- seq_along(categories)
+  cuts <- rep(items, pmax(categories - 1, 1))
+  slopes <- rep(items, covariates)
+  cells <- which(lower.tri(diag(length(items)), diag = TRUE), arr.ind = TRUE)
+  sizes <- c(length(cuts), length(slopes), nrow(cells))
+  data.frame(
+    part = rep(c("cut", "slope", "covariance"), sizes),
+    item = c(cuts, slopes, cells[, 1]),
+    other = c(rep(NA, sizes[1] + sizes[2]), cells[, 2])
+  )
+}
+
+#' A correlation as a covariance, which varies with a continuous item's variance
+#'
+#' @inheritParams sample_correlation
+#' @return As [sample_correlation()].
+#' @noRd
+sample_covariance <- function(first, second) {
+  pair <- sample_correlation(first, second)
+  for (margin in list(first, second)) {
+    if (!is.null(pair) && !is.na(margin$unit)) {
+      pair$influence <- pair$influence +
+        pair$estimate / 2 * margin$influence[, ncol(margin$influence)]
+    }
+  }
+  pair
+}
+
+#' A function that adds up persons' influences in pools, to bound the memory
+#'
+#' With random signs, sums of squares and products keep their expectations.
+#'
+#' @param n Integer: the number of persons.
+#' @param pools Integer: the most pools.
+#' @return A function of a vector or matrix by persons, giving one by pools.
+#' @noRd
+person_pooler <- function(n, pools) {
+  if (n <= pools) {
+    return(identity)
+  }
+  signs <- sample(c(-1, 1), n, replace = TRUE)
+  pool <- rep_len(seq_len(pools), n)
+  function(x) rowsum(signs * x, pool, reorder = FALSE)
+}
+
+#' The statistics that draws imply for one group
+#'
+#' @param model An `ogive_model`.
+#' @param draws Numeric matrix: draws by free rows of the table.
+#' @param sample List from [sample_statistics()].
+#' @param group Integer: the group's number.
+#' @return A numeric matrix: statistics by draws.
+#' @noRd
+implied_statistics <- function(model, draws, sample, group) {
+  moments_of <- implied_moments(model, group)
+  own <- sample[[group]]
+  items <- item_columns(model)
+  continuous <- sum(model$variables$kind == "continuous")
+  owner <- own$layout$item[own$layout$part == "cut"]
+  triangle <- lower.tri(diag(length(items)), diag = TRUE)
+  vapply(seq_len(nrow(draws)), function(i) {
+    moments <- moments_of(draws[i, ])
+    covariance <- moments$conditional[items, items, drop = FALSE]
+    slopes <- moments$slopes[items, , drop = FALSE]
+    unit <- ifelse(is.na(own$unit), sqrt(diag(covariance)), own$unit)
+    mean <- moments$origin[items] + slopes %*% own$centre
+    cuts <- c(numeric(continuous), unlist(moments$thresholds, FALSE, FALSE))
+    c(
+      (cuts - mean[owner]) / unit[owner], slopes %*% own$loadings / unit,
+      (covariance / tcrossprod(unit))[triangle]
+    )
+  }, numeric(nrow(own$layout)))
+}
+
+#' The covariances among a group's statistics, as a symmetric matrix
+#'
+#' @param statistics Numeric vector.
+#' @param layout Data frame from [statistic_layout()].
+#' @return A numeric matrix: items by items.
+#' @noRd
+covariance_part <- function(statistics, layout) {
+  places <- covariance_places(layout)
+  array(statistics[places], dim(places))
+}
+
+#' @inheritParams covariance_part
+#' @return An integer matrix: where each covariance is among the statistics.
+#' @noRd
+covariance_places <- function(layout) {
+  at <- which(layout$part == "covariance")
+  places <- diag(max(layout$item))
+  places[cbind(layout$item[at], layout$other[at])] <- at
+  places[cbind(layout$other[at], layout$item[at])] <- at
+  places
+}
