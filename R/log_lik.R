@@ -10,8 +10,9 @@
 #' estimate, whose error is then multiplied by their number. So by default each
 #' pattern of answers starts with 16 samples, and those that add most to the
 #' error get more, until a draw's summed log-likelihood has a standard error of
-#' 0.05. In large problems the work stops earlier, at about 48 samples a person,
-#' or at up to 16 times that while the standard error is over 1.
+#' 0.05. In large problems the work stops earlier, at 24 samples a person (64
+#' with up to two factors), or at up to 16 times that while the standard error is
+#' over 1.
 #'
 #' The error is measured on a few draws and is always reported. It lowers
 #' `elpd_loo` and raises `p_loo` by about `bias`, the sum of the persons' error
@@ -92,7 +93,7 @@ likelihood_plan <- function(fit, persons, draws, samples, seed, cores) {
     allot_samples(
       count[answered],
       function(which, samples) variances(answered[which], samples, plan$seed),
-      budget = max(48 * sum(count), 5e5 / length(item_columns(persons)))
+      sample_budget(persons)
     )
   } else {
     2^ceiling(log2(check_count(samples, 4, 65536)))
@@ -109,6 +110,19 @@ likelihood_plan <- function(fit, persons, draws, samples, seed, cores) {
     samples = sum(plan$samples) / max(1, length(answered))
   )
   plan
+}
+
+#' The samples to spend on all patterns together, at one draw
+#'
+#' With one or two factors the error falls so steeply that a few more samples
+#' all but remove it.
+#'
+#' @param model An `ogive_model`.
+#' @return A number.
+#' @noRd
+sample_budget <- function(model) {
+  each <- if (sum(model$variables$kind == "latent") <= 2) 64 else 24
+  max(each * length(model$group), 5e5 / length(item_columns(model)))
 }
 
 #' Double the samples of the patterns where that removes most error for its cost

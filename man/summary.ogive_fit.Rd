@@ -47,15 +47,24 @@ size, the priors, and the posterior medians?}
 
 \item{print}{Logical: if \code{FALSE}, the result is returned invisibly.}
 
-\item{standardized, std.nox, rsquare, fit.measures, postmode, bf}{Arguments of
-blavaan's that are not supported, and must be \code{FALSE}.}
+\item{standardized}{Logical: add the columns \code{Std.lv} and \code{Std.all}? They are
+posterior means; \code{\link[=standardized]{standardized()}} defines them and gives their intervals.}
+
+\item{std.nox}{Logical: add those two and \code{Std.nox}?}
+
+\item{rsquare}{Logical: add the R-squared of each dependent variable?}
+
+\item{fit.measures, postmode, bf}{Arguments of blavaan's that are not
+supported, and must be \code{FALSE}. For the first, see \code{\link[=fit_indices]{fit_indices()}}.}
 }
 \value{
 An object of class \code{ogive_summary}. Its element \code{estimates}, which
 \code{\link[=as.data.frame]{as.data.frame()}} returns too, has a row for each fixed, free and \verb{:=}
 parameter, whatever is printed: \code{lhs}, \code{op}, \code{rhs}, \code{group} (0 for \verb{:=}),
 \code{label}, \code{name} (as in the draws), \code{fixed}, \code{estimate}, \code{sd}, \code{lower},
-\code{upper}, \code{median}, \code{rhat}, \code{ess_bulk}, \code{ess_tail} and \code{prior}.
+\code{upper}, \code{median}, \code{rhat}, \code{ess_bulk}, \code{ess_tail} and \code{prior}. If they
+are asked for, it also has the columns \code{std.lv}, \code{std.all} and \code{std.nox},
+and a row for each R-squared, whose \code{op} is \code{"r2"}.
 }
 \description{
 Prints the estimates in lavaan's layout, with blavaan's columns. \code{Estimate}
@@ -67,6 +76,6 @@ parameters are summarized from their own draws.
 \examples{
 data <- ordinalize(simulate_sem("f =~ a + b + c + d", 300, seed = 1), 5)
 fit <- ocfa("f =~ a + b + c + d", data, TRUE, device = "cpu", cores = 2)
-summary(fit, level = 0.9, priors = FALSE)
+summary(fit, level = 0.9, priors = FALSE, standardized = TRUE)
 head(as.data.frame(summary(fit)))
 }

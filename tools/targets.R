@@ -2,9 +2,9 @@
 #
 #   Rscript tools/targets.R [OPTION...] SECTION...
 #
-# Sections: bfi published devices peer pass convergence variants scale million
-# spi. Each runs in a process of its own, so that it has its own peak memory
-# and can fork before OpenCL is used.
+# Sections: bfi loo published devices peer pass convergence variants scale
+# million spi. Each runs in a process of its own, so that it has its own peak
+# memory and can fork before OpenCL is used.
 #
 #   --device=NAME      the device under test (gpu)
 #   --cores=N          threads, or forks (all cores)
@@ -164,14 +164,33 @@ label <- internal$cell_label
 
 sections <- list()
 
-sections$bfi <- function() {
+bfi_problem <- function() {
   traits <- c("A", "C", "E", "N", "O")
   keys <- sapply(traits, paste0, 1:5, simplify = FALSE)
-  problem <- keyed_problem(keys, dataset("bfi", "psych")$bfi)
+  keyed_problem(keys, dataset("bfi", "psych")$bfi)
+}
+
+sections$bfi <- function() {
   show(
     "R-hat <= 1.01, ESS >= 1,000, <= 60 s (2 cores) or 10 s (GPU), <= 500 MB",
-    fit_row(problem, device = device, cores = cores)
+    fit_row(bfi_problem(), device = device, cores = cores)
   )
+}
+
+sections$loo <- function() {
+  problem <- bfi_problem()
+  arguments <- list(seed = 1, device = device, cores = cores)
+  fit_s <- system.time(fit <- do.call(ocfa, c(
+    list(problem$syntax, problem$data, ordered = TRUE), arguments,
+    if (tiny) list(sample = 50)
+  )))[["elapsed"]]
+  timed <- function(f) internal$observe(do.call(f, c(list(fit), arguments)))
+  criterion <- timed(loo::loo)
+  show("loo() on bfi: <= 2x the fit's time, <= 1 GB", data.frame(
+    fit_s, loo_s = criterion$total_seconds, peak_mb = peak_memory(),
+    elpd_se = criterion$value$estimates["elpd_loo", "SE"],
+    t(criterion$value$integration), predict_s = timed(predict)$total_seconds
+  ))
 }
 
 sections$published <- function() {
