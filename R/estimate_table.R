@@ -1,0 +1,67 @@
+# The table of estimates behind `summary()` and `tidy()`.
+
+#' Describe every fixed, free and defined parameter
+#'
+#' @param model An `ogive_model`.
+#' @return A data frame of `lhs`, `op`, `rhs`, `group`, `label` and `name`.
+#' @noRd
+parameter_rows <- function(model) {
+  table <- model$table
+  defined <- model$defined
+  each <- function(value) rep(value, nrow(defined))
+  data.frame(
+    lhs = c(table$lhs, defined$name), op = c(table$op, each(":=")),
+    rhs = c(table$rhs, defined$expression), group = c(table$group, each(0L)),
+    label = c(table$label, each("")), name = c(table$name, defined$name)
+  )
+}
+
+#' The estimates of every fixed, free and defined parameter
+#'
+#' @param fit An `ogive_fit`.
+#' @inheritParams summary.ogive_fit
+#' @return A data frame, as [summary.ogive_fit()] describes.
+#' @noRd
+estimate_table <- function(fit, level, hpd) {
+  table <- fit$model$table
+  each <- function(value) rep(value, nrow(fit$model$defined))
+  rows <- parameter_rows(fit$model)
+  rows$fixed <- c(table$parameter == 0, each(FALSE))
+  statistics <- data.frame(
+    t(apply(pooled_draws(fit), 2, describe_draws, level, hpd)),
+    fit$diagnostics[-1]
+  )
+  statistics <- statistics[replace(cumsum(!rows$fixed), rows$fixed, NA), ]
+  statistics$estimate[rows$fixed] <- table$value[table$parameter == 0]
+  statistics$prior <- c(table$prior, each(""))
+  data.frame(rows, statistics, row.names = NULL)
+}
+
+#' Summarize the draws of one variable
+#'
+#' @param x Numeric vector. A definition such as `sqrt(a)` may hold `NaN`.
+#' @inheritParams summary.ogive_fit
+#' @return A named numeric vector.
+#' @noRd
+describe_draws <- function(x, level, hpd) {
+  if (anyNA(x)) x <- NA_real_
+  probs <- c((1 - level) / 2, (1 + level) / 2, 0.5)
+  cuts <- stats::quantile(x, probs, names = FALSE, na.rm = TRUE)
+  if (hpd) cuts[1:2] <- shortest_interval(x, level)
+  c(
+    estimate = mean(x), sd = stats::sd(x), lower = cuts[1], upper = cuts[2],
+    median = cuts[3]
+  )
+}
+
+#' The shortest interval that holds a share of the draws
+#'
+#' @inheritParams describe_draws
+#' @return Two numbers.
+#' @noRd
+shortest_interval <- function(x, level) {
+  x <- sort(x, na.last = TRUE)
+  span <- ceiling(level * length(x)) - 1
+  starts <- seq_len(length(x) - span)
+  x[order(x[starts + span] - x[starts])[1] + c(0, span)]
+}
