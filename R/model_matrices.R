@@ -132,8 +132,7 @@ lisrel_matrices <- function(model, group) {
   x <- covariate_columns(model)
   eta <- structural_variables(model)
   measured <- !y %in% eta
-  cuts <- lengths(model$codes) - 1L
-  cut_names <- sprintf("%s|t%d", rep(names(model$codes), cuts), sequence(cuts))
+  cut_names <- threshold_names(model)
 
   function(draw) {
     moments <- moments_of(draw)
@@ -151,4 +150,14 @@ lisrel_matrices <- function(model, group) {
       mu = moments$origin[y], slopes = part("slopes", y, seq_along(x))
     )
   }
+}
+
+#' The names of one group's thresholds, in the order of [implied_moments()]
+#'
+#' @param model An `ogive_model`.
+#' @return A character vector.
+#' @noRd
+threshold_names <- function(model) {
+  cuts <- lengths(model$codes) - 1L
+  sprintf("%s|t%d", rep(names(model$codes), cuts), sequence(cuts))
 }

@@ -52,7 +52,7 @@ omitted_parameters <- function(model, draws, level, seed) {
 omitted_rows <- function(model, point) {
   table <- model$table
   variables <- model$variables
-  covariates <- c(covariate_columns(model), modelled_covariates(model))
+  covariates <- exogenous_columns(model)
   responses <- setdiff(item_columns(model), covariates)
   factors <- which(variables$kind == "latent")
   indicators <- intersect(responses, table$row[table$op == "=~"])
@@ -73,7 +73,7 @@ omitted_rows <- function(model, point) {
   rows$name <- paste0(rows$lhs, rows$op, rows$rhs)
   rows <- locate_rows(rows, variables)
   place <- function(x) paste(x$kind, x$row, x$col, x$group)
-  present <- place(table[table$parameter > 0 | table$value != 0, ])
+  present <- place(table[is_live(table), ])
 
   do.call(rbind, lapply(seq_along(model$groups), function(g) {
     moments <- implied_moments(model, g)(point)

@@ -66,6 +66,7 @@ residuals.ogive_fit <- function(object, type = "polychoric", ..., level = 0.95,
                                 ndraws = 200, seed = NULL) {
   check_no_more(..., .known = c("type", "level", "ndraws", "seed"))
   check_choice(type, c("polychoric", "bivariate", "omitted"))
+  check_proportion(level)
   check_posterior(object, "residuals")
   report <- switch(type,
     polychoric = correlation_residuals,
@@ -73,8 +74,7 @@ residuals.ogive_fit <- function(object, type = "polychoric", ..., level = 0.95,
     omitted = omitted_parameters
   )
   report(
-    object$model, spaced_draws(object, ndraws), check_proportion(level),
-    report_seed(object, seed)
+    object$model, spaced_draws(object, ndraws), level, report_seed(object, seed)
   )
 }
 

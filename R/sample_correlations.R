@@ -5,8 +5,11 @@
 #'
 #' @param first,second Lists from [sample_margin()]; a continuous item is first.
 #' @return `NULL` unless both items vary among three or more persons who
-#'   answered both. Otherwise a list of the `estimate` and each person's
-#'   `influence` on it, which includes that through the margins.
+#'   answered both. Otherwise a list of the `estimate`; each person's
+#'   `influence` on it, which includes that through the margins; and `wlsmv`,
+#'   the factor by which WLSMV's influence differs. For two ordinal items it
+#'   takes the sum of the squared scores for the information, which is right only
+#'   if their latent responses are normal.
 #' @noRd
 sample_correlation <- function(first, second) {
   both <- which(!is.na(first$upper) & !is.na(second$upper))
@@ -33,11 +36,14 @@ sample_correlation <- function(first, second) {
   influence <- spread(root$score) +
     drop(through(first, d[[1]], d[[2]]) + through(second, d[[3]], d[[4]]))
   influence <- influence / root$information
+  wlsmv <- 1
   if (root$penalized) {
     # The empty cells hold most of the variance, and no person stands for them.
     influence <- influence / sqrt(sum(influence^2) * root$information)
+  } else if (all(ordinal)) {
+    wlsmv <- root$information / sum(root$score[cell]^2)
   }
-  list(estimate = root$estimate, influence = influence)
+  list(estimate = root$estimate, influence = influence, wlsmv = wlsmv)
 }
 
 #' Solve a pair's likelihood equation by Newton's method within a bracket

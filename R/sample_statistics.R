@@ -14,7 +14,8 @@
 #'     `"covariance"`), `item`, and for a covariance the `other` item;
 #'   * `value`: a numeric vector, `NA` where the data give no estimate;
 #'   * `influence`: a matrix with a row for each statistic, whose [tcrossprod()]
-#'     is their sampling covariance matrix;
+#'     is their sampling covariance matrix, and `wlsmv`, each row's factor from
+#'     [sample_correlation()];
 #'   * `n`, the persons with an answer; each item's `unit` and `information`,
 #'     as in [sample_margin()]; and `centre` and `loadings`, which turn
 #'     uncorrelated standardized covariates into the model's.
@@ -49,6 +50,7 @@ group_statistics <- function(y, categories, x, most) {
   layout <- statistic_layout(categories, ncol(basis))
   pool <- person_pooler(n, max(500, most %/% nrow(layout)))
   value <- rep(NA_real_, nrow(layout))
+  wlsmv <- rep(1, nrow(layout))
   influence <- matrix(0, nrow(layout), length(pool(numeric(n))))
 
   usable <- which(lengths(margins) > 0)
@@ -66,11 +68,12 @@ group_statistics <- function(y, categories, x, most) {
     )
     if (!is.null(pair)) {
       value[k] <- pair$estimate
+      wlsmv[k] <- pair$wlsmv
       influence[k, ] <- pool(pair$influence)
     }
   }
   list(
-    layout = layout, value = value, influence = influence, n = n,
+    layout = layout, value = value, influence = influence, wlsmv = wlsmv, n = n,
     unit = vapply(margins, function(margin) margin$unit %||% NA_real_, 0),
     information = lapply(margins, `[[`, "information"),
     centre = colMeans(x), loadings = crossprod(x, basis) / n
@@ -158,19 +161,10 @@ implied_statistics <- function(model, draws, sample, group) {
   }, numeric(nrow(own$layout)))
 }
 
-#' The covariances among a group's statistics, as a symmetric matrix
+#' Where each covariance is among a group's statistics
 #'
-#' @param statistics Numeric vector.
 #' @param layout Data frame from [statistic_layout()].
-#' @return A numeric matrix: items by items.
-#' @noRd
-covariance_part <- function(statistics, layout) {
-  places <- covariance_places(layout)
-  array(statistics[places], dim(places))
-}
-
-#' @inheritParams covariance_part
-#' @return An integer matrix: where each covariance is among the statistics.
+#' @return A symmetric matrix of positions: items by items.
 #' @noRd
 covariance_places <- function(layout) {
   at <- which(layout$part == "covariance")

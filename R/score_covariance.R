@@ -83,11 +83,11 @@ score_covariance <- function(x, y, rho) {
 summed_covariances <- function(scores, correlations, parallel) {
   total <- 0
   for (i in seq_along(scores)) {
-    with <- function(j) {
+    paired <- function(j) {
       score_covariance(scores[[i]], scores[[j]], correlations[, i, j])
     }
-    total <- total + if (parallel) with(i) else scores[[i]]$variance
-    for (j in seq_len(i - 1)) total <- total + 2 * with(j)
+    total <- total + if (parallel) paired(i) else scores[[i]]$variance
+    for (j in seq_len(i - 1)) total <- total + 2 * paired(j)
   }
   total
 }

@@ -12,6 +12,7 @@ standardized_types <- c("std.lv", "std.all", "std.nox")
 #' The variances are those that the model implies in each group, with covariates
 #' varying as they do in its rows (with the divisor N). A covariance becomes the
 #' correlation of the two residuals. Tied parameters need not stay equal.
+#' A factor keeps its direction, which a reverse-keyed marker turns round.
 #'
 #' The `:=` parameters are computed again from the rescaled values. A label that
 #' several parameters share stands for the first of them. A label on a fixed
@@ -126,9 +127,18 @@ draw_scales <- function(model, draws) {
       )
     })
   })
+  c(list(values = row_values(model, draws)), do.call(Map, c(cbind, groups)))
+}
+
+#' Put the fixed values among the draws of the free ones
+#'
+#' @inheritParams draw_scales
+#' @return A numeric matrix: draws by rows of the table.
+#' @noRd
+row_values <- function(model, draws) {
   values <- matrix(model$table$value, nrow(draws), nrow(model$table), TRUE)
   values[, model$table$parameter > 0] <- draws
-  c(list(values = values), do.call(Map, c(cbind, groups)))
+  values
 }
 
 #' The parameters after each variable is divided by a number
@@ -173,8 +183,7 @@ standardized_solution <- function(model, point, type) {
   kept <- switch(type,
     std.all = FALSE,
     std.lv = variables$kind != "latent",
-    std.nox = variables$name %in%
-      variable_roles(parse_syntax(model$syntax))$exogenous
+    std.nox = seq_len(nrow(variables)) %in% exogenous_columns(model)
   )
   deviations <- function(variances) {
     variances[, rep_len(kept, ncol(variances))] <- 1

@@ -1,5 +1,6 @@
 # The tables of all pairs of items, as one vector of cells. An item paired with
-# itself has its own frequencies on the diagonal.
+# itself has its own frequencies on the diagonal. Modelled covariates have no
+# tables among themselves, because replicates keep their values.
 
 #' The layout of a model's two-way tables
 #'
@@ -17,6 +18,8 @@ two_way_tables <- function(model) {
   labels <- category_labels(model, bands)
   sizes <- unname(lengths(labels))
   at <- which(lower.tri(diag(length(sizes)), diag = TRUE), arr.ind = TRUE)
+  given <- exogenous_columns(model)
+  at <- at[!(at[, 1] %in% given & at[, 2] %in% given), , drop = FALSE]
   groups <- seq_along(model$groups)
   pairs <- data.frame(
     first = rep(at[, 2], length(groups)), second = rep(at[, 1], length(groups)),
@@ -163,7 +166,7 @@ map_tables <- function(model, draws, tables, f) {
   expected <- function(i) totals * probabilities_at(draws[i, ])
   each <- seq_len(nrow(draws))
   ratio <- 1
-  if (length(c(covariate_columns(model), modelled_covariates(model))) > 0) {
+  if (length(exogenous_columns(model)) > 0) {
     total <- function(g) Reduce(function(sum, i) sum + g(i), each, 0.5)
     ratio <- total(replicated) / total(expected)
   }

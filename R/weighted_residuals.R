@@ -1,132 +1,4 @@
-# The model as a linear regression of the sample's statistics on the parameters,
-# near the posterior's centre, and the weights that measure its residuals.
-
-#' A model's residuals and derivatives
-#'
-#' @param model An `ogive_model`.
-#' @param draws Numeric matrix from [spaced_draws()].
-#' @param seed Integer.
-#' @return A list of
-#'   * `sample`, from [sample_statistics()];
-#'   * `implied`: by group, a matrix of statistics by draws, and `centre`, its
-#'     row means;
-#'   * `point`: the free rows' posterior medians;
-#'   * `slopes`: by group, a matrix of statistics by distinct parameters. Each
-#'     column is the change for a small step from `point`;
-#'   * `prior`: the like for [prior_deviations()];
-#'   * `locates`: which parameters are thresholds or intercepts with no
-#'     approximate tie.
-#' @noRd
-linearize_fit <- function(model, draws, seed) {
-  sample <- sample_statistics(model, seed)
-  inform_unmeasured(model, sample)
-  implied <- lapply(seq_along(sample), function(g) {
-    implied_statistics(model, draws, sample, g)
-  })
-  point <- apply(draws, 2, stats::median)
-  free <- model$table[model$table$parameter > 0, ]
-  first <- !duplicated(free$parameter)
-  shifts <- small_steps(free, variable_sds(model, point))[first] *
-    outer(free$parameter[first], free$parameter, "==")
-  deviations <- prior_deviations(model)
-  list(
-    sample = sample, implied = implied, centre = lapply(implied, rowMeans),
-    point = point, slopes = statistic_slopes(model, point, shifts, sample),
-    prior = central_change(deviations, point, shifts),
-    locates = (free$kind %in% c("threshold", "intercept") & !free$anchor)[first]
-  )
-}
-
-#' Every variable's standard deviation, or 1 for a constant
-#'
-#' @param model An `ogive_model`.
-#' @param point Numeric vector: a value for each free row of the table.
-#' @param part String: `"covariance"` for the variables' own, or `"residual"`
-#'   for their disturbances'.
-#' @return A numeric matrix: variables by groups.
-#' @noRd
-variable_sds <- function(model, point, part = "covariance") {
-  variances <- do.call(cbind, lapply(seq_along(model$groups), function(g) {
-    diag(implied_moments(model, g)(point)[[part]])
-  }))
-  sqrt(replace(variances, variances <= 0, 1))
-}
-
-#' The values of parameters whose standardized values are 1
-#'
-#' @param rows Data frame with the table's `kind`, `row`, `col` and `group`.
-#' @param sds Numeric matrix from [variable_sds()].
-#' @return A numeric vector.
-#' @noRd
-natural_units <- function(rows, sds) {
-  power <- (rows$kind == "covariance") - (rows$kind == "path")
-  other <- ifelse(power == 0, 1L, rows$col)
-  sds[cbind(rows$row, rows$group)] * sds[cbind(other, rows$group)]^power
-}
-
-#' @inheritParams natural_units
-#' @return A numeric vector: steps for central differences.
-#' @noRd
-small_steps <- function(rows, sds) 1e-5 * natural_units(rows, sds)
-
-#' Half of a function's change from one side of a point to the other
-#'
-#' @param f Function of a matrix with a point in each row, which gives a matrix
-#'   with a column for each.
-#' @param point Numeric vector.
-#' @param shifts Numeric matrix with a small step in each row.
-#' @return A numeric matrix with a column for each step. Rounding error is made
-#'   zero, so that it is not taken for a direction.
-#' @noRd
-central_change <- function(f, point, shifts) {
-  change <- (f(t(point + t(shifts))) - f(t(point - t(shifts)))) / 2
-  replace(change, abs(change) < 1e-14, 0)
-}
-
-#' How the implied statistics change with small steps
-#'
-#' @inheritParams central_change
-#' @param model An `ogive_model`.
-#' @param sample List from [sample_statistics()].
-#' @return A list by group of numeric matrices: statistics by steps.
-#' @noRd
-statistic_slopes <- function(model, point, shifts, sample) {
-  group <- model$table$group[model$table$parameter > 0]
-  lapply(seq_along(sample), function(g) {
-    slopes <- matrix(0, length(sample[[g]]$value), nrow(shifts))
-    moves <- rowSums(shifts[, group == g, drop = FALSE]) != 0
-    slopes[, moves] <- central_change(
-      function(points) implied_statistics(model, points, sample, g),
-      point, shifts[moves, , drop = FALSE]
-    )
-    slopes
-  })
-}
-
-#' A function that gives the normal priors' arguments, in standard deviations
-#'
-#' It covers paths and approximate ties, whose priors may be tight enough to act
-#' as constraints. Those of thresholds are on the logarithms of their gaps.
-#'
-#' @param model An `ogive_model`.
-#' @return A function for [central_change()].
-#' @noRd
-prior_deviations <- function(model) {
-  table <- model$table
-  rows <- which(
-    table$anchor > 0 | (table$kind == "path" & table$family == "normal")
-  )
-  later <- which(table$kind == "threshold" & table$col > 1)
-  place <- function(col) paste(table$kind, table$group, table$row, col)
-  earlier <- match(place(table$col - 1L)[later], place(table$col))
-  function(points) {
-    values <- matrix(table$value, nrow(table), nrow(points))
-    values[table$parameter > 0, ] <- t(points)
-    values[later, ] <- log(abs(values[later, ] - values[earlier, ]))
-    anchors <- rbind(0, values)[table$anchor[rows] + 1, , drop = FALSE]
-    (values[rows, , drop = FALSE] - anchors) / table$prior_b[rows]
-  }
-}
+# The weights that measure a linearized fit's residuals.
 
 #' Observed less implied statistics, and zero where there is no observed one
 #'
@@ -155,7 +27,7 @@ normal_weights <- function(own, centre) {
   layout <- own$layout
   places <- covariance_places(layout)
   size <- nrow(places)
-  whiten <- t(backsolve(chol(covariance_part(centre, layout)), diag(size)))
+  whiten <- t(backsolve(chol(matrix(centre[c(places)], size)), diag(size)))
   cuts <- which(layout$part == "cut" & !is.na(own$value))
   cut_root <- cut_weights(own$information, layout$item[cuts], whiten)
   slopes <- layout$part == "slope"
@@ -190,7 +62,8 @@ cut_weights <- function(information, owner, whiten) {
     to_means[j, own] <- shift / sum(shift)
     shape[own, own] <- information[[j]] - tcrossprod(shift) / sum(shift)
   }
-  if (length(owner) == 0) shape else chol(shape + crossprod(whiten %*% to_means))
+  weights <- shape + crossprod(whiten %*% to_means)
+  if (length(owner) == 0) weights else chol(weights)
 }
 
 #' The weights of diagonally weighted least squares

@@ -5,7 +5,7 @@ fit_at <- function(model, values = start_of(model)) { # nolint: object_usage_lin
   draws <- rbind(values)[, names(free_parameters(model)), drop = FALSE]
   draws <- cbind(draws, defined_draws(model, draws))
   structure(class = "ogive_fit", list(
-    model = model,
+    model = model, settings = list(prisamp = FALSE, seed = 1L),
     draws = array(
       draws, c(nrow(draws), 1, ncol(draws)),
       list(iteration = NULL, chain = NULL, variable = colnames(draws))

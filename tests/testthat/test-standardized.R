@@ -105,3 +105,23 @@ test_that("bad arguments, and a model with nothing to explain, are refused", {
   expect_refusal(standardized(fit, level = 95), "level")
   expect_refusal(standardized(fit$model), "must come from")
 })
+
+test_that("every kind of model has every scale, or is told why not", {
+  for (kind in names(model_kinds)) {
+    fit <- kind_fit(kind)
+    for (type in c(standardized_types, "delta", "rsquare")) {
+      expect_false(anyNA(standardized(fit, type, ndraws = 5)), label = kind)
+    }
+    if (kind %in% c("continuous", "no_factor")) {
+      expect_refusal(standardized(fit, "irt"), "No item")
+    } else {
+      expect_false(anyNA(suppressMessages(standardized(fit, "irt", ndraws = 5))))
+    }
+    if (kind == "no_factor") {
+      expect_refusal(omega_reliability(fit), "needs a factor")
+    } else {
+      omega <- omega_reliability(fit, ndraws = 5)
+      expect_true(all(omega$lower > 0 & omega$upper < 1), label = kind)
+    }
+  }
+})

@@ -1,0 +1,109 @@
+survey <- survey_data(300)
+
+test_that("correlation residuals are lavaan's at its estimates", {
+  twins <- lavaan_twins(
+    "f =~ x1 + x2 + x3 + x4 + y", survey, paste0("x", 1:4),
+    group = "group"
+  )
+  ours <- residuals(twins$fit, level = 0.9)
+  expect_equal(nrow(ours), 20)
+  pick <- function(what) {
+    matrices <- lavaan::lavInspect(twins$theta, what)
+    mapply(
+      function(g, a, b) cov2cor(unclass(matrices[[g]]$cov))[a, b],
+      ours$group, ours$lhs, ours$rhs
+    )
+  }
+  expect_figure(
+    "residuals", abs(ours$estimate - pick("sampstat") + pick("implied")), 1e-5
+  )
+  expect_equal(ours$upper - ours$estimate, qnorm(0.95) * ours$sd)
+})
+
+test_that("a Pearson correlation has its textbook standard error", {
+  data <- simulate_sem("a ~~ 0.6*b", 20000, seed = 1)
+  ours <- residuals(fit_at(ogive_model("a ~~ b", data)))
+  r <- cor(data$a, data$b)
+  expect_equal(ours$observed, r, tolerance = 1e-6)
+  expect_equal(ours$sd, (1 - r^2) / sqrt(20000), tolerance = 0.03)
+})
+
+test_that("bivariate residuals count the data's own categories", {
+  survey$x1 <- ordered(letters[survey$x1], letters[5:1])
+  survey$x2[1:50] <- NA
+  fit <- fit_at(ogive_model("f =~ x1 + x2 + x3", survey, TRUE))
+  cells <- residuals(fit, "bivariate")
+  pair <- cells[cells$lhs == "x1" & cells$rhs == "x2", ]
+  counts <- table(survey$x1, survey$x2)
+  expect_equal(
+    pair$observed, counts[cbind(pair$lhs_category, pair$rhs_category)]
+  )
+  expect_equal(sum(pair$expected), 550, tolerance = 1e-6)
+  own <- cells[cells$lhs == "x2" & cells$rhs == "x2", ]
+  expect_equal(own$observed, c(table(survey$x2)), ignore_attr = TRUE)
+})
+
+test_that("score tests and expected changes are lavaan's for normal data", {
+  data <- simulate_sem(
+    "f =~ a + b + c + 0.15*d; g =~ d + e + h; f ~~ 0.3*g", 5000,
+    seed = 1
+  )
+  twins <- lavaan_twins("f =~ a + b + c; g =~ d + e + h", data, NULL)
+  theirs <- lavaan::modindices(
+    lavaan::cfa("f =~ a + b + c; g =~ d + e + h", data)
+  )
+  ours <- residuals(twins$fit, "omitted")
+  expect_equal(nrow(ours), nrow(theirs))
+  both <- merge(ours, theirs, c("lhs", "op", "rhs"))
+  expect_equal(nrow(both), nrow(ours))
+  expect_figure("expected changes", abs(both$estimate - both$epc), 1e-4)
+  expect_figure("expected changes", abs(both$standardized - both$sepc.all), 1e-4)
+  # Sandwich standard errors differ from normal theory's by sampling error.
+  expect_figure("score tests", abs(both$statistic / both$mi - 1), 0.15)
+})
+
+test_that("each sort of omitted parameter comes first, with about its value", {
+  model <- "f =~ x1 + x2 + x3 + x4; g =~ x5 + x6 + x7 + x8; f + g ~ u"
+  population <- "f =~ x1 + x2 + x3 + x4; g =~ x5 + x6 + x7 + x8; f + g ~ 0.5*u"
+  planted <- list(c("f", "=~", "x6"), c("x2", "~~", "x7"), c("x3", "~", "u"))
+  for (row in planted) {
+    data <- simulate_sem(
+      c(population, paste(row[1], row[2], "0.5 *", row[3])), 600,
+      seed = 1
+    )
+    data <- ordinalize(data, 4, vars = paste0("x", 1:8), seed = 1)
+    fit <- short_fit(model, data, paste0("x", 1:8), chains = 1, burnin = 100)
+    top <- residuals(fit, "omitted")[1, ]
+    expect_equal(c(top$lhs, top$op, top$rhs), row)
+    expect_lt(abs(top$estimate - 0.5), 3 * top$sd)
+  }
+})
+
+test_that("every kind of true model leaves small residuals", {
+  for (kind in names(model_kinds)) {
+    fit <- kind_fit(kind)
+    for (type in c("polychoric", "bivariate", "omitted")) {
+      table <- expect_silent(residuals(fit, type, ndraws = 20))
+      expect_lt(max(abs(table$estimate / table$sd)), 4, label = paste(kind, type))
+    }
+  }
+})
+
+test_that("a pair that nobody answered is NA and is named", {
+  survey$x1[1:300] <- survey$x4[301:600] <- NA
+  fit <- fit_at(ogive_model(one_factor_syntax, survey, TRUE))
+  expect_message(table <- residuals(fit), "x1~~x4", class = "ogive_unmeasured")
+  expect_equal(is.na(table$estimate), table$lhs == "x1" & table$rhs == "x4")
+})
+
+test_that("what does not apply is refused or explained", {
+  fit <- fit_at(ogive_model("x1 ~ u", survey, "x1"))
+  expect_refusal(residuals(fit), "one response")
+  expect_equal(nrow(residuals(fit, "bivariate")), 5)
+  expect_message(none <- residuals(fit, "omitted"), class = "ogive_saturated")
+  expect_equal(nrow(none), 0)
+  expect_refusal(residuals(fit, "cor"), "polychoric")
+  expect_refusal(residuals(fit, level = 2), "level")
+  fit$settings$prisamp <- TRUE
+  expect_refusal(residuals(fit), "needs the posterior")
+})
