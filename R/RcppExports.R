@@ -17,8 +17,8 @@ cpp_convergence <- function(draws, iterations, chains, variables, scores, thread
     .Call(`_ogive_cpp_convergence`, draws, iterations, chains, variables, scores, threads)
 }
 
-cpp_sample <- function(input, hardware, settings, watch) {
-    .Call(`_ogive_cpp_sample`, input, hardware, settings, watch)
+cpp_sample <- function(input, hardware, settings, state, watch) {
+    .Call(`_ogive_cpp_sample`, input, hardware, settings, state, watch)
 }
 
 cpp_integrate <- function(input, hardware, settings, points, anchors) {
@@ -31,6 +31,10 @@ cpp_devices <- function() {
 
 cpp_instruction_sets <- function() {
     .Call(`_ogive_cpp_instruction_sets`)
+}
+
+cpp_physical_memory <- function() {
+    .Call(`_ogive_cpp_physical_memory`)
 }
 
 cpp_probe <- function(input, hardware, settings, offsets) {

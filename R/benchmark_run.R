@@ -107,7 +107,7 @@ observe <- function(code) {
   warned <- FALSE
   before <- proc.time()
   value <- withCallingHandlers(
-    suppressMessages(code),
+    suppressMessages(whole_fit(code)),
     warning = function(w) {
       warned <<- TRUE
       tryInvokeRestart("muffleWarning")
@@ -120,15 +120,6 @@ observe <- function(code) {
     cpu_seconds = used[["user.self"]] + used[["sys.self"]] + children,
     child_seconds = children, warned = warned
   )
-}
-
-#' The seconds of one phase of a fit, or `NA` if it has no such phase
-#'
-#' @param fit An `ogive_fit`.
-#' @param phase String.
-#' @noRd
-phase_seconds <- function(fit, phase) {
-  fit$timings$seconds[match(phase, fit$timings$phase)]
 }
 
 #' The lowest `ess_bulk` and the highest `rhat`

@@ -6,7 +6,7 @@
 #' @noRd
 engine_input <- function(model, rows = informative_rows(model)) {
   kind <- model$variables$kind
-  covariates <- model$responses[, which(kind == "covariate"), drop = FALSE]
+  covariates <- covariate_values(model)
   spread <- apply(covariates, 2, stats::sd)
   c(rows, outermost_categories(model), list(
     table = model$table,
@@ -18,6 +18,19 @@ engine_input <- function(model, rows = informative_rows(model)) {
       ifelse(is.finite(spread) & spread > 0, spread, 1)
     )
   ))
+}
+
+#' The covariates of the persons who gave an answer
+#'
+#' @param model An `ogive_model`.
+#' @param groups Integer vector: the groups to take.
+#' @return A numeric matrix.
+#' @noRd
+covariate_values <- function(model, groups = seq_along(model$groups)) {
+  columns <- which(model$variables$kind == "covariate")
+  rows <- model$group %in% groups
+  if (length(columns) > 0) rows <- rows & has_answer(model)
+  model$responses[rows, columns, drop = FALSE]
 }
 
 #' Each item's lowest and highest category that someone in a group chose

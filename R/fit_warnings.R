@@ -175,9 +175,10 @@ warn_of_low_ess <- function(fit) {
       "The effective sample size is below 400 (down to {floor(ess[worst[1]])})
        for {first_few(fit$diagnostics$variable[worst], 3)}.",
       if (has_noise(fit)) {
-        "Raise {.arg sample}, or {.arg replicates} in {.arg control}."
+        "Raise {.arg sample} or use {.fn extend_fit}, or raise {.arg replicates}
+         in {.arg control}."
       } else {
-        "Raise {.arg sample}."
+        "Raise {.arg sample}, or use {.fn extend_fit}."
       },
       "ogive_low_ess"
     )

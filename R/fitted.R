@@ -20,7 +20,6 @@ fitted.ogive_fit <- function(object, ..., ndraws = NULL) {
   model <- object$model
   draws <- spaced_draws(object, ndraws)
   observed <- colnames(model$responses)
-  cuts <- lengths(model$codes) - 1L
   groups <- lapply(seq_along(model$groups), function(g) {
     implied <- implied_moments(model, g)
     total <- list(cov = 0, mean = 0, th = 0)
@@ -31,8 +30,9 @@ fitted.ogive_fit <- function(object, ..., ndraws = NULL) {
         moments$mean[observed], unlist(moments$thresholds)
       ))
     }
-    names(total$th) <- sprintf("%s|t%d", rep(names(cuts), cuts), sequence(cuts))
+    names(total$th) <- threshold_names(model)
     lapply(total, `/`, nrow(draws))
   })
-  if (length(groups) == 1) groups[[1]] else stats::setNames(groups, model$groups)
+  names(groups) <- model$groups
+  if (length(groups) == 1) groups[[1]] else groups
 }

@@ -6,9 +6,10 @@
 #' @param chains Integer: how many chains will run.
 #' @param devices An `ogive_devices` data frame. It is read only if needed, so
 #'   work on the CPU loads no driver.
-#' @return A list of the device's `name`, `type` and `driver`, the `reason` for
-#'   choosing it, and for `src/convert.cpp` its `opencl` number (0 for the CPU),
-#'   the host's `vectors`, the `threads` and the folder of `kernels`.
+#' @return A list of the device's `name`, `type`, `driver` and `memory`, the
+#'   `reason` for choosing it, and for `src/convert.cpp` its `opencl` number (0
+#'   for the CPU), the host's `vectors`, the `threads` and the folder of
+#'   `kernels`.
 #' @noRd
 choose_hardware <- function(device = "cpu", cores = 1L, answers = 0,
                             chains = 1L, devices = ogive_devices()) {
@@ -23,7 +24,7 @@ choose_hardware <- function(device = "cpu", cores = 1L, answers = 0,
   chosen <- if (choice$row == 1L) cpu_device() else devices[choice$row, ]
   list(
     name = chosen$name, type = chosen$type, driver = chosen$driver,
-    reason = choice$reason, opencl = choice$row - 1L,
+    memory = chosen$memory, reason = choice$reason, opencl = choice$row - 1L,
     vectors = cpp_instruction_sets()[1], threads = as.integer(cores),
     kernels = system.file("kernels", package = "ogive", mustWork = TRUE)
   )

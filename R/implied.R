@@ -31,7 +31,7 @@ spaced_draws <- function(fit, ndraws = NULL) {
 #'   * `origin` and `slopes`: the means are `origin + slopes %*% covariates`;
 #'   * `conditional`: the covariance matrix given the covariates;
 #'   * `mean` and `covariance`: the moments when the covariates vary as they do
-#'     in the group's rows.
+#'     among the group's persons.
 #' @noRd
 implied_moments <- function(model, group = 1L) {
   names <- model$variables$name
@@ -49,7 +49,7 @@ implied_moments <- function(model, group = 1L) {
   cuts <- split(cuts, factor(names[table$row[cuts]], names(model$codes)))
   blank <- matrix(0, length(names), length(names), FALSE, list(names, names))
   covariates <- covariate_columns(model)
-  x <- model$responses[model$group == group, covariates, drop = FALSE]
+  x <- covariate_values(model, group)
   centre <- colMeans(x)
   spread <- crossprod(sweep(x, 2, centre)) / nrow(x)
 

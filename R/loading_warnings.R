@@ -121,9 +121,7 @@ total_variances <- function(model, group) {
   identity <- diag(nrow(model$variables))
   residual <- 0 * identity
   x <- which(model$variables$kind == "covariate")
-  residual[x, x] <- stats::cov(
-    model$responses[model$group == group, x, drop = FALSE]
-  )
+  residual[x, x] <- stats::cov(covariate_values(model, group))
   # Only variables that predict others need to be solved for.
   causes <- unique(table$col[paths])
   function(value) {

@@ -24,6 +24,21 @@
 #' A seed fixes the draws for one build of the package, device and vector width,
 #' whatever `cores` is. [ogive_diagnostics] explains the warnings.
 #'
+#' @section Long fits:
+#' Ctrl-C ends the sampling and returns a fit with the draws so far, all but the
+#' last second or so, and a warning of class `ogive_interrupted`. To have it end
+#' a loop of fits too, catch that warning. During the warm-up there are no draws,
+#' and Ctrl-C does what it always does. [extend_fit()] adds draws to any fit.
+#'
+#' With `checkpoint = "fit.rds"` the fit saves its draws and its sampler's state
+#' as it goes, and the same call takes them up again after Ctrl-C, a crash or a
+#' cluster's time limit, with the draws of an unbroken run. `sample`, `device`
+#' and `cores` may change between calls, and `seed = NULL` takes the saved seed.
+#' A file of anything else is never overwritten. The warm-up can be saved only
+#' between its stages, of which the longest is about two fifths of it. The file
+#' stays when the fit has finished, and the call then returns at once. A process
+#' that is killed while saving can leave a `partial-` file, which may be deleted.
+#'
 #' @section blavaan's other arguments:
 #' `adapt_delta`, `max_treedepth` and `refresh` (0 hides the progress bar) may
 #' be given directly or in `bcontrol`. `do.fit = FALSE` returns the
@@ -58,6 +73,9 @@
 #' @param bcontrol Named list, as in blavaan: `cores`, `seed`, `thin`,
 #'   `refresh`, `adapt_delta` and `max_treedepth`, the last two also within a
 #'   list `control`.
+#' @param checkpoint String: a file to save to and to resume from; see "Long
+#'   fits" in [ocfa()].
+#' @param checkpoint_seconds Number: the least time between two saves.
 #' @return A list of class `ogive_fit`, which holds plain data and can be saved
 #'   with [saveRDS()]. Read it with [summary()][summary.ogive_fit],
 #'   [coef()][coef.ogive_fit], [as_draws()][as_draws.ogive_fit] and [timings()].
@@ -70,7 +88,7 @@
 #'     `adapt_delta` that were used;
 #'   * `hardware`: the device's `name`, `type` and `driver`, the `reason` for
 #'     choosing it, and the processor's `vectors` and `threads`;
-#'   * `package_version`.
+#'   * `package_version` and `format_version`.
 #' @examples
 #' model <- "f =~ x1 + x2 + x3 + x4"
 #' data <- ordinalize(simulate_sem(model, 300, seed = 1), ncat = 4, seed = 1)
@@ -82,7 +100,8 @@ ocfa <- function(model, data, ordered = NULL, ..., dp = NULL, n.chains = 4,
                  burnin = NULL, sample = 1000, seed = NULL, device = "auto",
                  cores = parallelly::availableCores(), control = list(),
                  thin = 1, inits = "simple", prisamp = FALSE,
-                 bcontrol = list()) {
+                 bcontrol = list(), checkpoint = NULL,
+                 checkpoint_seconds = 30) {
   # nolint end
   started <- now()
   typed <- names(match.call(function(...) NULL))
@@ -97,33 +116,10 @@ ocfa <- function(model, data, ordered = NULL, ..., dp = NULL, n.chains = 4,
   }
   check_fittable(model)
   settings <- fit_settings(arguments$fit, model)
-  hardware <- choose_hardware(
-    settings$device, settings$cores, count_answers(model), settings$chains
-  )
-  announce_device(settings$device, hardware)
-  if (!settings$progress) withr::local_options(cli.progress_show_after = Inf)
-  run <- sample_posterior(model, settings, hardware)
-
-  sampled <- now()
-  fit <- structure(class = "ogive_fit", list(
-    format_version = 1L,
-    package_version = as.character(utils::packageVersion("ogive")),
-    model = model, data_name = data_name, draws = run$draws,
-    transitions = run$transitions,
-    diagnostics = convergence_table(
-      run$draws, free_parameters(model), settings$cores
-    ),
-    settings = settings, tuning = run$tuning,
-    hardware = hardware[
-      c("name", "type", "driver", "reason", "vectors", "threads")
-    ]
-  ))
-  warn_of_problems(fit)
-  seconds <- c(
-    setup = sampled - started - sum(run$seconds), run$seconds,
-    diagnostics = now() - sampled
-  )
-  fit$timings <- timing_table(seconds, run$device_seconds, hardware)
+  checkpoint <- open_checkpoint(arguments$fit, model, settings)
+  settings$seed <- checkpoint$fit$seed %||% settings$seed
+  fit <- run_fit(model, settings, checkpoint$run, checkpoint, started)
+  fit["data_name"] <- list(data_name)
   fit
 }
 
@@ -176,21 +172,5 @@ check_fittable <- function(model) {
       "The model has no free parameter.",
       i = "Leave out a fixed value, or free it with {.code NA*}."
     ))
-  }
-}
-
-#' Say when `device = "auto"` takes a GPU, or has to pass one over
-#'
-#' @param device String: what the user asked for.
-#' @param hardware List from [choose_hardware()].
-#' @noRd
-announce_device <- function(device, hardware) {
-  if (device != "auto") {
-    return(invisible())
-  }
-  if (hardware$type == "gpu") {
-    inform("Fitting on {hardware$name}: {hardware$reason}.", "ogive_device")
-  } else if (grepl("double precision", hardware$reason, fixed = TRUE)) {
-    inform("Fitting on the CPU: {hardware$reason}.", "ogive_device")
   }
 }

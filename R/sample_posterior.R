@@ -7,42 +7,105 @@
 #'   the logical `prisamp`; and `inits`, a matrix with a row for each distinct
 #'   free parameter and a column for each chain, or no column.
 #' @param hardware List from [choose_hardware()].
-#' @return A list of
+#' @param run What an earlier call returned, to go on from there; or `NULL`.
+#' @param checkpoint List from `open_checkpoint()`, or `NULL`.
+#' @return A run, which has fewer than `sample` draws if it was interrupted, or
+#'   `NULL` if that was at its very start. It is a list of
 #'   * `draws`: an array of iterations, chains and named parameters, with tied
 #'     copies and `:=` parameters, reflected under `std.lv`;
 #'   * `transitions`: a list of iterations x chains matrices, as `Draws` in
 #'     `src/sampler/sampler.h` describes them;
 #'   * `tuning`: the `method`, `replicates`, `burnin`, `step_size` and
 #'     `adapt_delta` that were used;
+#'   * `state`: the sampler's, as `src/convert_state.cpp` writes it;
 #'   * `seconds` of warm-up and sampling, and `device_seconds`.
 #' @noRd
-sample_posterior <- function(model, settings, hardware) {
+sample_posterior <- function(model, settings, hardware, run = NULL,
+                             checkpoint = NULL) {
   bar <- cli::cli_progress_bar("Sampling", total = 1000, format = paste(
     "Sampling {cli::pb_bar} {cli::pb_percent} | ETA: {cli::pb_eta}"
   ))
+  going <- TRUE
+  done <- before <- 0
   watch <- function(fraction) {
-    cli::cli_progress_update(set = min(999, floor(1000 * fraction)), id = bar)
+    done <<- before + (1 - before) * fraction
+    cli::cli_progress_update(set = min(999, floor(1000 * done)), id = bar)
+    going
+  }
+  # Ctrl-C only asks the sampler to stop, so that nothing is cut off halfway.
+  ask_to_stop <- function(interrupt) {
+    going <<- FALSE
+    tryInvokeRestart("resume")
   }
   input <- engine_input(model)
-  raw <- call_engine(cpp_sample(input, hardware, settings, watch))
+  withCallingHandlers(interrupt = ask_to_stop, {
+    while (going && NROW(run$draws) < settings$sample) {
+      before <- done
+      stretch <- utils::modifyList(settings, list(
+        sample = settings$sample - NROW(run$draws),
+        method = run$tuning$method %||% settings$method,
+        seconds = checkpoint$seconds %||% Inf
+      ))
+      raw <- call_engine(cpp_sample(input, hardware, stretch, run$state, watch))
+      if (is.null(raw$state)) break
+      added <- as_run(raw, model, settings$chains)
+      if (hardware$opencl > 0 && !settings$prisamp) {
+        check_device(model, hardware, added$tuning)
+      }
+      run <- join_runs(run, added)
+      if (!is.null(checkpoint)) write_checkpoint(checkpoint, run)
+    }
+  })
   cli::cli_progress_done(bar)
-  if (hardware$opencl > 0 && !settings$prisamp) {
-    check_device(model, hardware, raw$tuning)
-  }
+  run
+}
 
+#' Arrange what the core returns
+#'
+#' @param raw List from `cpp_sample()`.
+#' @param model An `ogive_model`.
+#' @param chains Integer.
+#' @return A run, as for `sample_posterior()`.
+#' @noRd
+as_run <- function(raw, model, chains) {
+  by_chain <- function(x) matrix(x, ncol = chains, byrow = TRUE)
   free <- free_parameters(model)
-  draws <- matrix(raw$parameters, ncol = max(free))[, free, drop = FALSE]
+  rows <- by_chain(seq_along(raw$transitions$energy))
+  draws <- t(matrix(raw$parameters, max(free))[free, c(rows), drop = FALSE])
   colnames(draws) <- names(free)
   draws <- reflect_draws(model, draws)
   draws <- cbind(draws, defined_draws(model, draws))
   list(
     draws = array(
-      draws, c(settings$sample, settings$chains, ncol(draws)),
+      draws, c(dim(rows), ncol(draws)),
       list(iteration = NULL, chain = NULL, variable = colnames(draws))
     ),
-    transitions = lapply(raw$transitions, matrix, nrow = settings$sample),
-    tuning = raw$tuning,
+    transitions = lapply(raw$transitions, by_chain),
+    tuning = c(
+      raw["method"],
+      raw$state[c("replicates", "burnin", "step_size", "adapt_delta")]
+    ),
+    state = raw$state,
     seconds = c(warmup = raw$warmup_seconds, sampling = raw$sampling_seconds),
     device_seconds = raw$device_seconds
   )
+}
+
+#' Append a run to the one that it continues
+#'
+#' @param first,second Runs, as for `sample_posterior()`; `first` may be `NULL`.
+#' @return A run.
+#' @noRd
+join_runs <- function(first, second) {
+  if (is.null(first)) {
+    return(second)
+  }
+  size <- dim(second$draws)
+  flat <- function(run) matrix(run$draws, ncol = prod(size[-1]))
+  draws <- rbind(flat(first), flat(second))
+  second$draws <- array(draws, c(nrow(draws), size[-1]), dimnames(second$draws))
+  second$transitions <- Map(rbind, first$transitions, second$transitions)
+  second$seconds <- first$seconds + second$seconds
+  second$device_seconds <- first$device_seconds + second$device_seconds
+  second
 }

@@ -45,8 +45,8 @@ run_file <- function(folder, run) {
 #' @return A list of columns for `benchmark_table()`.
 #' @noRd
 read_run <- function(file, settings) {
-  saved <- tryCatch(suppressWarnings(readRDS(file)), error = function(e) NULL)
-  if (!is.list(saved) || !identical(saved$format_version, 1L)) {
+  saved <- read_saved(file)
+  if (is.null(saved)) {
     abort(c(
       "{.file {file}} is damaged, or comes from a later version of ogive.",
       i = "Delete it to repeat that run, or choose another {.arg folder}."
@@ -84,16 +84,6 @@ keep_run <- function(task, result) {
   if (is.null(task$file) || !is.null(result$error) || file.exists(task$file)) {
     return(TRUE)
   }
-  partial <- withr::local_tempfile(
-    pattern = "partial", tmpdir = dirname(task$file)
-  )
   saved <- list(format_version = 1L, settings = task$settings, result = result)
-  tryCatch(
-    {
-      saveRDS(saved, partial)
-      file.rename(partial, task$file)
-    },
-    warning = function(w) FALSE,
-    error = function(e) FALSE
-  )
+  save_atomically(saved, task$file)
 }

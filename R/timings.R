@@ -5,7 +5,8 @@
 #'
 #'   Rows with `clock == "elapsed"` are consecutive phases by the wall clock:
 #'   `setup` (reading the model and data, preparing the device and arranging the
-#'   draws), `warmup`, `sampling` and `diagnostics`, and their `total`.
+#'   draws), `warmup`, `sampling` and `diagnostics`, and their `total`. In a
+#'   fit that was resumed or extended, `warmup` and `sampling` cover all calls.
 #'
 #'   A fit on an OpenCL device also has rows with `clock == "device"`. They come
 #'   from OpenCL events, so waiting for a kernel is never booked as a transfer;
@@ -30,4 +31,13 @@ check_fit <- function(fit, arg = rlang::caller_arg(fit)) {
   if (!inherits(fit, "ogive_fit")) {
     abort("{.arg {arg}} must come from {.fn ocfa} or {.fn osem}.")
   }
+}
+
+#' The seconds of one phase of a fit, or `NA` if it has no such phase
+#'
+#' @param fit An `ogive_fit`.
+#' @param phase String.
+#' @noRd
+phase_seconds <- function(fit, phase) {
+  fit$timings$seconds[match(phase, fit$timings$phase)]
 }

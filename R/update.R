@@ -83,10 +83,11 @@ kept_model <- function(fit, syntax, data, changes) {
     check_new_responses(model, roles, data)
   }
   responses <- setdiff(roles$observed, roles$exogenous)
+  present <- responses[!is.na(find_columns(data, responses))]
   kept <- c(
     list(
       model = syntax, data = data,
-      ordered = intersect(names(model$codes), intersect(responses, names(data)))
+      ordered = intersect(names(model$codes), present)
     ),
     kept_options(model$options, changes)
   )
@@ -139,7 +140,7 @@ check_stored <- function(needed, data, data_name) {
 #' @noRd
 check_new_responses <- function(model, roles, data) {
   new <- setdiff(roles$observed, c(roles$exogenous, model$variables$name))
-  columns <- pull_columns(data, new)
+  columns <- Map(numbers_from_text, pull_columns(data, new), new)
   unclear <- new[vapply(columns, function(x) {
     are_whole_numbers(x[!is.na(x)])
   }, TRUE)]

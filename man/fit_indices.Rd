@@ -42,10 +42,10 @@ and few persons. A warning says when either happens.
 
 \code{rmsea_scaled}, \code{cfi_scaled} and \code{tli_scaled} correspond to the \emph{scaled}
 indices of WLSMV. They always exist, but they depend on the number of
-categories and tend to flatter a model (Xia and Yang, 2019). They differ more
-from lavaan's when the misfit is gross or the latent responses are not
-normal: the posterior does not minimize their discrepancy, and their weights
-here are sandwich estimates.
+categories and tend to flatter a model (Xia and Yang, 2019). They describe
+the best least-squares solution near the posterior, and so miss the harm done
+by a bound or by a tight prior on a variance or covariance. They differ most
+from lavaan's when the misfit is gross.
 }
 
 \section{Definitions}{
@@ -104,7 +104,9 @@ so that a parameter which they hold tightly counts as a fraction of one.
 means, slopes and variances, and no correlation.
 
 The scaled indices take for \eqn{T} the sum of squared errors, each divided by
-its sampling variance, and multiply each noncentrality by
+its sampling variance, less what one Gauss-Newton step from \eqn{\bar\sigma}
+would gain. As in lavaan, their \eqn{\Gamma} takes a polychoric correlation's
+information from its squared scores. They multiply each noncentrality by
 \eqn{\sqrt{df / \mathrm{tr}\{(U \Gamma)^2\}}}{sqrt(df / tr((U Gamma)^2))}.
 
 A saturated model, whose \eqn{df} is 0, gets a warning and only its SRMR.

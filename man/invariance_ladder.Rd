@@ -44,15 +44,16 @@ occasions. Each is a parameter (\code{"x2 | t1"}, \code{"f =~ x2"}, \code{"x2 ~ 
 
 \item{level}{Number between 0 and 1: the differences' joint probability.}
 
-\item{ndraws}{Integer: how many evenly spaced draws LOO and the differences
-use, or \code{NULL} for all.}
+\item{ndraws}{Integer: how many evenly spaced draws LOO uses, or \code{NULL} for
+all.}
 
 \item{loo_samples}{Integer: the \code{samples} of \code{\link[=loo.ogive_fit]{loo.ogive_fit()}}. By default it
 chooses them.}
 }
 \value{
-A list of class \code{ogive_ladder}, with \code{\link[=print]{print()}} and \code{\link[=plot]{plot()}} methods
-(see \code{\link[=plot.ogive_ladder]{plot.ogive_ladder()}}). It includes
+A list of class \code{ogive_ladder}, which holds plain data and can be
+saved with \code{\link[=saveRDS]{saveRDS()}}. Read it with \code{\link[=print]{print()}} and
+\link[=plot.ogive_ladder]{plot()}. It includes
 \itemize{
 \item \code{steps}: a data frame of each \code{step}'s number of \code{parameters}, \code{elpd_loo}
 and \code{p_loo}; \code{elpd_diff} and \code{se_diff}, its gain on the step below;
@@ -60,8 +61,8 @@ whether it is \code{supported}; and whether it \code{warned}.
 \item \code{differences}: a data frame with a row for each comparison: the \code{step}
 that ties it, its \code{kind}, \code{item} and \code{parameter} (as \code{group.partial}
 takes it), the \code{group}'s number, the label of the \code{sample} (the group or
-occasion), \code{estimate}, \code{sd}, \code{lower} and \code{upper}, whether it is \code{exempt}
-from the ties, and whether it \code{differs}.
+occasion), whether it is \code{exempt} from the ties, \code{estimate}, \code{sd}, \code{lower}
+and \code{upper}, and whether it \code{differs}.
 \item \code{fits} and \code{loo}: lists by step. A step's syntax is in its
 \code{model$syntax}.
 }
@@ -96,6 +97,9 @@ step that restricts nothing is merged with the next, as in
 \code{"thresholds + loadings"} for three-category items. Continuous items join at
 the loadings step. Regressions, covariances and the loadings of higher-order
 factors are never tied.
+
+The model needs a factor. A growth model is refused, since it presumes what
+the ladder tests: give the occasions' factors without the growth factors.
 }
 
 \section{Occasions}{
@@ -163,4 +167,7 @@ Wu, H. and Estabrook, R. (2016). Identification of confirmatory
 factor analysis models of different levels of invariance for ordered
 categorical outcomes. \emph{Psychometrika}, 81(4), 1014-1045. Its rules are used
 as semTools' help page for \code{measEq.syntax()} states them.
+}
+\seealso{
+\code{vignette("invariance", package = "ogive")}
 }

@@ -4,7 +4,7 @@
 \alias{log_lik.ogive_fit}
 \title{Each person's log-likelihood at each draw}
 \usage{
-log_lik.ogive_fit(
+\method{log_lik}{ogive_fit}(
   object,
   ...,
   newdata = NULL,

@@ -6,7 +6,7 @@
 \alias{loo_compare.ogive_fit}
 \title{Leave-one-person-out cross-validation and WAIC}
 \usage{
-loo.ogive_fit(
+\method{loo}{ogive_fit}(
   x,
   ...,
   ndraws = NULL,
@@ -16,7 +16,7 @@ loo.ogive_fit(
   cores = parallelly::availableCores()
 )
 
-waic.ogive_fit(
+\method{waic}{ogive_fit}(
   x,
   ...,
   ndraws = NULL,
@@ -26,7 +26,7 @@ waic.ogive_fit(
   cores = parallelly::availableCores()
 )
 
-loo_compare.ogive_fit(x, ...)
+\method{loo_compare}{ogive_fit}(x, ...)
 }
 \arguments{
 \item{x}{An \code{ogive_fit}, from \code{\link[=ocfa]{ocfa()}}. For \code{loo_compare()}, also a result of

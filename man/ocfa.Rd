@@ -21,7 +21,9 @@ ocfa(
   thin = 1,
   inits = "simple",
   prisamp = FALSE,
-  bcontrol = list()
+  bcontrol = list(),
+  checkpoint = NULL,
+  checkpoint_seconds = 30
 )
 
 osem(
@@ -40,7 +42,9 @@ osem(
   thin = 1,
   inits = "simple",
   prisamp = FALSE,
-  bcontrol = list()
+  bcontrol = list(),
+  checkpoint = NULL,
+  checkpoint_seconds = 30
 )
 }
 \arguments{
@@ -86,6 +90,11 @@ such vectors or a matrix of such rows, one for each chain.}
 \item{bcontrol}{Named list, as in blavaan: \code{cores}, \code{seed}, \code{thin},
 \code{refresh}, \code{adapt_delta} and \code{max_treedepth}, the last two also within a
 list \code{control}.}
+
+\item{checkpoint}{String: a file to save to and to resume from; see "Long
+fits" in \code{\link[=ocfa]{ocfa()}}.}
+
+\item{checkpoint_seconds}{Number: the least time between two saves.}
 }
 \value{
 A list of class \code{ogive_fit}, which holds plain data and can be saved
@@ -101,7 +110,7 @@ It includes
 \code{adapt_delta} that were used;
 \item \code{hardware}: the device's \code{name}, \code{type} and \code{driver}, the \code{reason} for
 choosing it, and the processor's \code{vectors} and \code{threads};
-\item \code{package_version}.
+\item \code{package_version} and \code{format_version}.
 }
 }
 \description{
@@ -131,6 +140,23 @@ From 1 to 20; the default is 10.
 
 A seed fixes the draws for one build of the package, device and vector width,
 whatever \code{cores} is. \link{ogive_diagnostics} explains the warnings.
+}
+
+\section{Long fits}{
+
+Ctrl-C ends the sampling and returns a fit with the draws so far, all but the
+last second or so, and a warning of class \code{ogive_interrupted}. To have it end
+a loop of fits too, catch that warning. During the warm-up there are no draws,
+and Ctrl-C does what it always does. \code{\link[=extend_fit]{extend_fit()}} adds draws to any fit.
+
+With \code{checkpoint = "fit.rds"} the fit saves its draws and its sampler's state
+as it goes, and the same call takes them up again after Ctrl-C, a crash or a
+cluster's time limit, with the draws of an unbroken run. \code{sample}, \code{device}
+and \code{cores} may change between calls, and \code{seed = NULL} takes the saved seed.
+A file of anything else is never overwritten. The warm-up can be saved only
+between its stages, of which the longest is about two fifths of it. The file
+stays when the fit has finished, and the call then returns at once. A process
+that is killed while saving can leave a \verb{partial-} file, which may be deleted.
 }
 
 \section{blavaan's other arguments}{

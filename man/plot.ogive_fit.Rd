@@ -83,8 +83,8 @@ default takes from each kind in turn those that the data narrow least.
 square root is about the standard error of a maximum-likelihood score.
 }
 
-Lines are posterior means and bands are pointwise credible intervals. The
-factor is measured, in each draw, in standard deviations from its mean in the
+Lines are posterior means and bands are pointwise credible intervals (the
+prior's, under \code{prisamp = TRUE}). The factor is measured, in each draw, in standard deviations from its mean in the
 first group. Groups share that scale only as far as the model ties their
 loadings and intercepts; see \code{\link[=invariance_ladder]{invariance_ladder()}}.
 

@@ -4,7 +4,7 @@
 \alias{posterior_predict.ogive_fit}
 \title{Replicate the data}
 \usage{
-posterior_predict.ogive_fit(
+\method{posterior_predict}{ogive_fit}(
   object,
   newdata = NULL,
   ...,

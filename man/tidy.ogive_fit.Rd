@@ -5,7 +5,7 @@
 \alias{glance.ogive_fit}
 \title{A fit as broom's tables}
 \usage{
-tidy.ogive_fit(
+\method{tidy}{ogive_fit}(
   x,
   ...,
   estimate.method = "mean",
@@ -19,7 +19,7 @@ tidy.ogive_fit(
   priors = TRUE
 )
 
-glance.ogive_fit(x, ..., fit.indices = FALSE)
+\method{glance}{ogive_fit}(x, ..., fit.indices = FALSE)
 }
 \arguments{
 \item{x}{An \code{ogive_fit}, from \code{\link[=ocfa]{ocfa()}}.}

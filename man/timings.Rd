@@ -14,7 +14,8 @@ A data frame of \code{phase}, \code{seconds} and \code{clock}.
 
 Rows with \code{clock == "elapsed"} are consecutive phases by the wall clock:
 \code{setup} (reading the model and data, preparing the device and arranging the
-draws), \code{warmup}, \code{sampling} and \code{diagnostics}, and their \code{total}.
+draws), \code{warmup}, \code{sampling} and \code{diagnostics}, and their \code{total}. In a
+fit that was resumed or extended, \code{warmup} and \code{sampling} cover all calls.
 
 A fit on an OpenCL device also has rows with \code{clock == "device"}. They come
 from OpenCL events, so waiting for a kernel is never booked as a transfer;

@@ -69,15 +69,16 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_sample
-Rcpp::List cpp_sample(const Rcpp::List& input, const Rcpp::List& hardware, const Rcpp::List& settings, const Rcpp::Function& watch);
-RcppExport SEXP _ogive_cpp_sample(SEXP inputSEXP, SEXP hardwareSEXP, SEXP settingsSEXP, SEXP watchSEXP) {
+Rcpp::List cpp_sample(const Rcpp::List& input, const Rcpp::List& hardware, const Rcpp::List& settings, SEXP state, const Rcpp::Function& watch);
+RcppExport SEXP _ogive_cpp_sample(SEXP inputSEXP, SEXP hardwareSEXP, SEXP settingsSEXP, SEXP stateSEXP, SEXP watchSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type hardware(hardwareSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type state(stateSEXP);
     Rcpp::traits::input_parameter< const Rcpp::Function& >::type watch(watchSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_sample(input, hardware, settings, watch));
+    rcpp_result_gen = Rcpp::wrap(cpp_sample(input, hardware, settings, state, watch));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -110,6 +111,15 @@ RcppExport SEXP _ogive_cpp_instruction_sets() {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     rcpp_result_gen = Rcpp::wrap(cpp_instruction_sets());
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_physical_memory
+double cpp_physical_memory();
+RcppExport SEXP _ogive_cpp_physical_memory() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(cpp_physical_memory());
     return rcpp_result_gen;
 END_RCPP
 }
@@ -146,10 +156,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ogive_cpp_measure", (DL_FUNC) &_ogive_cpp_measure, 6},
     {"_ogive_cpp_casewise", (DL_FUNC) &_ogive_cpp_casewise, 5},
     {"_ogive_cpp_convergence", (DL_FUNC) &_ogive_cpp_convergence, 6},
-    {"_ogive_cpp_sample", (DL_FUNC) &_ogive_cpp_sample, 4},
+    {"_ogive_cpp_sample", (DL_FUNC) &_ogive_cpp_sample, 5},
     {"_ogive_cpp_integrate", (DL_FUNC) &_ogive_cpp_integrate, 5},
     {"_ogive_cpp_devices", (DL_FUNC) &_ogive_cpp_devices, 0},
     {"_ogive_cpp_instruction_sets", (DL_FUNC) &_ogive_cpp_instruction_sets, 0},
+    {"_ogive_cpp_physical_memory", (DL_FUNC) &_ogive_cpp_physical_memory, 0},
     {"_ogive_cpp_probe", (DL_FUNC) &_ogive_cpp_probe, 4},
     {"_ogive_cpp_intervals", (DL_FUNC) &_ogive_cpp_intervals, 5},
     {NULL, NULL, 0}

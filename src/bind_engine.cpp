@@ -1,6 +1,7 @@
 // R's entry points for sampling and for the marginal likelihood.
 
 #include "convert.h"
+#include "convert_state.h"
 #include "job.h"
 #include "likelihood/choice.h"
 #include "likelihood/integrator.h"
@@ -12,7 +13,7 @@ using Rcpp::Named;
 namespace ogive {
 namespace {
 
-SamplerSettings as_settings(const Rcpp::List& list) {
+SamplerSettings as_settings(const Rcpp::List& list, SEXP state) {
   SamplerSettings settings;
   settings.warmup = as_optional<int>(list["burnin"]);
   settings.draws = Rcpp::as<int>(list["sample"]);
@@ -20,6 +21,8 @@ SamplerSettings as_settings(const Rcpp::List& list) {
   settings.acceptance = as_optional<double>(list["adapt_delta"]);
   settings.max_depth = Rcpp::as<int>(list["max_treedepth"]);
   settings.seed = as_key(Rcpp::as<int>(list["seed"]));
+  if (!Rf_isNull(state)) settings.resumed = as_state(state);
+  settings.seconds = Rcpp::as<double>(list["seconds"]);
   return settings;
 }
 
@@ -38,12 +41,13 @@ std::vector<double> coordinates_of(const std::vector<double>& parameters,
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_sample(const Rcpp::List& input, const Rcpp::List& hardware,
-                      const Rcpp::List& settings, const Rcpp::Function& watch) {
+                      const Rcpp::List& settings, SEXP state,
+                      const Rcpp::Function& watch) {
   using namespace ogive;
   const Table table = as_table(input);
   const People people = as_people(input);
   const HardwareChoice choice = as_hardware(hardware);
-  SamplerSettings sampler = as_settings(settings);
+  SamplerSettings sampler = as_settings(settings, state);
   const int chains = Rcpp::as<int>(settings["chains"]);
   const bool prior_only = Rcpp::as<bool>(settings["prisamp"]);
   const auto replicates = as_optional<int>(settings["replicates"]);
@@ -53,7 +57,6 @@ Rcpp::List cpp_sample(const Rcpp::List& input, const Rcpp::List& hardware,
       prior_only ? Coordinates::kUnconstrained : Coordinates::kStandardized;
 
   Estimator estimator{};
-  int replicates_used = 0;
   DeviceSeconds seconds;
   const auto work = [&](Monitor& monitor) {
     const CompiledModel model =
@@ -64,18 +67,21 @@ Rcpp::List cpp_sample(const Rcpp::List& input, const Rcpp::List& hardware,
           coordinates_of(init, table, coordinates, estimator));
     }
     Hardware used(choice, chains, monitor);
-    Draws draws;
+    Run run;
     {
       Posterior posterior(model, people,
                           prior_only ? nullptr : used.backend.get(), monitor,
                           chains, replicates);
-      draws = sample(posterior, used.workers, monitor, sampler);
-      replicates_used = posterior.replicates();
+      run = sample(posterior, used.workers, monitor, sampler);
     }
     seconds = used.backend->seconds();
-    return draws;
+    return run;
   };
-  const Draws draws = run_job(work, [&](double fraction) { watch(fraction); });
+  const Run run = run_job(
+      work, [&](double fraction) { return Rcpp::as<bool>(watch(fraction)); });
+  const Draws& draws = run.draws;
+  Rcpp::RObject reached;
+  if (run.state) reached = as_list(*run.state);
 
   return Rcpp::List::create(
       Named("parameters") = draws.parameters,
@@ -85,13 +91,9 @@ Rcpp::List cpp_sample(const Rcpp::List& input, const Rcpp::List& hardware,
           Named("energy") = draws.energy, Named("refreshed") = draws.refreshed,
           Named("depth") = draws.depth, Named("steps") = draws.steps,
           Named("divergent") = draws.divergent),
-      Named("tuning") = Rcpp::List::create(
-          Named("method") = name_of(estimator),
-          Named("replicates") = replicates_used, Named("burnin") = draws.warmup,
-          Named("step_size") = draws.step_size,
-          Named("adapt_delta") = draws.target_acceptance),
-      Named("warmup_seconds") = draws.warmup_seconds,
-      Named("sampling_seconds") = draws.sampling_seconds,
+      Named("method") = name_of(estimator), Named("state") = reached,
+      Named("warmup_seconds") = run.warmup_seconds,
+      Named("sampling_seconds") = run.sampling_seconds,
       Named("device_seconds") = as_seconds(seconds));
 }
 

@@ -4,6 +4,7 @@
 
 #include "device/devices.h"
 #include "likelihood/cpu/instruction_set.h"
+#include "support/memory.h"
 
 using Rcpp::Named;
 
@@ -35,3 +36,6 @@ std::vector<std::string> cpp_instruction_sets() {
   }
   return names;
 }
+
+// [[Rcpp::export(rng = false)]]
+double cpp_physical_memory() { return ogive::physical_memory(); }

@@ -12,8 +12,9 @@
 namespace ogive {
 
 // Returns work(monitor), which must not touch R. Meanwhile `watch` is called
-// now and then with the fraction done. If R is interrupted or `watch` fails,
-// the work is cancelled and has ended by the time control is back in R.
+// now and then with the fraction done, and cancels the work by returning false.
+// R's handlers see an interrupt as usual. If control leaves this call for any
+// reason, the work is cancelled and has ended by the time it is back in R.
 template <class Work, class Watch>
 auto run_job(Work work, Watch watch) {
   Monitor monitor;
@@ -21,8 +22,11 @@ auto run_job(Work work, Watch watch) {
   try {
     while (result.wait_for(std::chrono::milliseconds(100)) !=
            std::future_status::ready) {
-      Rcpp::checkUserInterrupt();
-      watch(monitor.fraction_done());
+      Rcpp::unwindProtect([] {
+        R_CheckUserInterrupt();
+        return R_NilValue;
+      });
+      if (!watch(monitor.fraction_done())) monitor.cancel();
     }
   } catch (...) {
     monitor.cancel();
@@ -33,7 +37,7 @@ auto run_job(Work work, Watch watch) {
 
 template <class Work>
 auto run_job(Work work) {
-  return run_job(work, [](double /*fraction*/) {});
+  return run_job(work, [](double /*fraction*/) { return true; });
 }
 
 }  // namespace ogive

@@ -26,7 +26,9 @@ std::vector<double> PersonPass::read(int chain, Store store) {
 
 void PersonPass::write(int chain, Store store,
                        const std::vector<double>& matrix) {
-  std::vector<double> tiles(size_of(store), 0.0);
+  // The lanes that hold no person must still give finite terms, and an
+  // auxiliary may be a uniform.
+  std::vector<double> tiles(size_of(store), 0.5);
   const int rows = rows_of(store);
   const int persons = static_cast<int>(tiling_.places.size());
   auto value = matrix.begin();

@@ -40,13 +40,13 @@ class PersonPass {
   std::vector<double> read(int chain, Store store);
   void write(int chain, Store store, const std::vector<double>& matrix);
 
+  int rows_of(Store store) const;
   const Shape& shape() const { return layout_.shape; }
 
  protected:
   PersonPass(Layout layout, Tiling tiling)
       : layout_(std::move(layout)), tiling_(std::move(tiling)) {}
 
-  int rows_of(Store store) const;
   std::size_t size_of(Store store) const {
     return tiling_.size(rows_of(store));
   }

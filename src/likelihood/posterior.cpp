@@ -7,6 +7,11 @@
 #include "likelihood/choice.h"
 
 namespace ogive {
+namespace {
+
+constexpr int kMostReplicates = 64;
+
+}  // namespace
 
 class Posterior::ChainTarget : public Target {
  public:
@@ -91,6 +96,7 @@ void Posterior::make_pass() {
 Target& Posterior::target(int chain) { return *targets_[chain]; }
 
 void Posterior::tune(const double* x) {
+  tuned_at_.assign(x, x + model_.start().size());
   if (!pass_ || model_.design().estimator != Estimator::kScores) return;
   if (!std::isfinite(model_.move_to(x))) model_.move_to(model_.start().data());
   pass_->run(0, TaskKind::kFitSites, {}, model_.pass_parameters(),
@@ -104,6 +110,34 @@ bool Posterior::rebalance(double coupling, bool diverging) {
   replicates_ = wanted;
   make_pass();
   return true;
+}
+
+// The sites depend on the point alone, so they are fitted again and not kept.
+EnsembleState Posterior::save() {
+  EnsembleState state = {replicates_, tuned_at_, {}};
+  for (int chain = 0; pass_ && chain < chains(); ++chain) {
+    state.auxiliaries.push_back(pass_->read(chain, Store::kAuxiliaries));
+  }
+  return state;
+}
+
+void Posterior::restore(const EnsembleState& state) {
+  if (state.replicates < 1 || state.replicates > kMostReplicates ||
+      state.tuned_at.size() != model_.start().size() ||
+      state.auxiliaries.size() != (pass_ ? targets_.size() : 0)) {
+    throw BadState();
+  }
+  if (state.replicates != replicates_) {
+    replicates_ = state.replicates;
+    make_pass();
+  }
+  tune(state.tuned_at.data());
+  for (int chain = 0; pass_ && chain < chains(); ++chain) {
+    const std::size_t rows = pass_->rows_of(Store::kAuxiliaries);
+    if (state.auxiliaries[chain].size() != rows * people_.size)
+      throw BadState();
+    pass_->write(chain, Store::kAuxiliaries, state.auxiliaries[chain]);
+  }
 }
 
 }  // namespace ogive

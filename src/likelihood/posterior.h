@@ -29,8 +29,9 @@ class Posterior : public Ensemble {
   std::vector<double> start() const override { return model_.start(); }
   void tune(const double* x) override;
   bool rebalance(double coupling, bool diverging) override;
+  EnsembleState save() override;
+  void restore(const EnsembleState& state) override;
 
-  int replicates() const { return replicates_; }
   PersonPass* pass() { return pass_.get(); }
 
  private:
@@ -44,6 +45,7 @@ class Posterior : public Ensemble {
   const Monitor& monitor_;
   bool replicates_fixed_;
   int replicates_;
+  std::vector<double> tuned_at_;
   std::unique_ptr<PersonPass> pass_;
   std::vector<std::unique_ptr<ChainTarget>> targets_;
 };

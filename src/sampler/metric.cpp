@@ -45,6 +45,13 @@ Metric::Metric(Vector centre, const Matrix& curvature)
   root_ = factor.matrixU().solve(Matrix::Identity(d, d)).reverse();
 }
 
+Metric Metric::from_root(Vector centre, Matrix root) {
+  Metric metric;
+  metric.centre_ = std::move(centre);
+  metric.root_ = std::move(root);
+  return metric;
+}
+
 void Metric::to_point(const Vector& y, Vector& x) const {
   x.resize(y.size());
   multiply_lower(root_.data(), root_.rows(), false, y.data(), x.data());

@@ -16,10 +16,12 @@ class Metric {
   Metric() = default;
   // From minus the Hessian of the log density, which need not be definite.
   Metric(Vector centre, const Matrix& curvature);
+  static Metric from_root(Vector centre, Matrix root);
 
   void to_point(const Vector& y, Vector& x) const;
   Vector to_whitened(const Vector& x) const;
   void whiten_gradient(const Vector& gradient, Vector& whitened) const;
+  const Vector& centre() const { return centre_; }
   const Matrix& root() const { return root_; }
 
   // Corrects the metric from centred draws and gradients in y, one a column.

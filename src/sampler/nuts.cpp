@@ -38,6 +38,19 @@ bool Nuts::place(Target& target, const Vector& x, Key key) {
   return std::isfinite(point_.log_density) && point_.gradient.allFinite();
 }
 
+// Another device or vector width rounds differently, and nothing more.
+bool Nuts::return_to(Target& target, const Point& point) {
+  point_ = point;
+  metric_.to_point(point_.position, x_);
+  raw_gradient_.setZero(x_.size());
+  const double log_density = target.evaluate(x_.data(), raw_gradient_.data());
+  Vector gradient;
+  metric_.whiten_gradient(raw_gradient_, gradient);
+  return std::abs(log_density - point.log_density) <
+             1e-8 * (1.0 + std::abs(log_density)) &&
+         (gradient - point.gradient).norm() < 1e-4 * (1.0 + gradient.norm());
+}
+
 void Nuts::begin_span(const Phase& phase, double log_weight, Span& span) {
   span.first_momentum = phase.momentum;
   span.last_momentum = phase.momentum;

@@ -32,6 +32,9 @@ class Nuts {
 
   // Moves to x and refreshes there. False if the point is rejected.
   bool place(Target& target, const Vector& x, Key key);
+  // Goes back to an earlier point, leaving the auxiliaries alone. False if the
+  // target's density and gradient there are not what they were.
+  bool return_to(Target& target, const Point& point);
   // A trajectory, and then a refresh at the point that it selects.
   Transition iterate(Target& target, double step_size, Key key);
 

@@ -3,10 +3,11 @@
 #ifndef OGIVE_SAMPLER_SAMPLER_H
 #define OGIVE_SAMPLER_SAMPLER_H
 
+#include <cmath>
 #include <optional>
 #include <vector>
 
-#include "sampler/target.h"
+#include "sampler/state.h"
 #include "support/workers.h"
 
 namespace ogive {
@@ -22,10 +23,16 @@ struct SamplerSettings {
   Key seed = 0;
   // One for each chain, or none for starts dispersed around the mode.
   std::vector<std::vector<double>> starts;
+  // Where an earlier run with these settings ended; `draws` are then added.
+  std::optional<SamplerState> resumed;
+  // After this long the run ends at its next saved state.
+  double seconds = HUGE_VAL;
 };
 
-// Each array runs over draws, then chains, then (if any) parameters.
+// Each array runs over parameters (if any), then chains, then draws.
 struct Draws {
+  void resize(std::size_t count, std::size_t dimension);
+
   std::vector<double> parameters;
   std::vector<double> log_density;  // joint with the auxiliaries
   std::vector<double> acceptance;
@@ -35,16 +42,20 @@ struct Draws {
   std::vector<int> depth;
   std::vector<int> steps;
   std::vector<int> divergent;
+};
 
-  int warmup = 0;
-  double step_size = 0.0;
-  double target_acceptance = 0.0;
+struct Run {
+  Draws draws;
+  // After the last of these draws. A run that is cancelled early has none.
+  std::optional<SamplerState> state;
   double warmup_seconds = 0.0;
   double sampling_seconds = 0.0;
 };
 
-Draws sample(Ensemble& ensemble, Workers& workers, Monitor& monitor,
-             const SamplerSettings& settings);
+// The state is saved after each window of the warm-up, and about every second
+// after it. A run that is cancelled returns what it had then.
+Run sample(Ensemble& ensemble, Workers& workers, Monitor& monitor,
+           const SamplerSettings& settings);
 
 }  // namespace ogive
 

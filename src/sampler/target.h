@@ -3,6 +3,7 @@
 #ifndef OGIVE_SAMPLER_TARGET_H
 #define OGIVE_SAMPLER_TARGET_H
 
+#include <stdexcept>
 #include <vector>
 
 #include "support/random.h"
@@ -29,6 +30,23 @@ class Target {
   virtual const double* report() const = 0;
 };
 
+// All that tuning and sampling have changed in an ensemble.
+struct EnsembleState {
+  int replicates = 0;
+  std::vector<double> tuned_at;
+  std::vector<std::vector<double>> auxiliaries;  // for each chain
+};
+
+// A saved state that no run on this model can have left.
+class BadState : public std::invalid_argument {
+ public:
+  BadState()
+      : std::invalid_argument(
+            "The sampler's saved state is damaged, or belongs to another "
+            "model or another version of ogive. Fit the model afresh, and "
+            "delete its checkpoint if it has one.") {}
+};
+
 // The chains' targets. Tuning changes the joint density but not its margin; it
 // is exact only if it stops with the warm-up.
 class Ensemble {
@@ -46,6 +64,10 @@ class Ensemble {
   // (see Window::coupling) and against divergences. If it makes a change it
   // returns true, and the ensemble then needs tuning and new auxiliaries.
   virtual bool rebalance(double coupling, bool diverging) = 0;
+
+  // No chain may be running during these two.
+  virtual EnsembleState save() = 0;
+  virtual void restore(const EnsembleState& state) = 0;
 };
 
 }  // namespace ogive

@@ -5,7 +5,6 @@
 #include <stdexcept>
 
 #include "sampler/mode.h"
-#include "sampler/window.h"
 
 namespace ogive {
 namespace {
@@ -29,100 +28,100 @@ Vector dispersed_start(Chains& chains, int chain, const Vector& mode) {
   return mode;
 }
 
-class Warmup {
- public:
-  Warmup(Chains& chains, const SamplerSettings& settings)
-      : chains_(chains),
-        ensemble_(chains.ensemble),
-        settings_(settings),
-        acceptance_(settings.acceptance.value_or(0.8)) {}
-
-  WarmupResult run() {
-    const int planned = settings_.warmup.value_or(250);
-    chains_.monitor.expect(static_cast<long>(planned) * chains_.size());
-    begin();
-    // The first window only lets the chains settle, and the last only tunes the
-    // step size. Too short a warm-up keeps the curvature at the mode.
-    bool settled = true;
-    if (planned >= 100) {
-      run_window(planned / 10);
-      learn(run_window(planned / 5));
-      settled = learn(run_window(2 * planned / 5));
-    }
-    const int last = planned - iterations_;
-    int length = last;
-    for (int extra = 0; !settled && !settings_.warmup && extra < 3; ++extra) {
-      length *= 2;
-      chains_.monitor.expect(static_cast<long>(length) * chains_.size());
-      settled = learn(run_window(length));
-    }
-    if (last > 0) run_window(last);
-    return {iterations_, acceptance_};
-  }
-
- private:
-  void begin() {
-    const Key key = chains_.common_key();
-    const Vector mode = find_mode(ensemble_, key);
-    chains_.metric =
-        Metric(mode, find_curvature(ensemble_, chains_.workers, mode, key));
-    chains_.step_size = std::pow(static_cast<double>(mode.size()), -0.25);
-    chains_.workers.for_chains([&](int chain) {
-      const Vector x =
-          settings_.starts.empty()
-              ? dispersed_start(chains_, chain, mode)
-              : Vector::Map(settings_.starts[chain].data(), mode.size());
-      place(chain, x, true);
-    });
-  }
-
-  // New auxiliaries take a few refreshes to suit the point.
-  void place(int chain, const Vector& x, bool redraw) {
-    Target& target = ensemble_.target(chain);
-    if (redraw) target.redraw(chains_.next_key(chain));
-    bool valid = false;
-    for (int i = 0; i < 3; ++i) {
-      valid = chains_.samplers[chain].place(target, x, chains_.next_key(chain));
-    }
-    if (!valid)
-      throw std::domain_error(
-          "A chain's start has no posterior density. Check that `inits` has "
-          "positive definite covariances and increasing thresholds, or leave "
-          "it out.");
-  }
-
-  Window run_window(int length) {
-    iterations_ += length;
-    return {chains_, length, acceptance_};
-  }
-
-  // Retunes everything from a window; tells whether little had to change.
-  bool learn(const Window& window) {
-    const bool diverging = window.divergent_share > 0.005;
-    const double coupling = window.coupling(chains_.metric);
-    const bool rebalanced = ensemble_.rebalance(coupling, diverging);
-    const bool cautious =
-        diverging && !settings_.acceptance && acceptance_ < 0.94;
-    if (cautious) acceptance_ = 0.5 * (1.0 + acceptance_);
-    ensemble_.tune(window.mean.data());
-    const double change = chains_.metric.learn(window.draws, window.gradients);
-    chains_.workers.for_chains([&](int chain) {
-      place(chain, Vector(chains_.samplers[chain].x()), rebalanced);
-    });
-    return !rebalanced && !cautious && change < 3.0;
-  }
-
-  Chains& chains_;
-  Ensemble& ensemble_;
-  const SamplerSettings& settings_;
-  double acceptance_;
-  int iterations_ = 0;
-};
-
 }  // namespace
 
-WarmupResult warm_up(Chains& chains, const SamplerSettings& settings) {
-  return Warmup(chains, settings).run();
+Warmup::Warmup(Chains& chains, const SamplerSettings& settings)
+    : chains_(chains),
+      ensemble_(chains.ensemble),
+      settings_(settings),
+      last_length_(settings.warmup.value_or(250)) {
+  if (settings.resumed) progress_ = settings.resumed->warmup;
+  const int planned = last_length_;
+  if (!progress_.finished) {
+    const long left = std::max(planned - progress_.iterations, 0);
+    chains_.monitor.expect(left * chains_.size());
+  }
+  // Too short a warm-up keeps the curvature at the mode.
+  if (planned >= 100) {
+    first_lengths_ = {planned / 10, planned / 5,
+                      static_cast<int>(2LL * planned / 5)};
+  }
+  for (const int length : first_lengths_) last_length_ -= length;
+  if (settings.resumed) {
+    restore_state(*settings.resumed, chains_);
+  } else {
+    begin();
+  }
+}
+
+// The first window only lets the chains settle, and the last only tunes the
+// step size. Before the last, up to three are added while the tuning changes.
+void Warmup::advance() {
+  const int window = progress_.windows++;
+  const int extra = window - static_cast<int>(first_lengths_.size());
+  if (extra < 0) {
+    const Window done = run_window(first_lengths_[window]);
+    if (window > 0) progress_.settled = learn(done);
+  } else if (!progress_.settled && !settings_.warmup && extra < 3) {
+    const int length = last_length_ << (extra + 1);
+    chains_.monitor.expect(static_cast<long>(length) * chains_.size());
+    progress_.settled = learn(run_window(length));
+  } else {
+    if (last_length_ > 0) run_window(last_length_);
+    progress_.finished = true;
+  }
+}
+
+void Warmup::begin() {
+  progress_.target_acceptance = settings_.acceptance.value_or(0.8);
+  const Key key = chains_.common_key();
+  const Vector mode = find_mode(ensemble_, key);
+  chains_.metric =
+      Metric(mode, find_curvature(ensemble_, chains_.workers, mode, key));
+  chains_.step_size = std::pow(static_cast<double>(mode.size()), -0.25);
+  chains_.workers.for_chains([&](int chain) {
+    const Vector x =
+        settings_.starts.empty()
+            ? dispersed_start(chains_, chain, mode)
+            : Vector::Map(settings_.starts[chain].data(), mode.size());
+    place(chain, x, true);
+  });
+}
+
+// New auxiliaries take a few refreshes to suit the point.
+void Warmup::place(int chain, const Vector& x, bool redraw) {
+  Target& target = ensemble_.target(chain);
+  if (redraw) target.redraw(chains_.next_key(chain));
+  bool valid = false;
+  for (int i = 0; i < 3; ++i) {
+    valid = chains_.samplers[chain].place(target, x, chains_.next_key(chain));
+  }
+  if (!valid)
+    throw std::domain_error(
+        "A chain's start has no posterior density. Check that `inits` has "
+        "positive definite covariances and increasing thresholds, or leave "
+        "it out.");
+}
+
+Window Warmup::run_window(int length) {
+  progress_.iterations += length;
+  return {chains_, length, progress_.target_acceptance};
+}
+
+// Retunes everything from a window; tells whether little had to change.
+bool Warmup::learn(const Window& window) {
+  double& acceptance = progress_.target_acceptance;
+  const bool diverging = window.divergent_share > 0.005;
+  const double coupling = window.coupling(chains_.metric);
+  const bool rebalanced = ensemble_.rebalance(coupling, diverging);
+  const bool cautious = diverging && !settings_.acceptance && acceptance < 0.94;
+  if (cautious) acceptance = 0.5 * (1.0 + acceptance);
+  ensemble_.tune(window.mean.data());
+  const double change = chains_.metric.learn(window.draws, window.gradients);
+  chains_.workers.for_chains([&](int chain) {
+    place(chain, Vector(chains_.samplers[chain].x()), rebalanced);
+  });
+  return !rebalanced && !cautious && change < 3.0;
 }
 
 }  // namespace ogive

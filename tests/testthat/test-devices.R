@@ -1,16 +1,3 @@
-# Runs a function of a small model and its start in a new R process.
-in_new_process <- function(f, env = character()) {
-  skip_if_not_installed("callr")
-  skip_if(
-    is.null(utils::packageDescription("ogive")$Built), "ogive is not installed"
-  )
-  model <- factor_model(one_factor_data(40, c(3, 2, 2)))
-  callr::r(
-    f, list(model, start_point(model)),
-    env = c(callr::rcmd_safe_env(), env), timeout = 120
-  )
-}
-
 test_that("the list starts with the CPU, and names each device once", {
   skip_on_cran()
   devices <- ogive_devices()
@@ -57,4 +44,76 @@ test_that("a fork after OpenCL and threads uses the CPU, or stops clearly", {
   expect_identical(found$children[[1]]$log_lik, found$before[[1]]$log_lik)
   expect_refusal(stop(found$children[[2]]), "fork")
   expect_equal(found$after$log_lik, found$before[[1]]$log_lik)
+})
+
+test_that("fits in forks of a process that has fitted do not hang", {
+  skip_without_opencl()
+  skip_on_os("windows")
+  found <- in_new_process(function(model, par) {
+    on <- function(device) {
+      suppressWarnings(ogive::ocfa(
+        model,
+        n.chains = 2, burnin = 20, sample = 20, seed = 1, device = device,
+        cores = 2, control = list(method = "scores")
+      ))$draws
+    }
+    in_forks <- function() parallel::mclapply(c("cpu", "auto"), on, mc.cores = 2)
+    threaded <- on("cpu")
+    first <- in_forks()
+    on("opencl")
+    list(threaded = threaded, forked = c(first, in_forks()))
+  })
+  expect_identical(found$forked, rep(list(found$threaded), 4))
+})
+
+test_that("a platform with no devices is reported", {
+  skip_without_opencl()
+  devices <- in_new_process(
+    function(model, par) ogive::ogive_devices(), faulty_driver("no device")
+  )
+  expect_equal(devices$name, "cpu")
+  expect_output(print(devices), "reports no device")
+})
+
+test_that("a GPU without double precision is passed over, with the reason", {
+  skip_without_opencl()
+  found <- in_new_process(function(model, par) {
+    fit <- function(...) tryCatch(ogive::ocfa(model, ...), condition = identity)
+    list(auto = fit(n.chains = 100, cores = 1), gpu = fit(device = "gpu"))
+  }, faulty_driver("single precision"))
+  expect_match(conditionMessage(found$auto), "CPU.*no double precision")
+  expect_refusal(stop(found$gpu), "no double precision")
+})
+
+test_that("a fit too large for the device is refused before it starts", {
+  skip_without_opencl()
+  error <- in_new_process(function(model, par) {
+    tryCatch(ogive::ocfa(model, device = "opencl"), error = identity)
+  }, faulty_driver("small memory"))
+  expect_refusal(stop(error), "persons need .* which has")
+})
+
+test_that("a device that fails in mid-fit is an error, and the CPU goes on", {
+  skip_without_opencl()
+  file <- withr::local_tempfile()
+  found <- in_new_process(function(model, par, file) {
+    on <- function(device, sample) {
+      suppressWarnings(ogive::ocfa(
+        model,
+        n.chains = 2, burnin = 20, sample = sample, seed = 1, device = device,
+        cores = 2, control = list(method = "scores"), checkpoint = file,
+        checkpoint_seconds = 0
+      ))
+    }
+    error <- tryCatch(on("opencl", 1e5), error = identity)
+    saved <- readRDS(file)$run$draws
+    again <- tryCatch(on("opencl", 1e5), error = identity)
+    fit <- on("cpu", nrow(saved) + 10)
+    list(errors = list(error, again), saved = saved, draws = fit$draws)
+  }, faulty_driver("fails later"), file)
+  for (error in found$errors) expect_refusal(stop(error), "device failed in")
+  kept <- seq_len(nrow(found$saved))
+  expect_gt(length(kept), 0)
+  expect_identical(found$draws[kept, , , drop = FALSE], found$saved)
+  expect_equal(nrow(found$draws), length(kept) + 10)
 })

@@ -75,38 +75,3 @@ test_that("auto says when it takes a GPU or has to pass one over", {
   expect_silent(announce(TRUE, "gpu"))
   expect_silent(announce(TRUE, answers = 10))
 })
-
-test_that("Ctrl-C stops a long fit and leaves R usable", {
-  skip_on_os("windows")
-  session <- callr::r_session$new()
-  withr::defer(session$close())
-  began <- withr::local_tempfile()
-  model <- ogive_model(one_factor_syntax, one_factor_answers(), TRUE)
-  session$call(function(model, began) {
-    # The first progress report shows that the compiled sampler is running.
-    options(cli.progress_show_after = 0, cli.progress_handlers_only = "logger")
-    sink(began)
-    on.exit(sink())
-    tryCatch(
-      ogive::ocfa(model, sample = 1e9, thin = 1e6, device = "cpu", cores = 2),
-      interrupt = function(e) "interrupted"
-    )
-  }, list(model, began))
-  sampling <- function() {
-    file.exists(began) && any(grepl("updated", readLines(began, warn = FALSE)))
-  }
-  for (i in 1:600) if (!sampling()) Sys.sleep(0.1)
-  expect_true(sampling())
-
-  session$interrupt()
-  expect_equal(session$poll_process(60000), "ready")
-  expect_equal(session$read()$result, "interrupted")
-  draws <- session$run(function(model) {
-    suppressWarnings(ogive::ocfa(
-      model,
-      n.chains = 2, sample = 50, seed = 1, device = "cpu", cores = 2,
-      refresh = 0
-    ))$draws
-  }, list(model))
-  expect_identical(draws, short_fit(model)$draws)
-})

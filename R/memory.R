@@ -1,0 +1,82 @@
+# The limit on a fit's memory, checked before anything large is allocated.
+
+#' Stop if a fit cannot be held by the host or the device
+#'
+#' @param model An `ogive_model`.
+#' @param settings List from `fit_settings()`.
+#' @param hardware List from [choose_hardware()].
+#' @noRd
+check_memory <- function(model, settings, hardware) {
+  needs <- memory_needs(model, settings)
+  on_device <- hardware$opencl > 0
+  if (on_device && needs[["pass"]] > hardware$memory) {
+    abort(c(
+      "The persons need {gigabytes(needs[['pass']])} on {hardware$name}, which
+       has {gigabytes(hardware$memory)}.",
+      i = "Use fewer chains or {.arg replicates}, or {.code device = \"cpu\"}."
+    ), "ogive_limit")
+  }
+  if (on_device) needs[["pass"]] <- 0
+  remedies <- c(
+    draws = "Lower `sample` or `n.chains`, or raise `thin`.",
+    warmup = "Lower `burnin` or `n.chains`, or free fewer parameters.",
+    pass = "Use fewer chains, `replicates` or rows.",
+    persons = "Use fewer chains, `replicates` or rows."
+  )
+  check_host_memory(sum(needs), "The fit", remedies[[names(which.max(needs))]])
+}
+
+#' Stop if something needs more memory than the limit
+#'
+#' @param bytes Number.
+#' @param what,remedy Strings: the message's subject and its advice.
+#' @noRd
+check_host_memory <- function(bytes, what, remedy) {
+  limit <- getOption("ogive.max_memory") %||% cpp_physical_memory()
+  if (!is.numeric(limit) || !isTRUE(limit > 0)) {
+    abort("The option {.code ogive.max_memory} must be one number of bytes.")
+  }
+  if (bytes > limit) {
+    abort(c(
+      "{what} needs at least {gigabytes(bytes)} of memory, and the limit is
+       {gigabytes(limit)}.",
+      i = "{remedy}", i = "See {.code ?ogive_limits}."
+    ), "ogive_limit")
+  }
+}
+
+#' The least bytes that the parts of a fit take
+#'
+#' The warm-up may choose more replicates or the other method, and need more.
+#'
+#' @inheritParams check_memory
+#' @return A named numeric vector: the `draws` in the core and in R, the
+#'   `warmup`'s matrices, the person `pass`, and the host's copy of `persons`.
+#' @noRd
+memory_needs <- function(model, settings) {
+  kind <- model$variables$kind
+  items <- length(item_columns(model))
+  parameters <- as.numeric(length(free_parameters(model)))
+  sequential <- settings$method == "sequential"
+  dimensions <- if (sequential) items else min(items, sum(kind == "latent"))
+  auxiliaries <- prod(settings$chains, settings$replicates, dimensions + 1)
+  sites <- if (sequential) 0 else 2 * items
+  # Complete continuous data are reduced to their sufficient statistics.
+  rows <- if (has_noise(list(model = model, settings = settings))) {
+    as.numeric(length(model$group))
+  } else {
+    0
+  }
+  window <- 0.4 * (settings$burnin %||% 250) * settings$chains
+  8 * c(
+    draws = prod(4, settings$sample, settings$chains, parameters + 7),
+    warmup = 4 * parameters * (parameters + window),
+    pass = rows * (auxiliaries + sites),
+    persons = 2 * rows * auxiliaries + length(model$responses)
+  )
+}
+
+#' @param bytes Number.
+#' @return A string such as `"1.5 GB"`.
+#' @noRd
+gigabytes <- function(bytes) paste(three_digits(bytes / 1e9), "GB")

@@ -1,0 +1,81 @@
+#' Sample, and make a fit of the draws
+#'
+#' @param model An `ogive_model`.
+#' @param settings List from `fit_settings()`.
+#' @param earlier A run of `sample_posterior()` to go on from, or `NULL`.
+#' @param checkpoint List from `open_checkpoint()`, or `NULL`.
+#' @param started Number: `now()` at the user's call.
+#' @return An `ogive_fit` whose `data_name` is `NULL`.
+#' @noRd
+run_fit <- function(model, settings, earlier, checkpoint, started) {
+  hardware <- choose_hardware(
+    settings$device, settings$cores, count_answers(model), settings$chains
+  )
+  check_memory(model, settings, hardware)
+  announce_device(settings$device, hardware)
+  if (!settings$progress) withr::local_options(cli.progress_show_after = Inf)
+  run <- sample_posterior(model, settings, hardware, earlier, checkpoint)
+  if (NROW(run$draws) < settings$sample) {
+    answer_interrupt(NROW(run$draws), settings$sample)
+    settings$sample <- nrow(run$draws)
+  }
+
+  sampled <- now()
+  fit <- structure(class = "ogive_fit", list(
+    format_version = 1L,
+    package_version = as.character(utils::packageVersion("ogive")),
+    model = model, data_name = NULL, draws = run$draws,
+    transitions = run$transitions,
+    diagnostics = convergence_table(
+      run$draws, free_parameters(model), settings$cores
+    ),
+    settings = settings, tuning = run$tuning, state = run$state,
+    hardware = hardware[
+      c("name", "type", "driver", "reason", "vectors", "threads")
+    ]
+  ))
+  warn_of_problems(fit)
+  seconds <- c(
+    setup = sampled - started - sum(run$seconds) + sum(earlier$seconds),
+    run$seconds, diagnostics = now() - sampled
+  )
+  fit$timings <- timing_table(seconds, run$device_seconds, hardware)
+  fit
+}
+
+#' Warn that a fit is cut short, or pass the interrupt on if it has no draws
+#'
+#' @param draws,wanted Integers: the draws of each chain.
+#' @noRd
+answer_interrupt <- function(draws, wanted) {
+  if (draws == 0) rlang::interrupt()
+  warn(c(
+    "Interrupted: the fit has {draws} of {count_of(wanted, 'draw')} a chain.",
+    i = "{.fn extend_fit} goes on from there."
+  ), "ogive_interrupted")
+}
+
+#' Let Ctrl-C end a whole series of fits, and not just the one under way
+#'
+#' @param code An expression that fits a model.
+#' @return Its value.
+#' @noRd
+whole_fit <- function(code) {
+  withCallingHandlers(code, ogive_interrupted = function(w) rlang::interrupt())
+}
+
+#' Say when `device = "auto"` takes a GPU, or has to pass one over
+#'
+#' @param device String: what the user asked for.
+#' @param hardware List from [choose_hardware()].
+#' @noRd
+announce_device <- function(device, hardware) {
+  if (device != "auto") {
+    return(invisible())
+  }
+  if (hardware$type == "gpu") {
+    inform("Fitting on {hardware$name}: {hardware$reason}.", "ogive_device")
+  } else if (grepl("double precision", hardware$reason, fixed = TRUE)) {
+    inform("Fitting on the CPU: {hardware$reason}.", "ogive_device")
+  }
+}
