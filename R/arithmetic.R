@@ -38,6 +38,9 @@ parse_expression <- function(text) {
 #' @return A numeric vector; `NaN` outside a function's domain.
 #' @noRd
 evaluate_arithmetic <- function(expression, values = list()) {
+  if (is.numeric(expression)) {
+    return(as.double(expression))
+  }
   functions <- arithmetic_functions()
   variables <- all.vars(expression)
   forbidden <- setdiff(all.names(expression), c(variables, names(functions)))

@@ -1,7 +1,5 @@
 # The map from a column's own codes to categories, and the signs of a wrong one.
 
-max_categories <- 50L
-
 # More distinct numbers than a 0 to 20 scale has suggest a continuous variable.
 max_undeclared_categories <- 21L
 
@@ -18,11 +16,11 @@ category_codes <- function(x, name) {
     abort(c(
       "{.val {name}} is text, whose order is unknown: {first_few(codes)}.",
       i = "Convert it with {.code ordered(x, levels = c(...))}, lowest level
-           first, or with {.fn as.numeric} if it holds numbers."
+           first."
     ))
   }
   if (length(codes) > max_categories) {
-    abort(c(
+    abort(class = "ogive_limit", c(
       "{.val {name}} has {length(codes)} levels: {first_few(codes)}.",
       i = "The limit is {max_categories}. Merge some, or make it continuous."
     ))
@@ -45,8 +43,30 @@ named_codes <- function(x) {
   if (is.logical(x)) {
     return(c(FALSE, TRUE))
   }
-  codes <- unique(x[!is.na(x)])
-  codes[order(tolower(codes), codes, method = "radix")]
+  sort_text(unique(x[!is.na(x)]))
+}
+
+#' Each value's place among an item's codes
+#'
+#' @param x,codes Vectors.
+#' @return An integer vector, `NA` where there is no such code.
+#' @noRd
+code_places <- function(x, codes) {
+  if (!is.numeric(x)) {
+    return(match(x, codes))
+  }
+  match(if (is.character(codes)) as_labels(x) else without_noise(x), codes)
+}
+
+#' Remove the rounding error that a spreadsheet's formula leaves in a code
+#'
+#' @param x Numeric vector.
+#' @return A double vector.
+#' @noRd
+without_noise <- function(x) {
+  whole <- round(as.double(x))
+  exact <- which(abs(x - whole) > 1e-9)
+  replace(whole, exact, x[exact])
 }
 
 #' The codes of a numeric item: those in use, and labelled ones on their scale
@@ -55,18 +75,18 @@ named_codes <- function(x) {
 #' @return A double vector.
 #' @noRd
 numeric_codes <- function(x, name) {
-  used <- as.double(sort(unique(x)))
+  used <- sort(unique(without_noise(x)))
   fractional <- used[!is.finite(used) | used != round(used)]
   if (length(fractional) > 0) {
     abort(c(
       "The ordinal item {.val {name}} has values that are not whole numbers:
-       {first_few(signif(fractional, 7))}.",
+       {first_few(signif(fractional, 12))}.",
       i = "Leave a continuous variable out of {.arg ordered}; make categories an
            ordered factor."
     ))
   }
   if (length(used) > max_undeclared_categories) {
-    abort(c(
+    abort(class = "ogive_limit", c(
       "The ordinal item {.val {name}} has {length(used)} distinct values:
        {first_few(used)}.",
       i = "Leave it out of {.arg ordered}, or make it an ordered factor of at
@@ -102,9 +122,7 @@ stray_codes <- function(codes) {
 #' @return A flag.
 #' @noRd
 looks_alphabetical <- function(levels) {
-  sorted <- !is.unsorted(levels) ||
-    identical(levels, sort(levels, method = "radix"))
-  if (length(levels) < 3 || !sorted) {
+  if (length(levels) < 3 || !is_sorted_text(levels)) {
     return(FALSE)
   }
   number <- regexpr("-?[0-9]+(\\.[0-9]+)?", levels)
@@ -119,7 +137,12 @@ looks_alphabetical <- function(levels) {
 #' @param codes Named list: the codes of the ordinal items.
 #' @noRd
 warn_suspect_codes <- function(codes) {
-  stray <- Filter(length, lapply(Filter(is.numeric, codes), stray_codes))
+  numbers <- lapply(codes, function(x) {
+    if (is.character(x)) parse_numbers(x) else as.double(x)
+  })
+  whole <- Filter(function(x) all(is.finite(x) & x == round(x)), numbers)
+  stray <- lapply(whole, function(x) stray_codes(sort(unique(x))))
+  stray <- Filter(length, stray)
   if (length(stray) > 0) {
     warn(class = "ogive_stray_code", c(
       "Some codes lie far from their item's others:
@@ -135,6 +158,21 @@ warn_suspect_codes <- function(codes) {
        {first_few(list_codes(alphabetical), 3)}.",
       i = "If that is not their real order, set it with
            {.code ordered(x, levels = c(...))}."
+    ))
+  }
+}
+
+#' Say how two words were ordered, unless they are no and yes
+#'
+#' @param codes Named list: the codes of the items that came as text.
+#' @noRd
+announce_text_order <- function(codes) {
+  evident <- c("no, yes", "n, y", "false, true", "f, t")
+  codes <- Filter(function(x) !tolower(toString(x)) %in% evident, codes)
+  if (length(codes) > 0) {
+    inform(class = "ogive_text_order", c(
+      "Text is ordered by the alphabet: {first_few(list_codes(codes), 3)}.",
+      i = "To reverse it, use {.code ordered(x, levels = c(...))}."
     ))
   }
 }

@@ -38,7 +38,9 @@ suggest <- function(name, choices) {
   if (length(choices) == 0) {
     return(NULL)
   }
-  distance <- utils::adist(name, choices, ignore.case = TRUE)
+  # The time is the product of the lengths.
+  start <- function(x) substr(x, 1, 100)
+  distance <- utils::adist(start(name), start(choices), ignore.case = TRUE)
   nearest <- encodeString(choices[which.min(distance)], quote = "\"")
   c(i = paste0("The nearest match is ", gsub("([{}])", "\\1\\1", nearest), "."))
 }

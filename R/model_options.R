@@ -40,7 +40,7 @@ check_text_option <- function(value, name) {
   if (!is.null(value) && (!is.character(value) || anyNA(value))) {
     abort("{.arg {name}} must be a character vector without {.code NA}.")
   }
-  setdiff(as.character(value), "")
+  setdiff(plain_text(as.character(value), name), "")
 }
 
 #' Check the options that concern groups

@@ -10,12 +10,15 @@ with_newdata <- function(model, newdata) {
   newdata <- check_data_frame(newdata, "newdata")
   observed <- colnames(model$responses)
   covariates <- observed[covariate_columns(model)]
-  given <- union(intersect(observed, names(newdata)), covariates)
-  columns <- pull_columns(newdata, c(given, model$options[["group"]]), "newdata")
+  group <- model$options[["group"]]
+  given <- union(observed[!is.na(find_columns(newdata, observed))], covariates)
+  columns <- pull_columns(newdata, c(given, group), "newdata")
+  fitted <- model
+  model$empty_rows <- if (length(columns) > 0) empty_rows(columns)
   model$group <- rep(1L, nrow(newdata))
-  if (length(model$options[["group"]]) > 0) {
-    name <- model$options[["group"]]
-    model$group <- match_codes(columns[[name]], model$groups, name)
+  if (length(group) > 0) {
+    model$group <- match_codes(columns[[group]], model$groups, group)
+    model$group[model$empty_rows] <- 1L
   }
   model$responses <- matrix(
     NA_real_, nrow(newdata), length(observed), FALSE, list(NULL, observed)
@@ -23,8 +26,9 @@ with_newdata <- function(model, newdata) {
   for (name in given) {
     model$responses[, name] <- encode_new(model, columns[[name]], name)
   }
+  model$responses <- fill_empty_rows(model, fitted)
   needed <- cbind(model$responses[, covariates, drop = FALSE], model$group)
-  incomplete <- c(covariates, model$options[["group"]])[which(is.na(colSums(needed)))]
+  incomplete <- c(covariates, group)[which(is.na(colSums(needed)))]
   if (length(incomplete) > 0) {
     abort(c(
       "{.arg newdata} has missing values in {first_few(incomplete)}, which the
@@ -48,10 +52,11 @@ persons_to_score <- function(model, newdata) {
   }
   persons <- with_newdata(model, newdata)
   items <- model$variables$name[item_columns(model)]
-  absent <- setdiff(items, colnames(newdata))
+  absent <- items[is.na(find_columns(check_data_frame(newdata), items))]
   if (length(absent) == length(items)) {
     abort(c(
       "{.arg newdata} has none of the model's items: {first_few(items)}.",
+      explain_absence(items[1], check_data_frame(newdata)),
       i = "For a person without answers, give them as {.code NA}."
     ))
   }
@@ -70,11 +75,15 @@ persons_to_score <- function(model, newdata) {
 #' @return A numeric vector.
 #' @noRd
 encode_new <- function(model, x, name) {
+  codes <- model$codes[[name]] %||% model$dummy_codes[[name]]
+  if (!is.character(codes)) {
+    x <- numbers_from_text(if (is.factor(x)) as.character(x) else x, name)
+  }
   if (name %in% names(model$codes)) {
-    return(match_codes(x, model$codes[[name]], name))
+    return(match_codes(x, codes, name))
   }
   if (name %in% names(model$dummy_codes)) {
-    x <- match_codes(x, model$dummy_codes[[name]], name) - 1
+    x <- match_codes(x, codes, name) - 1
   } else if (all(is.na(x))) {
     x <- NA_real_
   } else if (!is.numeric(x)) {
@@ -95,7 +104,7 @@ encode_new <- function(model, x, name) {
 #' @return An integer vector, `NA` where `x` is.
 #' @noRd
 match_codes <- function(x, codes, name) {
-  places <- match(x, codes)
+  places <- code_places(x, codes)
   unseen <- unique(x[is.na(places) & !is.na(x)])
   if (length(unseen) > 0) {
     abort(c(
@@ -110,16 +119,24 @@ match_codes <- function(x, codes, name) {
 #' Rows of numbers on the users' codes and scales
 #'
 #' @param model An `ogive_model`.
-#' @param responses Numeric matrix with columns as `model$responses` has them.
+#' @param responses Numeric matrix with columns as `model$responses` has them,
+#'   or `NULL` for the model's own rows, whose empty ones are empty again.
 #' @param group Integer vector: each row's group.
 #' @return A data frame, with the group's column if there is one. Named
 #'   categories are factors, which for an item are ordered.
 #' @noRd
-decode_rows <- function(model, responses = model$responses,
-                        group = model$group) {
+decode_rows <- function(model, responses = NULL, group = model$group) {
+  if (is.null(responses)) {
+    responses <- model$responses
+    responses[model$empty_rows, ] <- NA
+    group[model$empty_rows] <- NA
+  }
   decode <- function(numbers, codes, ordered) {
     values <- codes[numbers]
-    if (is.character(codes)) factor(values, codes, ordered = ordered) else values
+    if (!is.character(codes)) {
+      return(values)
+    }
+    factor(values, codes, ordered = ordered)
   }
   columns <- lapply(rlang::set_names(colnames(responses)), function(name) {
     x <- unname(responses[, name])

@@ -105,6 +105,7 @@ ogive_model <- function(model, data, ordered = NULL, ..., group = NULL,
     syntax, roles, sample$variables, length(sample$groups), options
   )
   table <- tie_parameters(table, syntax$equalities, roles, options)
+  check_limit("parameters", max(table$parameter))
   table <- assign_priors(table, sample$variables, options)
   check_definitions(syntax$defined, table)
   table$value <- start_values(table, sample)

@@ -65,7 +65,7 @@ ogive_priors <- function(..., target = "stan") {
       ))
     }
     parse_prior(given[[class]], class, class)
-    priors[[class]] <- given[[class]]
+    priors[[class]] <- plain_symbols(plain_text(given[[class]], class))
   }
   priors
 }
@@ -80,10 +80,12 @@ ogive_priors <- function(..., target = "stan") {
 #'   written), and the number `power`.
 #' @noRd
 parse_prior <- function(text, class, owner) {
-  if (!rlang::is_string(text) || !validEnc(text)) {
+  if (!rlang::is_string(text)) {
     abort("The prior of {.code {owner}} must be one string, such as
            {.val normal(0, 1)}.")
   }
+  check_limit("word", nchar(text, "bytes"))
+  text <- plain_symbols(plain_text(text, owner))
   reject <- function(remedy) {
     abort(c(
       "Cannot use {.val {text}} as the prior of {.code {owner}}.",
@@ -112,7 +114,7 @@ parse_prior <- function(text, class, owner) {
 #' @return A list: strings `family` and `suffix`, and numeric `numbers`.
 #' @noRd
 split_prior <- function(text, reject) {
-  bare <- gsub("\\s*([][(),])\\s*", "\\1", trimws(text))
+  bare <- gsub("\\s*([][(),])\\s*", "\\1", text)
   if (startsWith(bare, "shrink_t")) {
     reject("shrink_t is not supported; student_t shrinks each on its own.")
   }

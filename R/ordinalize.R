@@ -31,9 +31,10 @@ ordinalize <- function(data, ncat = NULL, vars = NULL, thresholds = NULL,
     vars <- names(if (is.null(thresholds)) ncat else thresholds)
   }
   if (is.null(vars)) {
-    vars <- names(Filter(is.numeric, data))
+    vars <- column_headers(data)[vapply(data, is.numeric, TRUE)]
   }
   columns <- pull_columns(data, check_text_option(vars, "vars"))
+  columns <- Map(numbers_from_text, columns, names(columns))
   for (name in names(columns)) {
     x <- columns[[name]]
     if (!is.numeric(x) || all(is.na(x)) || any(is.infinite(x))) {
@@ -42,7 +43,7 @@ ordinalize <- function(data, ncat = NULL, vars = NULL, thresholds = NULL,
     }
   }
   cuts <- choose_cuts(columns, ncat, thresholds, seed)
-  data[names(columns)] <- Map(function(x, at) {
+  data[find_columns(data, names(columns))] <- Map(function(x, at) {
     findInterval(x, at, left.open = TRUE) + 1L
   }, columns, cuts)
   data

@@ -23,6 +23,9 @@ variable_roles <- function(syntax) {
   if (length(observed) == 0) {
     abort("The model has no observed variable; give its factors indicators.")
   }
+  check_limit("items", length(observed) - length(exogenous))
+  check_limit("covariates", length(exogenous))
+  check_limit("factors", length(latent))
   list(
     latent = latent, observed = observed, exogenous = exogenous,
     sources = setdiff(latent, c(indicators, dependent)),
@@ -49,6 +52,7 @@ parameter_table <- function(syntax, roles, variables, n_groups, options) {
   rows$name <- paste0(rows$lhs, rows$op, rows$rhs)
   term_names <- rows$name[rows$user]
   rows <- locate_rows(rows[!duplicated(rows$name), ], variables)
+  check_limit("rows", nrow(rows) * n_groups)
   rows$fixed <- default_values(rows, roles, variables, options)
 
   table <- rows[rep(seq_len(nrow(rows)), n_groups), ]
@@ -94,6 +98,7 @@ default_rows <- function(roles, variables, options) {
     data.frame(lhs = lhs, op = rep(op, length(lhs)), rhs = rhs)
   }
   pairs <- function(names, diagonal = FALSE) {
+    check_limit("rows", choose(length(names), 2))
     cells <- lower.tri(diag(length(names)), diag = diagonal)
     rows(names[col(cells)[cells]], "~~", names[row(cells)[cells]])
   }

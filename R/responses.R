@@ -6,25 +6,35 @@
 #' @param ordered `NULL`, a flag, or a character vector of ordinal variables.
 #' @param roles List from `variable_roles()`.
 #' @param options Named list of model options.
-#' @return A list of `variables`, `groups`, `responses`, `group`, `codes`,
-#'   `dummy_codes` and `scaling`, as described in [ogive_model()].
+#' @return A list of `variables`, `groups`, `responses`, `group`, `empty_rows`,
+#'   `codes`, `dummy_codes` and `scaling`, as described in [ogive_model()].
 #' @noRd
 read_responses <- function(data, ordered, roles, options) {
   data <- check_data_frame(data)
-  grouping <- read_groups(data, roles, options)
-  columns <- pull_columns(data, roles$observed)
-  ordinal <- ordinal_names(columns, ordered, roles, names(data))
+  if (any(options[["group"]] %in% roles$observed)) {
+    abort("{.val {options[['group']]}} cannot be both the {.arg group} and a
+           variable of the model.")
+  }
+  columns <- pull_columns(data, c(roles$observed, options[["group"]]))
+  empty <- empty_rows(columns)
+  if (length(empty) == nrow(data)) {
+    abort("{.arg data} has no observed value of {first_few(names(columns))}.")
+  }
+  grouping <- read_groups(columns, empty, options)
+  columns <- Map(numbers_from_text, columns[roles$observed], roles$observed)
+  ordinal <- ordinal_names(columns, ordered, roles, data)
   is_dummy <- !vapply(columns[roles$exogenous], is.numeric, TRUE)
   dummies <- roles$exogenous[is_dummy]
   codes <- Map(category_codes, columns[ordinal], ordinal)
   warn_suspect_codes(codes)
+  announce_text_order(codes[vapply(columns[ordinal], is.character, TRUE)])
   dummy_codes <- Map(covariate_codes, columns[dummies], dummies)
   for (name in roles$observed) {
     columns[[name]] <- encode_column(
       columns[[name]], name, codes[[name]], dummy_codes[[name]]
     )
   }
-  variables <- describe_variables(columns, codes, roles, options)
+  variables <- describe_variables(columns, empty, codes, roles, options)
   observed <- variables$name[variables$kind != "latent"]
   responses <- do.call(cbind, unname(columns[observed]))
   colnames(responses) <- observed
@@ -38,169 +48,127 @@ read_responses <- function(data, ordered, roles, options) {
       (responses[, numeric] - scaling$center[grouping$group, ]) /
       scaling$scale[grouping$group, ]
   }
-  list(
+  sample <- list(
     variables = variables, groups = grouping$labels, responses = responses,
-    group = grouping$group, codes = codes, dummy_codes = dummy_codes,
-    scaling = scaling
+    group = grouping$group, empty_rows = empty, codes = codes,
+    dummy_codes = dummy_codes, scaling = scaling
   )
+  sample$responses <- fill_empty_rows(sample)
+  sample
 }
 
-#' Check that data are a table with rows
+#' The rows in which none of a model's columns has a value
 #'
-#' @param data What the user gave.
-#' @param arg String: the argument's name.
-#' @return A data frame.
+#' Spreadsheets often end in such rows. They keep their place, so that output
+#' lines up with the data, but need no group and no covariates.
+#'
+#' @param columns List of vectors.
+#' @return An integer vector.
 #' @noRd
-check_data_frame <- function(data, arg = "data") {
-  if (is.matrix(data) && !is.null(colnames(data))) {
-    data <- as.data.frame(data)
-  }
-  if (!is.data.frame(data)) {
-    abort("{.arg {arg}} must be a data frame, or a matrix with column names.")
-  }
-  if (nrow(data) == 0) {
-    abort("{.arg {arg}} has no rows.")
-  }
-  data
+empty_rows <- function(columns) {
+  which(Reduce(function(empty, x) empty & is.na(x), columns, TRUE))
 }
 
-#' Take named columns from the data, with their missing values as `NA`
+#' Give empty rows the mean covariates of the first group, to which they belong
 #'
-#' @param data Data frame.
-#' @param names Character vector.
-#' @param arg String: the data's argument.
-#' @return A named list of vectors from `plain_column()`.
+#' @param sample List of `variables`, `responses` and `empty_rows`.
+#' @param fitted List with the `responses` and `group` of the fitted persons.
+#' @return `sample$responses`.
 #' @noRd
-pull_columns <- function(data, names, arg = "data") {
-  absent <- setdiff(names, names(data))
-  if (length(absent) > 0) {
-    abort(c(
-      "{.val {absent[1]}} is not a column of {.arg {arg}}.",
-      suggest(absent[1], names(data)),
-      i = if (length(absent) > 1) "Also absent: {first_few(absent[-1])}."
-    ))
+fill_empty_rows <- function(sample, fitted = sample) {
+  x <- covariate_columns(sample)
+  rows <- sample$empty_rows
+  if (length(x) == 0 || length(rows) == 0) {
+    return(sample$responses)
   }
-  repeated <- intersect(names, names(data)[duplicated(names(data))])
-  if (length(repeated) > 0) {
-    abort("{.arg {arg}} has several columns called {.val {repeated[1]}};
-           rename all but one.")
-  }
-  Map(plain_column, as.list(data)[names], names)
-}
-
-#' Reduce a column to numbers, logicals, text or a factor
-#'
-#' Blank text and the missing values that SPSS files declare become `NA`. The
-#' other labelled codes of a labelled column are kept as the attribute
-#' `declared`.
-#'
-#' @param x Vector: a column of the data.
-#' @param name String: its name.
-#' @return A vector.
-#' @noRd
-plain_column <- function(x, name) {
-  if (is.factor(x)) {
-    levels <- clean_text(levels(x))
-    return(factor(levels[x], unique(levels), ordered = is.ordered(x)))
-  }
-  labelled <- inherits(x, c("haven_labelled", "labelled"))
-  values <- if (labelled) unclass(x) else x
-  readable <- is.numeric(values) || is.logical(values) || is.character(values)
-  if (!readable || NCOL(values) != 1) {
-    abort("The column {.val {name}} is of class {.cls {class(x)}}; convert it
-           to numbers or a factor.")
-  }
-  values <- as.vector(values)
-  if (is.character(values)) {
-    values <- clean_text(values)
-  }
-  if (labelled) {
-    values[is_declared_missing(values, x)] <- NA
-    labels <- unname(attr(x, "labels", exact = TRUE))
-    attr(values, "declared") <-
-      labels[!is.na(labels) & !is_declared_missing(labels, x)]
-  }
-  values
-}
-
-#' Make blank text missing, and read text in a wrong encoding as Latin-1
-#'
-#' @param x Character vector.
-#' @return A character vector.
-#' @noRd
-clean_text <- function(x) {
-  invalid <- !validEnc(x)
-  x[invalid] <- iconv(x[invalid], "latin1", "UTF-8")
-  replace(x, trimws(x) == "", NA)
-}
-
-#' Which values a labelled column declares to be missing
-#'
-#' @param values Vector.
-#' @param column The labelled column.
-#' @return A logical vector.
-#' @noRd
-is_declared_missing <- function(values, column) {
-  declared <- values %in% attr(column, "na_values")
-  range <- attr(column, "na_range")
-  if (is.null(range)) {
-    return(declared)
-  }
-  declared | (!is.na(values) & values >= range[1] & values <= range[2])
+  means <- colMeans(
+    fitted$responses[fitted$group == 1L, x, drop = FALSE],
+    na.rm = TRUE
+  )
+  sample$responses[rows, x] <- rep(means, each = length(rows))
+  sample$responses
 }
 
 #' Assign each row to a group; groups are in order of appearance, as in lavaan
 #'
+#' @param columns Named list of vectors from `plain_column()`.
+#' @param empty Integer vector from `empty_rows()`.
 #' @inheritParams read_responses
 #' @return A list: the integer vector `group` and the character vector `labels`.
 #' @noRd
-read_groups <- function(data, roles, options) {
+read_groups <- function(columns, empty, options) {
   name <- options[["group"]]
   if (length(name) == 0) {
-    return(list(group = rep(1L, nrow(data)), labels = ""))
+    return(list(group = rep(1L, length(columns[[1]])), labels = ""))
   }
-  if (name %in% roles$observed) {
-    abort("{.val {name}} cannot be both the {.arg group} and a variable of the
-           model.")
+  values <- as_labels(columns[[name]])
+  absent <- setdiff(which(is.na(values)), empty)
+  if (length(absent) > 0) {
+    abort(c(
+      "The group {.val {name}} is missing in {length(absent)} row{?s}:
+       {first_few(absent)}.",
+      i = "Give every person a group, or remove those rows. Blank text,
+           {.val NA} and {.val .} count as missing."
+    ))
   }
-  values <- pull_columns(data, name)[[1]]
-  if (anyNA(values)) {
-    abort("The group {.val {name}} is missing in {sum(is.na(values))} row{?s};
-           remove {?it/them} or give {?it/them} a group.")
+  labels <- unique(values[!is.na(values)])
+  check_limit("groups", length(labels))
+  alike <- labels[tolower(labels) %in% tolower(labels)[
+    duplicated(tolower(labels))
+  ]]
+  if (length(alike) > 0) {
+    warn(class = "ogive_alike_groups", c(
+      "Some groups differ only in case: {first_few(alike)}.",
+      i = "They are fitted apart; recode {.val {name}} if they are one group."
+    ))
   }
-  values <- as.character(values)
-  labels <- unique(values)
-  if (length(options$group.label) > 0) {
-    chosen <- as.character(options$group.label)
-    if (!setequal(chosen, labels) || anyDuplicated(chosen) > 0) {
-      abort(c(
-        "{.arg group.label} must list each group once: {first_few(labels)}.",
-        i = "To leave a group out, remove its rows from {.arg data}."
-      ))
-    }
-    labels <- chosen
+  labels <- order_groups(labels, options$group.label)
+  list(group = match(values, labels, nomatch = 1L), labels = labels)
+}
+
+#' Put the groups in the order of `group.label`
+#'
+#' @param labels Character vector: the groups in the data.
+#' @param chosen The option's value.
+#' @return A character vector.
+#' @noRd
+order_groups <- function(labels, chosen) {
+  if (length(chosen) == 0) {
+    return(labels)
   }
-  list(group = match(values, labels), labels = labels)
+  chosen <- if (is.atomic(chosen) || is.list(chosen)) {
+    plain_text(as_labels(chosen), "group.label")
+  }
+  if (!setequal(chosen, labels) || anyDuplicated(chosen) > 0) {
+    abort(c(
+      "{.arg group.label} must list each group once: {first_few(labels)}.",
+      i = "To leave a group out, remove its rows from {.arg data}."
+    ))
+  }
+  chosen
 }
 
 #' The variables to treat as ordinal
 #'
 #' @param columns Named list of vectors from `plain_column()`.
 #' @inheritParams read_responses
-#' @param available Character vector: all column names of the data.
 #' @return A character vector, in the model's order.
 #' @noRd
-ordinal_names <- function(columns, ordered, roles, available) {
+ordinal_names <- function(columns, ordered, roles, data) {
   endogenous <- setdiff(roles$observed, roles$exogenous)
   if (rlang::is_bool(ordered)) {
     ordered <- if (ordered) endogenous
   }
   ordered <- check_text_option(ordered, "ordered")
-  unknown <- setdiff(ordered, available)
+  # The model's own name for a column, in place of its altered header.
+  places <- find_columns(data, ordered)
+  known <- match(places, find_columns(data, roles$observed))
+  ordered[!is.na(known)] <- roles$observed[known[!is.na(known)]]
+  unknown <- ordered[is.na(places)]
   if (length(unknown) > 0) {
     abort(c(
       "{.val {unknown[1]}} in {.arg ordered} is not a column of {.arg data}.",
-      suggest(unknown[1], available)
+      suggest(unknown[1], column_headers(data))
     ))
   }
   if (any(ordered %in% roles$exogenous)) {
@@ -224,7 +192,7 @@ ordinal_names <- function(columns, ordered, roles, available) {
 #' @noRd
 encode_column <- function(x, name, codes, dummy_codes) {
   if (!is.null(codes)) {
-    return(as.double(match(x, codes)))
+    return(as.double(code_places(x, codes)))
   }
   if (!is.null(dummy_codes)) {
     return(match(x, dummy_codes) - 1)
@@ -233,7 +201,8 @@ encode_column <- function(x, name, codes, dummy_codes) {
     abort(c(
       "{.val {name}} is a factor whose levels have no order.",
       i = "If they are in order, name it in {.arg ordered} or make it an ordered
-           factor."
+           factor. If they are quantities, use
+           {.code as.numeric(as.character(x))}."
     ))
   }
   if (any(abs(x) > 1e100, na.rm = TRUE)) {
@@ -246,13 +215,16 @@ encode_column <- function(x, name, codes, dummy_codes) {
 #' List the variables by kind
 #'
 #' @param columns Named list of double vectors.
+#' @param empty Integer vector from `empty_rows()`.
 #' @param codes Named list: the codes of the ordinal items.
 #' @inheritParams read_responses
 #' @return A data frame of `name`, `kind` and `categories`.
 #' @noRd
-describe_variables <- function(columns, codes, roles, options) {
+describe_variables <- function(columns, empty, codes, roles, options) {
   conditioned <- if (options$fixed.x) roles$exogenous
-  incomplete <- Filter(function(name) anyNA(columns[[name]]), conditioned)
+  incomplete <- Filter(x = conditioned, function(name) {
+    sum(is.na(columns[[name]])) > length(empty)
+  })
   if (length(incomplete) > 0) {
     inform(c(
       "Covariates have missing values: {first_few(incomplete)}.",

@@ -15,8 +15,9 @@ start_values <- function(table, sample) {
     table$tie %in% table$tie[table$family %in% positive_families]
   table$start <- stated_starts(table)
   rows <- split(seq_len(nrow(table)), table$group)
+  persons <- setdiff(seq_along(sample$group), sample$empty_rows)
   summaries <- lapply(
-    split(seq_along(sample$group), sample$group), summarize_group, sample
+    split(persons, sample$group[persons]), summarize_group, sample
   )
 
   table$guess <- NA_real_

@@ -3,10 +3,6 @@
 # lavaan's own parsers evaluate modifiers as R code, and its releases differ in
 # what they accept, so the text is read here and never evaluated.
 
-max_syntax_length <- 1e6
-
-name_pattern <- "[\\p{L}.][\\p{L}\\p{M}\\p{N}._]*"
-
 syntax_operators <- c(
   "=~", "~~", "~", "|", ":=", "==", "<~", "~*~", "|~", "<", ">", "<=", ">="
 )
@@ -20,12 +16,18 @@ syntax_operators <- c(
 #'   and `rhs` text) and `defined` (data frame of `name` and `expression`).
 #' @noRd
 parse_syntax <- function(model) {
-  statements <- lapply(split_statements(tokenize(model)), split_at_operator)
+  statements <- split_statements(tokenize(model))
+  check_limit("terms", length(statements))
+  statements <- lapply(statements, split_at_operator)
   operator <- vapply(statements, `[[`, "", "op")
   side_text <- function(op, side) {
     vapply(statements[operator == op], function(s) join_tokens(s[[side]]), "")
   }
+  check_limit("definitions", sum(operator == ":="))
   formulas <- statements[!operator %in% c("==", ":=")]
+  sides <- unlist(lapply(formulas, `[`, c("lhs", "rhs")), use.names = FALSE)
+  check_limit("modifiers", sum(sides %in% c("*", "?", ",")))
+  check_limit("terms", sum(vapply(formulas, count_terms, 0)))
   terms <- unlist(lapply(formulas, read_formula), recursive = FALSE)
   if (length(terms) == 0) {
     abort(c(
@@ -60,23 +62,21 @@ tokenize <- function(model) {
   if (!is.character(model) || anyNA(model)) {
     abort("{.arg model} must be text in lavaan's model syntax.")
   }
-  text <- enc2utf8(paste(model, collapse = "\n"))
-  if (!validUTF8(text)) {
-    abort("{.arg model} is not valid text; save it as UTF-8.")
-  }
-  if (nchar(text) > max_syntax_length) {
-    abort("{.arg model} is longer than the limit of a million characters.")
-  }
-  # Text copied from a PDF brings look-alike tildes, minus signs and spaces.
-  text <- chartr("\u02dc\u223c\u00a0\ufeff\r\u2212", "~~  \n-", text)
+  check_limit("syntax", sum(nchar(model, "bytes") + 1) - 1)
+  text <- paste(plain_symbols(plain_text(model, "model")), collapse = "\n")
+  # Matching bytes keeps the time linear; `is_name()` checks the words later.
+  word <- "[A-Za-z.\\x80-\\xff][A-Za-z0-9._\\x80-\\xff]*+"
   pattern <- paste(
     "\"[^\"\n]*\"", "'[^'\n]*'", "[#!][^\n]*",
-    "(?:\\d+\\.?\\d*|\\.\\d+)(?:[eE][+-]?\\d+)?", name_pattern,
+    "(?:\\d+\\.?\\d*|\\.\\d+)(?:[eE][+-]?\\d+)?", word,
     "~\\*~|[=~] *~|[<|]~|[:=<>]=", "\n", "\\S",
     sep = "|"
   )
-  tokens <- regmatches(text, gregexpr(pattern, text, perl = TRUE))[[1]]
+  found <- gregexpr(pattern, text, perl = TRUE, useBytes = TRUE)
+  tokens <- regmatches(text, found)[[1]]
+  Encoding(tokens) <- "UTF-8"
   tokens <- sub("^([=~]) +~$", "\\1~", tokens[!grepl("^[#!]", tokens)])
+  check_limit("word", max(0, nchar(tokens, "bytes")))
   replace(tokens, tokens == "\n", ";")
 }
 
@@ -102,7 +102,7 @@ split_statements <- function(tokens) {
 #' @return A list: tokens `lhs` and `rhs`, and strings `op` and `text`.
 #' @noRd
 split_at_operator <- function(tokens) {
-  text <- join_tokens(tokens)
+  text <- quote_tokens(tokens)
   if (tokens[1] %in% c("level", "group", "block", "class") &&
     identical(tokens[2], ":")) {
     abort(c(
@@ -120,6 +120,10 @@ split_at_operator <- function(tokens) {
     ))
   }
   refuse_operator(tokens[at], text)
+  check_limit("nesting", max(depths(tokens)))
+  if (tokens[at] %in% c(":=", "==")) {
+    check_limit("expression", max(at - 1, length(tokens) - at))
+  }
   list(
     lhs = tokens[seq_len(at - 1)], op = tokens[at], rhs = tokens[-seq_len(at)],
     text = text
@@ -147,6 +151,23 @@ refuse_operator <- function(op, text) {
     abort(c("{.code {op}} is not supported, in {.code {text}}.", i = remedy))
   }
 }
+
+#' How many terms a formula expands to
+#'
+#' @param statement List from `split_at_operator()`.
+#' @return A number.
+#' @noRd
+count_terms <- function(statement) {
+  summands <- function(tokens) 1 + sum(tokens == "+" & depths(tokens) == 0)
+  summands(statement$lhs) * summands(statement$rhs)
+}
+
+#' How many brackets are open after each token
+#'
+#' @param tokens Character vector.
+#' @return An integer vector.
+#' @noRd
+depths <- function(tokens) cumsum((tokens == "(") - (tokens == ")"))
 
 #' Expand a formula into one term for each pair of its two sides
 #'
@@ -193,11 +214,12 @@ read_operand <- function(tokens, text) {
   if (length(name) != 1 || !(is_name(name) || name %in% c("0", "1"))) {
     abort(c(
       "Cannot read {.code {text}} in the model.",
-      i = "Expected a variable's name, found {.val {join_tokens(name)}}. Join
+      i = "Expected a variable's name, found {.val {quote_tokens(name)}}. Join
            terms with {.code +} and attach modifiers with {.code *}."
     ))
   }
   modifiers <- lapply(parts[-length(parts)], function(part) {
+    check_limit("expression", length(part))
     read_modifier(parse_expression(join_tokens(part)))
   })
   list(name = name, modifiers = modifiers)
@@ -243,8 +265,7 @@ make_term <- function(right, lhs, statement) {
 #' @return A list of character vectors, empty ones included.
 #' @noRd
 split_outside_brackets <- function(tokens, separator) {
-  depth <- cumsum((tokens == "(") - (tokens == ")"))
-  is_cut <- tokens == separator & depth == 0
+  is_cut <- tokens == separator & depths(tokens) == 0
   if (!any(is_cut)) {
     return(list(tokens))
   }
@@ -264,11 +285,20 @@ join_tokens <- function(tokens) {
   paste0(tokens, ifelse(tight, "", " "), collapse = "")
 }
 
+#' The start of a statement, for a message
+#'
+#' @param tokens Character vector.
+#' @return A string.
+#' @noRd
+quote_tokens <- function(tokens) {
+  join_tokens(c(utils::head(tokens, 100), if (length(tokens) > 100) "..."))
+}
+
 #' Whether text can name a variable or a label
 #'
 #' @param x Character vector.
 #' @return A logical vector.
 #' @noRd
 is_name <- function(x) {
-  grepl(paste0("^(?!\\.\\d)", name_pattern, "$"), x, perl = TRUE)
+  grepl("^(?!\\.\\d)[\\p{L}.][\\p{L}\\p{M}\\p{N}._]*$", x, perl = TRUE)
 }

@@ -58,7 +58,7 @@ connected_components <- function(n, from, to) {
 #' @return An integer vector, `NA` where there is no such row.
 #' @noRd
 find_rows <- function(references, table) {
-  bare <- gsub("[[:space:]]", "", references)
+  bare <- gsub("[[:space:]]", "", plain_symbols(references))
   mirrored <- ifelse(
     table$op == "~~",
     paste0(table$rhs, "~~", table$lhs, group_suffix(table$group)), table$name

@@ -45,3 +45,11 @@ dense_moments <- function(model, value = model$table$value, group = 1) {
     covariance = total %*% residual %*% t(total), residual = residual
   )
 }
+
+# Lines of text as the bytes of a file, which lasts as long as the caller.
+text_file <- function(lines, encoding = "UTF-8", envir = parent.frame()) {
+  path <- withr::local_tempfile(fileext = ".csv", .local_envir = envir)
+  text <- enc2utf8(paste0(lines, "\r\n", collapse = ""))
+  writeBin(iconv(text, "UTF-8", encoding, toRaw = TRUE)[[1]], path)
+  path
+}

@@ -34,11 +34,25 @@ test_that("blank text is missing", {
   expect_coding(factor(text), c("no", "yes"), binary)
 })
 
-test_that("text from a Latin-1 file read as UTF-8 is understood", {
+test_that("two words get a message, unless they are no and yes", {
+  expect_message(
+    with_item(c("low", "high")[1 + (answers > 2)]), "x1 (high, low)",
+    fixed = TRUE
+  )
+})
+
+test_that("levels that R sorted as text are put right, and no others", {
+  expect_coding(factor(as.character(answers + 7)), as.character(8:12))
+  expect_coding(factor(as.character(answers - 3)), as.character(-2:2))
+  padded <- replace(as.character(answers), which(answers == 3)[1], " 3")
+  expect_coding(factor(padded), as.character(1:5))
   binary <- 1 + (answers > 2)
-  text <- c("no", "s\xed")[binary]
-  Encoding(text) <- "UTF-8"
-  expect_coding(text, c("no", "s\u00ed"), binary)
+  expect_coding(factor(c("no", " yes")[binary]), c("no", "yes"), binary)
+  expect_coding(ordered(answers, 5:1), as.character(5:1), 6 - answers)
+})
+
+test_that("a formula's rounding error does not make a code fractional", {
+  expect_coding(answers * 0.1 * 10 + 1e-13, 1:5)
 })
 
 test_that("labelled columns go by code, without their missing values", {
@@ -57,7 +71,7 @@ test_that("labelled columns go by code, without their missing values", {
 
 test_that("text is refused, and alphabetical levels draw a warning", {
   expect_refusal(with_item(words[answers]), "x1.*\n.*ordered\\(x, levels")
-  for (x in list(words[answers], as.character(answers + 7))) {
+  for (x in list(words[answers], paste(answers + 7, "days"))) {
     expect_warning(with_item(factor(x)), class = "ogive_alphabetical_levels")
   }
   expect_silent(with_item(factor(LETTERS[answers])))
@@ -71,6 +85,7 @@ test_that("stray codes are named with their item", {
       fixed = TRUE
     )
   }
+  expect_warning(with_item(ordered(replace(answers, 1, 99))), "x1 \\(99")
   expect_equal(stray_codes(c(0, 1, 97, 98, 99)), c(97, 98, 99))
   expect_length(stray_codes(c(-2, -1, 1, 2)), 0)
 })
