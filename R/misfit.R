@@ -40,9 +40,9 @@ likelihood_misfit <- function(linear) {
 
 #' The misfit of a model as WLSMV's scaled and shifted statistic measures it
 #'
-#' The posterior does not minimize this discrepancy, and can be far from doing so
-#' when the model is false. All values are lowered by what the centre would gain
-#' in one Gauss-Newton step.
+#' The posterior does not minimize this discrepancy, and can be far from doing
+#' so when the model is false. All values are lowered by what the centre would
+#' gain in one Gauss-Newton step.
 #'
 #' @inheritParams likelihood_misfit
 #' @param df Number: the model's degrees of freedom.

@@ -8,8 +8,8 @@
 #'   answered both. Otherwise a list of the `estimate`; each person's
 #'   `influence` on it, which includes that through the margins; and `wlsmv`,
 #'   the factor by which WLSMV's influence differs. For two ordinal items it
-#'   takes the sum of the squared scores for the information, which is right only
-#'   if their latent responses are normal.
+#'   takes the sum of the squared scores for the information, which is right
+#'   only if their latent responses are normal.
 #' @noRd
 sample_correlation <- function(first, second) {
   both <- which(!is.na(first$upper) & !is.na(second$upper))

@@ -26,7 +26,9 @@ robust <- paste0(c("rmsea", "cfi", "tli"), ".robust")
 scaled <- paste0(c("rmsea", "cfi", "tli"), ".scaled")
 
 test_that("at WLSMV's estimates the indices are lavaan's", {
-  gaps <- index_twins(merged, paste0("x", 1:8), "WLSMV", c("srmr", robust, scaled))
+  gaps <- index_twins(
+    merged, paste0("x", 1:8), "WLSMV", c("srmr", robust, scaled)
+  )
   expect_figure("srmr", gaps[1], 1e-6)
   expect_figure("robust indices", gaps[2:4], 0.002)
   expect_figure("scaled indices", gaps[5:7], 0.002)
@@ -69,16 +71,34 @@ test_that("every kind of true model fits, on its own degrees of freedom", {
 })
 
 test_that("a missing factor and a false tie are flagged", {
-  missed <- fit_indices(short_fit("f =~ x1 + x2 + x3 + x4 + x5 + x6", survey, TRUE))
+  one <- "f =~ x1 + x2 + x3 + x4 + x5 + x6"
+  missed <- fit_indices(short_fit(one, survey, TRUE, chains = 1))
   expect_true(all(missed$lower[c(1, 2, 5)] > 0.08))
   expect_true(all(missed$upper[c(3, 4, 6, 7)] < 0.9))
 
   survey$x2 <- pmin(survey$x2 + (survey$group == "south" & survey$x2 > 1), 5)
   tied <- short_fit(
-    one_factor_syntax, transform(survey, x4 = x1 + x3 + 2 * v), paste0("x", 1:3),
+    "f =~ x1 + x2 + x3", survey, TRUE,
     group = "group", group.equal = c("loadings", "thresholds", "intercepts")
   )
   expect_gt(fit_indices(tied)$lower[2], 0.08)
+})
+
+test_that("RMSEA's interval is close to the noncentral chi-squared one", {
+  error <- qnorm(ppoints(1000))
+  for (case in list(c(18, 4), c(45, 20), c(400, 265))) {
+    df <- case[2]
+    misfit <- list(
+      value = rep(3 * case[1], 1001), noise = 3 * df, square = 9 * df, scale = 1
+    )
+    ours <- noncentrality_indices(misfit, error, df, 1, 1500)[, 1]
+    exact <- vapply(c(0.975, 0.025), function(p) {
+      uniroot(function(ncp) pchisq(case[1], df, ncp) - p, c(0, 1000))$root
+    }, 0)
+    # Ours centre on the usual estimate, which is 1 below the exact median.
+    ours <- quantile(ours, c(0.025, 0.975))^2 * df * 500 + 1
+    expect_figure("interval limits", abs(ours - exact) / diff(exact), 0.02)
+  }
 })
 
 test_that("the table summarizes the draws, which the seed fixes", {
