@@ -19,6 +19,11 @@
 #'     approximate tie.
 #' @noRd
 linearize_fit <- function(model, draws, seed) {
+  pairs <- length(model$groups) * choose(length(item_columns(model)), 2)
+  check_host_memory(
+    24 * pairs * (ncol(draws) + nrow(draws)), "Comparing all pairs of items",
+    "Lower `ndraws`, or check a model of fewer items."
+  )
   sample <- sample_statistics(model, seed)
   inform_unmeasured(model, sample)
   implied <- lapply(seq_along(sample), function(g) {

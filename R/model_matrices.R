@@ -92,6 +92,9 @@ group_number <- function(model, group) {
 #' @noRd
 stack_draws <- function(draws, f) {
   first <- f(draws[1, ])
+  check_host_memory(
+    prod(16, nrow(draws), sum(lengths(first))), "The result", "Lower `ndraws`."
+  )
   values <- vapply(seq_len(nrow(draws)), function(i) {
     unlist(f(draws[i, ]), use.names = FALSE)
   }, numeric(sum(lengths(first))))

@@ -51,10 +51,15 @@ posterior_predict.ogive_fit <- function(object, newdata = NULL, ...,
   rows <- if (is.null(newdata)) model else with_newdata(model, newdata)
   if (missing(ndraws)) ndraws <- affordable_draws(ndraws, rows)
   draws <- spaced_draws(object, ndraws)
+  check_host_memory(
+    prod(8, nrow(draws), length(rows$responses)), "The list of replicates",
+    "Lower `ndraws`."
+  )
+  if (!keep_missing) rows$empty_rows <- NULL
   replicate_at <- response_simulator(model, rows, keep_missing)
   replicates <- with_optional_seed(seed, lapply(
     seq_len(nrow(draws)),
-    function(i) decode_rows(rows, replicate_at(draws[i, ]))
+    function(i) decode_replicate(rows, replicate_at(draws[i, ]))
   ))
   structure(replicates, draws = attr(draws, "rows"))
 }

@@ -150,7 +150,7 @@ users_check <- function(fit, draws, discrepancy) {
   replicate_at <- response_simulator(model)
   values <- lapply(seq_len(nrow(draws)), function(i) {
     observed <- if (takes_draw) evaluate(data, i) else first
-    replicated <- evaluate(decode_rows(model, replicate_at(draws[i, ])), i)
+    replicated <- evaluate(decode_replicate(model, replicate_at(draws[i, ])), i)
     cbind(
       check_discrepancy(observed, size, "the data"),
       check_discrepancy(replicated, size, "a replicate")

@@ -33,6 +33,17 @@ response_simulator <- function(model, rows = model, keep_missing = TRUE) {
   }
 }
 
+#' A replicate on the users' codes, with the data's empty rows left empty
+#'
+#' @inheritParams response_simulator
+#' @param responses Numeric matrix like `rows$responses`.
+#' @return A data frame, as from [decode_rows()].
+#' @noRd
+decode_replicate <- function(rows, responses) {
+  rows$responses <- responses
+  decode_rows(rows)
+}
+
 #' The columns of all covariates, whether they are conditioned on or modelled
 #'
 #' @param model An `ogive_model`.

@@ -39,6 +39,10 @@ sample_statistics <- function(model, seed, most = 4e6) {
 #' @noRd
 group_statistics <- function(y, categories, x, most) {
   n <- nrow(y)
+  check_host_memory(
+    24 * n * sum(pmax(categories, 2) + ncol(x)) + 2000 * ncol(y)^2,
+    "Estimating the correlations", "Check a fit to fewer persons or items."
+  )
   decomposition <- qr(cbind(1, x))
   basis <- sqrt(n) *
     qr.Q(decomposition)[, seq_len(decomposition$rank)[-1], drop = FALSE]

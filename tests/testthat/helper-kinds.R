@@ -52,7 +52,8 @@ kind_fit <- local({
       kind <- model_kinds[[name]]
       n <- if (is.null(kind$options[["group"]])) 300 else c(a = 150, b = 150)
       data <- simulate_sem(kind$population, n, seed = 1)
-      data[kind$ordered] <- lapply(data[kind$ordered], findInterval, c(-0.6, 0.8))
+      cuts <- c(-0.6, 0.8)
+      data[kind$ordered] <- lapply(data[kind$ordered], findInterval, cuts)
       for (k in seq_along(kind$missing)) {
         data[c(1, seq(k, 300, 6)), kind$missing[k]] <- NA
       }

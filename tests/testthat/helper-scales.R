@@ -1,7 +1,7 @@
 # Fits whose draws are chosen parameter values, to compare with other programs.
 
 # `values` is a named vector, or a matrix with such a row for each draw.
-fit_at <- function(model, values = start_of(model)) { # nolint: object_usage_linter.
+fit_at <- function(model, values = start_of(model)) {
   draws <- rbind(values)[, names(free_parameters(model)), drop = FALSE]
   draws <- cbind(draws, defined_draws(model, draws))
   structure(class = "ogive_fit", list(

@@ -6,7 +6,8 @@ jittered_fit <- function(...) {
   model <- ogive_model(..., data = survey, ordered = items)
   start <- start_of(model)
   noise <- withr::with_seed(1, runif(3 * length(start), 0, 0.1))
-  fit_at(model, t(start + matrix(noise, ncol = 3, dimnames = list(names(start)))))
+  noise <- matrix(noise, ncol = 3, dimnames = list(names(start)))
+  fit_at(model, t(start + noise))
 }
 
 one_draw <- function(matrices, i) {

@@ -18,7 +18,8 @@ test_that("replicates have the data's codes, groups, covariates and gaps", {
   expect_equal(which(is.na(replicate$x2)), 1:5)
   expect_type(replicate$x3, "logical")
   expect_lt(abs(mean(replicate$y) - 1000), 50)
-  expect_false(anyNA(posterior_predict(fit, keep_missing = FALSE, seed = 1)[[1]]))
+  complete <- posterior_predict(fit, keep_missing = FALSE, seed = 1)[[1]]
+  expect_false(anyNA(complete))
 })
 
 test_that("new persons follow the model, given their covariates and group", {
@@ -32,7 +33,7 @@ test_that("new persons follow the model, given their covariates and group", {
   n <- 1e5
   new <- posterior_predict(
     fit_at(model, values), data.frame(u = rep(2, n), group = "south"),
-    seed = 1
+    ndraws = 1, seed = 1
   )[[1]]
   # The factor is N(0.4, 3), so that y has variance 1 and x1's response 4.
   cut <- (1 - 0.4) / 2
@@ -41,14 +42,16 @@ test_that("new persons follow the model, given their covariates and group", {
   expect_lt(max(abs(found - exact)), 4 / sqrt(n))
 })
 
-test_that("modelled covariates are kept, and simulated where they are missing", {
+test_that("modelled covariates are kept, and simulated where missing", {
   model <- ogive_model("y ~ 2*u; y ~~ 1*y; y ~ 0*1", survey, fixed.x = FALSE)
   fit <- fit_at(model, c("u~~u" = 4, "u~1" = 1))
-  new <- posterior_predict(fit, data.frame(u = rep(c(3, NA), 2e4)), seed = 1)[[1]]
+  rows <- data.frame(u = rep(c(3, NA), 2e4))
+  new <- posterior_predict(fit, rows, seed = 1)[[1]]
   known <- rep(c(TRUE, FALSE), 2e4)
   expect_true(all(new$u[known] == 3))
-  expect_equal(c(mean(new$y[known]), sd(new$y[known])), c(6, 1), tolerance = 0.01)
-  expect_equal(c(mean(new$u[!known]), sd(new$u[!known])), 1:2, tolerance = 0.03)
+  moments <- function(x) c(mean(x), sd(x))
+  expect_equal(moments(new$y[known]), c(6, 1), tolerance = 0.01)
+  expect_equal(moments(new$u[!known]), 1:2, tolerance = 0.03)
   expect_equal(sd(new$y - 2 * new$u), 1, tolerance = 0.02)
 })
 
@@ -73,9 +76,29 @@ test_that("draws are evenly spaced, seeded and limited by memory", {
   expect_equal(attr(first, "draws"), c(1, 14, 27, 40))
   expect_identical(posterior_predict(fit, ndraws = 4, seed = 1), first)
   expect_false(identical(posterior_predict(fit, ndraws = 4, seed = 2), first))
-  expect_message(most <- affordable_draws(100, fit$model, 8 * 1200 * 3), "ndraws")
+  expect_message(most <- affordable_draws(100, fit$model, 3e4), "ndraws")
   expect_equal(most, 3)
   expect_refusal(posterior_predict(fit, draws = 4), "\"ndraws\"")
   expect_refusal(posterior_predict(fit, keep_missing = NA), "keep_missing")
-  expect_refusal(posterior_predict(kind_fit("covariates"), survey["u"]), "\"v\"")
+  fit <- kind_fit("covariates")
+  expect_refusal(posterior_predict(fit, survey["u"]), "\"v\"")
+})
+
+test_that("empty rows stay empty, unless answers are wanted for all", {
+  padded <- survey[c(1:80, NA), ]
+  fit <- fit_at(suppressMessages(ogive_model(
+    "f =~ x1 + x2 + x3; f ~ u", padded, TRUE,
+    group = "group"
+  )))
+  expect_true(all(is.na(posterior_predict(fit, seed = 1)[[1]][81, ])))
+  complete <- posterior_predict(fit, keep_missing = FALSE, seed = 1)[[1]]
+  expect_false(anyNA(complete))
+})
+
+test_that("reports that would not fit in memory are refused", {
+  fit <- kind_fit("std_lv")
+  withr::local_options(ogive.max_memory = 1000)
+  for (report in c(posterior_predict, model_matrices, fit_indices, residuals)) {
+    expect_error(report(fit), class = "ogive_limit")
+  }
 })

@@ -13,9 +13,10 @@ test_that("the plots hold the statistics of the data and of the replicates", {
   expect_statistic <- function(type, f, rows = identity, ...) {
     plot <- check_of(fit, type, level = 0.5, seed = 2, ...)
     values <- do.call(cbind, lapply(sets, f))
+    quartiles <- apply(values[, -1, drop = FALSE], 1, quantile, 1:3 / 4)
     expect_equal(
       as.matrix(rows(plot$data)[c("observed", "lower", "median", "upper")]),
-      cbind(values[, 1], t(apply(values[, -1, drop = FALSE], 1, quantile, 1:3 / 4))),
+      cbind(values[, 1], t(quartiles)),
       ignore_attr = TRUE
     )
     expect_s3_class(ggplot2::ggplot_build(plot), "ggplot_built")
@@ -34,7 +35,8 @@ test_that("every kind of true model lies mostly within its intervals", {
   for (kind in names(model_kinds)) {
     types <- c("categories", "sums", "associations")
     inside <- unlist(lapply(types, function(type) {
-      with(check_of(kind_fit(kind), type)$data, lower <= observed & observed <= upper)
+      x <- check_of(kind_fit(kind), type)$data
+      x$lower <= x$observed & x$observed <= x$upper
     }))
     expect_gt(mean(inside), 0.8, label = kind)
   }
@@ -43,7 +45,8 @@ test_that("every kind of true model lies mostly within its intervals", {
 test_that("groups get panels, and categories their own labels", {
   data <- survey_data(40)
   data$x1 <- ordered(c("low", "high")[1 + (data$x1 > 2)], c("low", "high"))
-  plot <- check_of(fit_at(ogive_model("f =~ x1 + y + z", data, group = "group")))
+  model <- ogive_model("f =~ x1 + y + z", data, group = "group")
+  plot <- check_of(fit_at(model))
   shown <- plot$data[plot$data$item == "x1", ]
   expect_equal(shown$category, rep(c("low", "high"), 2))
   expect_equal(shown$observed, c(table(data$x1, data$group)))

@@ -9,7 +9,7 @@ test_that("the latent discrepancy is a likelihood ratio statistic", {
   errors <- matrix(rnorm(90, 0.3), 30)
   covariance <- diag(3) + 0.4
   left <- residuals(lm(errors ~ x))
-  log_lik <- function(y, sigma) sum(mvtnorm::dmvnorm(y, sigma = sigma, log = TRUE))
+  log_lik <- function(y, s) sum(mvtnorm::dmvnorm(y, sigma = s, log = TRUE))
   expect_equal(
     normal_deviance(errors, covariance, column_basis(cbind(1, x))),
     2 * (log_lik(left, crossprod(left) / 30) - log_lik(errors, covariance))
@@ -19,7 +19,9 @@ test_that("the latent discrepancy is a likelihood ratio statistic", {
 test_that("its replicates have the distribution that simulated data give", {
   withr::local_seed(1)
   design <- column_basis(cbind(1, rnorm(8)))
-  slow <- replicate(2000, normal_deviance(matrix(rnorm(24), 8), diag(3), design))
+  slow <- replicate(2000, {
+    normal_deviance(matrix(rnorm(24), 8), diag(3), design)
+  })
   fast <- replicate(2000, replicated_deviance(3, design))
   expect_gt(ks.test(slow, fast)$p.value, 0.01)
 })
@@ -94,7 +96,9 @@ test_that("a group with fewer persons than items has no latent p-value", {
 
 test_that("bad discrepancies, bad checks and prior draws are refused", {
   fit <- kind_fit("missing")
-  refused <- function(f, text) expect_refusal(p_values_of(fit, discrepancy = f), text)
+  refused <- function(f, text) {
+    expect_refusal(p_values_of(fit, discrepancy = f), text)
+  }
   refused("mean", "must be a function")
   refused(names, "must give numbers")
   refused(colMeans, "missing or infinite")

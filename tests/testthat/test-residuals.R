@@ -57,7 +57,7 @@ test_that("score tests and expected changes are lavaan's for normal data", {
   both <- merge(ours, theirs, c("lhs", "op", "rhs"))
   expect_equal(nrow(both), nrow(ours))
   expect_figure("expected changes", abs(both$estimate - both$epc), 1e-4)
-  expect_figure("expected changes", abs(both$standardized - both$sepc.all), 1e-4)
+  expect_figure("standardized", abs(both$standardized - both$sepc.all), 1e-4)
   # Sandwich standard errors differ from normal theory's by sampling error.
   expect_figure("score tests", abs(both$statistic / both$mi - 1), 0.15)
 })
@@ -84,7 +84,8 @@ test_that("every kind of true model leaves small residuals", {
     fit <- kind_fit(kind)
     for (type in c("polychoric", "bivariate", "omitted")) {
       table <- expect_silent(residuals(fit, type, ndraws = 20))
-      expect_lt(max(abs(table$estimate / table$sd)), 4, label = paste(kind, type))
+      z <- table$estimate / table$sd
+      expect_lt(max(abs(z)), 4, label = paste(kind, type))
     }
   }
 })

@@ -23,7 +23,7 @@ lavaan_statistics <- function(syntax, data, ...) {
 
 lower_correlations <- function(x) cov2cor(unclass(x))[lower.tri(x)]
 
-test_that("thresholds, polychorics and polyserials are lavaan's in each group", {
+test_that("thresholds, polychorics and polyserials are lavaan's by group", {
   syntax <- "f =~ x1 + x2 + x3 + y"
   data <- transform(survey, x2 = as.numeric(x2 > 3))
   theirs <- lavaan_statistics(syntax, data, group = "group")
@@ -31,10 +31,8 @@ test_that("thresholds, polychorics and polyserials are lavaan's in each group", 
   for (g in 1:2) {
     cuts <- part_of(ours[[g]], "cut")[-1]
     expect_figure("thresholds", abs(cuts - theirs[[g]]$th), 1e-8)
-    expect_figure(
-      "polychorics",
-      abs(correlations_of(ours[[g]]) - lower_correlations(theirs[[g]]$cov)), 1e-5
-    )
+    gaps <- correlations_of(ours[[g]]) - lower_correlations(theirs[[g]]$cov)
+    expect_figure("polychorics", abs(gaps), 1e-5)
   }
 })
 
@@ -76,7 +74,9 @@ test_that("a person's influence is what counting them twice changes", {
     unit <- replace(own$unit, is.na(own$unit), 1)
     pairs <- own$layout$part == "covariance"
     scale <- unit[own$layout$item[pairs]] * unit[own$layout$other[pairs]]
-    list(value = scale * own$value[pairs], slope = scale * own$influence[pairs, ])
+    list(
+      value = scale * own$value[pairs], slope = scale * own$influence[pairs, ]
+    )
   }
   whole <- at(1:2000)
   for (i in 1:2) {

@@ -115,7 +115,8 @@ test_that("every kind of model has every scale, or is told why not", {
     if (kind %in% c("continuous", "no_factor")) {
       expect_refusal(standardized(fit, "irt"), "No item")
     } else {
-      expect_false(anyNA(suppressMessages(standardized(fit, "irt", ndraws = 5))))
+      irt <- suppressMessages(standardized(fit, "irt", ndraws = 5))
+      expect_false(anyNA(irt), label = kind)
     }
     if (kind == "no_factor") {
       expect_refusal(omega_reliability(fit), "needs a factor")

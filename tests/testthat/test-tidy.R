@@ -39,6 +39,7 @@ test_that("glance() describes the fit in one row", {
     unlist(row[1:5]),
     c(npar = 21, nobs = 119, ngroups = 2, nchains = 2, ndraws = 100)
   )
-  expect_equal(row$max.rhat, max(apply(fit$draws[, , 1:22], 3, posterior::rhat)))
+  rhats <- apply(fit$draws[, , 1:22], 3, posterior::rhat)
+  expect_equal(row$max.rhat, max(rhats))
   expect_refusal(glance(fit, fit.indices = TRUE), "fit_indices")
 })
