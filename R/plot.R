@@ -1,0 +1,128 @@
+#' Plot a fit
+#'
+#' Draws the chains, the estimates, what the items measure, or what the model
+#' misses. It needs ggplot2.
+#'
+#' @section Parameters:
+#' * `"trace"`: each chain's draws in order. Of more than 12 parameters, the
+#'   default is the 12 with the largest R-hat.
+#' * `"intervals"`: posterior means, with 50% and `level` credible intervals. By
+#'   default thresholds are left out.
+#' * `"prior"`: the prior and posterior densities, each scaled to its own peak.
+#'   The posterior fills at least a quarter of each panel, so a wide prior shows
+#'   as a flat line, and the panel's title gives its `level` interval. The prior
+#'   is sampled anew, as by `prisamp = TRUE`. Of more than 12 parameters, the
+#'   default takes from each kind in turn those that the data narrow least.
+#'
+#' @section Curves and information:
+#' * `"curves"`: the probability of each category of an ordinal item.
+#' * `"item_information"`: the Fisher information of one answer about a factor.
+#' * `"test_information"`: that of a factor's items together. One over its
+#'   square root is about the standard error of a maximum-likelihood score.
+#'
+#' Lines are posterior means and bands are pointwise credible intervals (the
+#' prior's, under `prisamp = TRUE`). The factor is measured, in each draw, in
+#' standard deviations from its mean in the first group. Groups share that scale
+#' only as far as the model ties their loadings and intercepts; see
+#' [invariance_ladder()].
+#'
+#' Each panel concerns one factor, and describes the persons who have a given
+#' value of it. *Other factors vary* as they do among those persons, and
+#' covariates are at their group's means. For an item with one loading these are
+#' the curves of the normal-ogive graded response model. An item with
+#' cross-loadings has a panel for each factor, in which the other factors add
+#' noise, and add slope if they correlate with it. A higher-order factor is
+#' drawn when `factors` names it, with the items of the factors below it.
+#'
+#' Test information counts the factor's own items, and not what other items
+#' tell through correlated factors. It is the sum of the items' information if
+#' they are independent given the factor. With residual covariances, or another
+#' factor in common as in a bifactor model, the sum would count shared noise as
+#' information. The plot then shows \eqn{d' C^{-1} d}, where \eqn{d} holds the
+#' items' information and \eqn{C} is the covariance matrix of their scores (the
+#' derivatives of their log-probabilities). That is the information in the best
+#' weighted sum of the scores: exact for continuous items, and a lower bound for
+#' ordinal ones.
+#'
+#' @section Residuals:
+#' `"residuals"` is a heat map of `residuals(x, type = "polychoric")`. A dot
+#' marks each pair whose interval excludes 0. The intervals are not adjusted for
+#' the number of pairs.
+#'
+#' @param x An `ogive_fit`, from [ocfa()].
+#' @param type String: `"trace"`, `"intervals"`, `"prior"`, `"curves"`,
+#'   `"item_information"`, `"test_information"` or `"residuals"`.
+#' @param ... Must be empty.
+#' @param pars Character or integer vector, for the first three types: names or
+#'   positions in the draws, labels, or the kinds `"loadings"`, `"regressions"`,
+#'   `"covariances"`, `"variances"`, `"intercepts"`, `"thresholds"` and
+#'   `"defined"`.
+#' @param items,factors Character vectors: keep only what concerns these items,
+#'   and these factors and their items. With neither, curves and item
+#'   information stop at 30 panels.
+#' @param groups Character or integer vector: the groups' labels or numbers.
+#' @param level Number between 0 and 1: the intervals' probability.
+#' @param limits Two numbers: the range of the factor, for curves and
+#'   information.
+#' @param ndraws Integer: how many evenly spaced draws curves, information and
+#'   residuals use, or `NULL` for all.
+#' @param seed Integer, for priors and residuals. By default, the fit's.
+#' @param plot.type,showplot blavaan's arguments: another name for `type`, and a
+#'   logical that returns the plot invisibly if `FALSE`.
+#' @return A ggplot, whose `data` holds the numbers that are drawn.
+#' @examplesIf rlang::is_installed("ggplot2")
+#' data <- ordinalize(simulate_sem("f =~ a + b + c + d", 300, seed = 1), 4)
+#' fit <- ocfa("f =~ a + b + c + d", data, TRUE, device = "cpu", cores = 2)
+#' plot(fit, pars = "loadings")
+#' plot(fit, "curves", items = c("a", "b"))
+#' plot(fit, "test_information") + ggplot2::labs(title = "Four items")
+#' @importFrom rlang .data
+#' @export
+# nolint start: object_name_linter.
+plot.ogive_fit <- function(x, type = "trace", ..., pars = NULL, items = NULL,
+                           factors = NULL, groups = NULL, level = 0.95,
+                           limits = c(-3, 3), ndraws = 200, seed = NULL,
+                           plot.type = NULL, showplot = TRUE) {
+  # nolint end
+  check_no_more(..., .known = names(formals()))
+  check_ggplot2()
+  if (!is.null(plot.type)) {
+    if (!missing(type)) abort("Give {.arg type} or {.arg plot.type}, not both.")
+    type <- plot.type
+  }
+  check_plot_type(type)
+  check_proportion(level)
+  check_flag(showplot)
+  if (!is.null(pars) && !type %in% c("trace", "intervals", "prior")) {
+    abort("{.arg pars} does not apply to {.val {type}}; choose with
+           {.arg items} or {.arg factors}.")
+  }
+  chosen <- plot_selection(x$model, pars, items, factors, groups)
+  picture <- switch(type,
+    trace = plot_traces(x, chosen),
+    intervals = plot_intervals(x, chosen, level),
+    prior = plot_priors(x, chosen, level, seed),
+    residuals = plot_residuals(x, chosen, level, ndraws, seed),
+    plot_along_factors(x, type, chosen, level, factor_grid(limits), ndraws)
+  )
+  if (showplot) picture else invisible(picture)
+}
+
+#' Check the type of a plot, with remedies for blavaan's habits
+#'
+#' @param type The argument's value.
+#' @noRd
+check_plot_type <- function(type) {
+  types <- c(
+    "trace", "intervals", "prior", "curves", "item_information",
+    "test_information", "residuals"
+  )
+  if (!rlang::is_string(type) || !type %in% types) {
+    abort(c(
+      "{.arg type} must be one of {.or {.val {types}}}.",
+      i = "Parameters are chosen by name, as in {.code plot(fit, pars = 1:4)}.",
+      i = "For bayesplot's other plots, pass it the draws, as in
+           {.code bayesplot::mcmc_acf(posterior::as_draws_array(fit))}."
+    ))
+  }
+}

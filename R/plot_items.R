@@ -1,0 +1,161 @@
+# Plots along a factor: category response curves and information.
+
+max_item_panels <- 30L
+
+#' The values of a factor at which curves are computed
+#'
+#' @param limits The argument's value.
+#' @return A numeric vector.
+#' @noRd
+factor_grid <- function(limits) {
+  if (length(limits) != 2 || !is_increasing(limits)) {
+    abort("{.arg limits} must be two finite numbers, the lower first.")
+  }
+  seq(limits[1], limits[2], length.out = 61)
+}
+
+#' Plot curves or information, with bands
+#'
+#' @param fit An `ogive_fit`.
+#' @param chosen List from `plot_selection()`.
+#' @param grid Numeric vector from `factor_grid()`.
+#' @inheritParams plot.ogive_fit
+#' @return A ggplot.
+#' @noRd
+plot_along_factors <- function(fit, type, chosen, level, grid, ndraws) {
+  model <- fit$model
+  pairs <- chosen_pairs(model, chosen, ordinal = type == "curves")
+  caption <- sprintf(
+    "%s means with %g%% bands.",
+    if (fit$settings$prisamp) "Prior" else "Posterior", 100 * level
+  )
+  if (type != "test_information" && nrow(pairs) > max_item_panels &&
+    is.null(c(chosen$items, chosen$factors))) {
+    caption <- sprintf(
+      "%s The first %d of %d panels: choose others with `items` or `factors`.",
+      caption, max_item_panels, nrow(pairs)
+    )
+    pairs <- pairs[seq_len(max_item_panels), ]
+  }
+  draws <- spaced_draws(fit, ndraws)
+  data <- do.call(rbind, lapply(chosen$groups, function(group) {
+    curve_table(model, draws, group, pairs, type, grid, level)
+  }))
+  data$panel <- in_order(data$panel)
+  origin <- "its mean"
+  if (length(model$groups) > 1) {
+    origin <- sprintf("its mean in group \"%s\"", model$groups[1])
+  }
+  layers <- if (type == "curves") category_layers else information_layers
+  layers(data, model) +
+    ggplot2::geom_ribbon(
+      ggplot2::aes(ymin = .data$lower, ymax = .data$upper),
+      colour = NA, alpha = 0.2
+    ) +
+    ggplot2::geom_line() +
+    ggplot2::facet_wrap("panel") +
+    ggplot2::labs(
+      x = paste("Factor, in standard deviations from", origin),
+      caption = caption
+    ) +
+    plot_theme()
+}
+
+#' One group's curves, summarized over the draws
+#'
+#' @param model An `ogive_model`.
+#' @param draws Numeric matrix from `spaced_draws()`.
+#' @param group Integer: the group's number.
+#' @param pairs Data frame from `chosen_pairs()`.
+#' @inheritParams plot_along_factors
+#' @return A data frame with a row for each line and `value` of the factor.
+#' @noRd
+curve_table <- function(model, draws, group, pairs, type, grid, level) {
+  moments_of <- function(g) apply(draws, 1, implied_moments(model, g))
+  moments <- moments_of(group)
+  references <- if (group == 1) moments else moments_of(1L)
+  points <- length(grid)
+  heights <- switch(type,
+    curves = function(x) lapply(x$items, function(i) between_cuts(i$cuts)),
+    item_information = function(x) lapply(x$items, item_information, points),
+    test_information = function(x) test_information(x, points)
+  )
+  do.call(rbind, lapply(unique(pairs$factor), function(factor) {
+    items <- pairs$item[pairs$factor == factor]
+    values <- Map(moments, references, f = function(own, reference) {
+      given <- given_factor(own, reference, factor, items, grid)
+      unlist(heights(given), use.names = FALSE)
+    })
+    lines <- curve_lines(model, factor, items, type)
+    data.frame(
+      lines[rep(seq_len(nrow(lines)), each = points), ],
+      group = group_labels(model, group), value = grid,
+      interval_table(do.call(rbind, values), level), row.names = NULL
+    )
+  }))
+}
+
+#' The lines that are drawn along one factor
+#'
+#' @inheritParams curve_table
+#' @param factor String.
+#' @param items Character vector.
+#' @return A data frame of `panel` and `factor`, with `item` and `category`
+#'   where they apply.
+#' @noRd
+curve_lines <- function(model, factor, items, type) {
+  if (type == "test_information") {
+    panel <- sprintf("%s (%s)", factor, count_of(length(items), "item"))
+    return(data.frame(panel, factor))
+  }
+  lines <- data.frame(panel = paste(items, "on", factor), factor, item = items)
+  if (type == "curves") {
+    codes <- lapply(model$codes[items], as.character)
+    lines <- lines[rep(seq_along(items), lengths(codes)), ]
+    lines$category <- unlist(codes, use.names = FALSE)
+  }
+  lines
+}
+
+#' The mappings and scales of category curves
+#'
+#' @param data Data frame from `curve_table()`.
+#' @param model An `ogive_model`.
+#' @return A ggplot without layers.
+#' @noRd
+category_layers <- function(data, model) {
+  codes <- model$codes[unique(data$item)]
+  numeric <- vapply(codes, is.numeric, TRUE)
+  named <- codes[!numeric][order(-lengths(codes[!numeric]))]
+  data$category <- factor(data$category, unique(c(
+    sort(unlist(codes[numeric])), unlist(lapply(named, as.character))
+  )))
+  ggplot2::ggplot(data, ggplot2::aes(
+    .data$value, .data$estimate,
+    colour = .data$category, fill = .data$category, linetype = .data$group
+  )) +
+    ggplot2::scale_colour_viridis_d(
+      name = "Answer", end = 0.9, aesthetics = c("colour", "fill"),
+      guide = ggplot2::guide_legend(
+        nrow = ceiling(nlevels(data$category) / 7), byrow = TRUE
+      )
+    ) +
+    ggplot2::scale_linetype(
+      name = NULL, guide = if (length(model$groups) > 1) "legend" else "none"
+    ) +
+    ggplot2::scale_y_continuous("Probability", c(0, 0.5, 1), limits = c(0, 1))
+}
+
+#' The mappings and scales of information curves
+#'
+#' @inheritParams category_layers
+#' @return A ggplot without layers.
+#' @noRd
+information_layers <- function(data, model) {
+  ggplot2::ggplot(data, ggplot2::aes(
+    .data$value, .data$estimate,
+    colour = .data$group, fill = .data$group
+  )) +
+    plot_colours(data$group) +
+    ggplot2::scale_y_continuous("Information", limits = c(0, NA))
+}

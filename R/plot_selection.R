@@ -1,0 +1,213 @@
+# Which parameters, items, factors and groups a plot shows.
+
+#' Check what the user has chosen to see
+#'
+#' @param model An `ogive_model`.
+#' @inheritParams plot.ogive_fit
+#' @return A list of `pars`, `items` and `factors` as given, and the numbers of
+#'   the `groups`.
+#' @noRd
+plot_selection <- function(model, pars, items, factors, groups) {
+  names <- model$variables$name
+  check_among(items, names[item_columns(model)], "items")
+  check_among(factors, names[model$variables$kind == "latent"], "factors")
+  numbers <- seq_along(model$groups)
+  known <- if (is.numeric(groups)) numbers else model$groups
+  check_among(groups, known, "groups")
+  list(
+    pars = pars, items = items, factors = factors,
+    groups = if (is.null(groups)) numbers else which(known %in% groups)
+  )
+}
+
+#' Stop at a choice of something that the model does not have
+#'
+#' @param chosen Vector, or `NULL` for no choice.
+#' @param known Vector: what can be chosen.
+#' @param arg String: the argument's name.
+#' @noRd
+check_among <- function(chosen, known, arg) {
+  if (is.null(chosen)) {
+    return(invisible())
+  }
+  if (length(chosen) == 0 || !(is.character(chosen) || is.numeric(chosen))) {
+    abort("{.arg {arg}} must hold at least one name or number, or be
+           {.code NULL}.")
+  }
+  unknown <- setdiff(chosen, known)
+  if (length(unknown) > 0) {
+    abort(c(
+      "{.val {unknown[1]}} is not among the model's {.arg {arg}}.",
+      if (is.character(unknown)) suggest(unknown[1], setdiff(known, c("", NA))),
+      i = if (is.numeric(known)) "The numbers run from 1 to {length(known)}."
+    ))
+  }
+}
+
+#' The free and defined parameters that the user has chosen
+#'
+#' @param fit An `ogive_fit`.
+#' @param chosen List from `plot_selection()`.
+#' @return A data frame of `column` (in the draws), `name`, `stem` (the name
+#'   without its group), `kind`, `group` (`NA` for a definition) and
+#'   `parameter`, a number that tied rows share.
+#' @noRd
+chosen_parameters <- function(fit, chosen) {
+  model <- fit$model
+  table <- model$table[model$table$parameter > 0, ]
+  defined <- model$defined$name
+  pad <- function(x, value = NA) c(x, rep_len(value, length(defined)))
+  kinds <- c(
+    "loadings", "regressions", "covariances", "intercepts", "thresholds",
+    "variances", "defined"
+  )
+  rows <- data.frame(
+    column = seq_along(pad(table$name)), name = pad(table$name, defined),
+    stem = pad(paste0(table$lhs, table$op, table$rhs), defined),
+    kind = factor(kinds[pad(as.integer(parameter_sections(table)), 7L)], kinds),
+    group = pad(table$group),
+    parameter = pad(table$parameter, -seq_along(defined))
+  )
+  concerns <- function(names) pad(table$lhs %in% names | table$rhs %in% names)
+  keep <- rows$group %in% c(chosen$groups, NA)
+  if (!is.null(chosen$items)) keep <- keep & concerns(chosen$items)
+  if (!is.null(chosen$factors)) {
+    own <- unlist(lapply(chosen$factors, items_below, model = model))
+    keep <- keep &
+      (concerns(chosen$factors) | pad(table$lhs %in% own & table$op != "=~"))
+  }
+  wanted <- match_parameters(chosen$pars, rows, pad(table$label))
+  rows <- rows[intersect(wanted, which(keep)), ]
+  if (nrow(rows) == 0) {
+    abort("No free parameter is left to plot; widen {.arg pars}, {.arg items},
+           {.arg factors} or {.arg groups}.")
+  }
+  rows
+}
+
+#' Read the `pars` argument
+#'
+#' @param pars Its value.
+#' @param rows Data frame of all parameters' `name` and `kind`.
+#' @param labels Character vector: their labels.
+#' @return An integer vector: rows, in the order asked for.
+#' @noRd
+match_parameters <- function(pars, rows, labels) {
+  if (!is.character(pars)) {
+    check_among(pars, rows$column, "pars")
+    return(pars %||% rows$column)
+  }
+  pars <- gsub("[[:space:]]", "", pars)
+  labels[labels %in% ""] <- NA
+  check_among(pars, c(rows$name, labels, levels(rows$kind)), "pars")
+  unlist(lapply(pars, function(name) {
+    which(rows$name == name | labels == name | rows$kind == name)
+  }))
+}
+
+max_parameter_panels <- 12L
+
+#' Keep a page of parameters, unless the user has named them
+#'
+#' Tied copies of one parameter come last.
+#'
+#' @param rows Data frame from `chosen_parameters()`.
+#' @param priority Numeric vector: the lowest are kept.
+#' @inheritParams chosen_parameters
+#' @param reason String: which ones those are.
+#' @return `rows`, with the attribute `caption` if any are dropped.
+#' @noRd
+first_page <- function(rows, priority, chosen, reason) {
+  if (!is.null(chosen$pars) || nrow(rows) <= max_parameter_panels) {
+    return(rows)
+  }
+  ranked <- order(duplicated(rows$parameter), priority)
+  structure(
+    rows[sort(ranked[seq_len(max_parameter_panels)]), ],
+    caption = sprintf(
+      "%d of %d parameters: %s. Choose others with `pars`.",
+      max_parameter_panels, nrow(rows), reason
+    )
+  )
+}
+
+#' The pairs of a factor and an item to draw
+#'
+#' @param model An `ogive_model`.
+#' @inheritParams plot_along_factors
+#' @param ordinal Logical: keep only ordinal items?
+#' @return A data frame of `factor` and `item`.
+#' @noRd
+chosen_pairs <- function(model, chosen, ordinal) {
+  table <- model$table
+  direct <- is_loading(table) & table$row %in% item_columns(model)
+  factors <- unique(chosen$factors %||% table$lhs[direct])
+  if (length(factors) == 0) {
+    abort(c(
+      "Curves and information need a factor with items, and the model has
+       none.",
+      i = "Use {.code type = \"intervals\"} to see its parameters."
+    ))
+  }
+  items <- lapply(factors, items_below, model = model)
+  pairs <- data.frame(
+    factor = rep(factors, lengths(items)), item = as.character(unlist(items))
+  )
+  pairs <- pairs[pairs$item %in% (chosen$items %||% pairs$item), ]
+  if (nrow(pairs) == 0) {
+    abort("None of the {.arg items} measures {.or {.val {factors}}}; choose
+           others.")
+  }
+  if (ordinal) pairs <- pairs[pairs$item %in% names(model$codes), ]
+  if (nrow(pairs) == 0) {
+    abort(c(
+      "Continuous items have no category curves.",
+      i = "Choose ordinal {.arg items}, or {.code type = \"item_information\"}."
+    ))
+  }
+  pairs
+}
+
+#' The items of a heat map, each factor's together
+#'
+#' @param model An `ogive_model`.
+#' @inheritParams plot_residuals
+#' @return A character vector.
+#' @noRd
+heat_map_items <- function(model, chosen) {
+  items <- measured_items(model)
+  if (!is.null(chosen$factors)) {
+    items <- unique(unlist(lapply(chosen$factors, items_below, model = model)))
+  }
+  intersect(chosen$items %||% items, items)
+}
+
+#' The observed indicators of a factor, and of the factors below it
+#'
+#' @param model An `ogive_model`.
+#' @param factor String.
+#' @return A character vector.
+#' @noRd
+items_below <- function(model, factor) {
+  measures <- reached_variables(joined_variables(model, "=~"))
+  items <- measured_items(model)
+  items[measures[items, factor]]
+}
+
+#' A model's items, in the order of their loadings
+#'
+#' @param model An `ogive_model`.
+#' @return A character vector, which ends with those that have no loading.
+#' @noRd
+measured_items <- function(model) {
+  table <- model$table
+  items <- model$variables$name[item_columns(model)]
+  intersect(c(table$rhs[is_loading(table)], items), items)
+}
+
+#' Which rows are loadings that are not fixed at zero
+#'
+#' @param table Data frame: a model's table.
+#' @return A logical vector.
+#' @noRd
+is_loading <- function(table) table$op == "=~" & is_live(table)
