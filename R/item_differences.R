@@ -1,0 +1,100 @@
+# How each item differs between samples, from the draws of the configural model.
+
+#' The table of differences from the first sample
+#'
+#' @param fit The configural `ogive_fit`.
+#' @param design List from `ladder_design()`.
+#' @param exempt Logical vector from `exempt_cells()`.
+#' @param residuals,level As in [invariance_ladder()].
+#' @return The data frame `differences` of [invariance_ladder()].
+#' @noRd
+item_differences <- function(fit, design, exempt, residuals, level) {
+  cells <- design$cells
+  equal <- step_constraints(cells, exempt, 3)$tied |
+    (cells$kind == "residuals" & !exempt)
+  kinds <- ladder_kinds[seq_len(3 + residuals)]
+  shown <- order(match(cells$kind, kinds), na.last = NA)
+  samples <- standardized_cells(fit, design)
+  table <- do.call(rbind, lapply(2:length(samples), function(s) {
+    gaps <- sample_differences(samples[[1]], samples[[s]], cells, equal)
+    rows <- fit$model$table[design$rows[, s], ]
+    data.frame(
+      kind = cells$kind, item = ifelse(rows$op == "=~", rows$rhs, rows$lhs),
+      parameter = paste0(rows$lhs, rows$op, rows$rhs),
+      group = design$samples$group[s], sample = design$samples$label[s],
+      exempt = !equal, estimate = colMeans(gaps),
+      sd = sqrt(column_variances(gaps))
+    )[shown, ]
+  }))
+  table <- table[which(table$sd > 1e-10), ]
+  each_level <- 1 - (1 - level) / max(nrow(table), 1)
+  table[c("estimate", "sd", "lower", "upper")] <-
+    normal_intervals(table$estimate, table$sd, each_level)
+  table$differs <- table$lower > 0 | table$upper < 0
+  data.frame(table, row.names = NULL)
+}
+
+#' The cells of every sample, free of the model's identification
+#'
+#' @inheritParams item_differences
+#' @return A list by sample, of two numeric matrices of draws by cells. `sd` is
+#'   that of the item's latent response. `value` has the standardized
+#'   thresholds, loadings and residual standard deviations, and the response's
+#'   mean in place of the intercept.
+#' @noRd
+standardized_cells <- function(fit, design) {
+  model <- fit$model
+  kind <- design$cells$kind
+  point <- draw_scales(model, free_draws(fit))
+  centred <- centre_items(model, point, design$rows[kind == "intercepts", ])
+  sds <- sqrt(point$variance)
+  scaled <- unname(rescaled_solution(model, centred, sds)$draws)
+  variable <- stacked_index(model, model$table$row, model$table$group)
+  loadings <- which(kind == "loadings")
+  lapply(asplit(design$rows, 2), function(rows) {
+    value <- scaled[, rows]
+    value[, kind == "residuals"] <- sqrt(value[, kind == "residuals"])
+    value[, kind == "intercepts"] <- centred[, rows[kind == "intercepts"]]
+    for (own in split(loadings, design$cells$factor[loadings])) {
+      value[, own] <- steady_signs(value[, own, drop = FALSE])
+    }
+    list(value = value, sd = unname(sds[, variable[rows]]))
+  })
+}
+
+#' Put items' means in place of their intercepts, and take them off thresholds
+#'
+#' The means leave out the direct effects of covariates, so that items are
+#' compared where those are 0, as their ties compare them.
+#'
+#' @param model An `ogive_model`.
+#' @param point List from [draw_scales()].
+#' @param intercepts Integer vector: the rows of the items' intercepts.
+#' @return A numeric matrix like `point$values`.
+#' @noRd
+centre_items <- function(model, point, intercepts) {
+  table <- model$table
+  values <- point$values
+  variable <- stacked_index(model, table$row, table$group)
+  from_factor <- table$kind == "path" &
+    table$col %in% which(model$variables$kind == "latent")
+  for (i in intercepts) {
+    paths <- from_factor & variable == variable[i]
+    factors <- stacked_index(model, table$col[paths], table$group[i])
+    values[, i] <- values[, i] +
+      rowSums(values[, paths, drop = FALSE] * point$mean[, factors])
+    cuts <- table$kind == "threshold" & variable == variable[i]
+    values[, cuts] <- values[, cuts] - values[, i]
+  }
+  values
+}
+
+#' Turn a factor the same way in every draw, which a weak marker does not
+#'
+#' @param loadings Numeric matrix: draws by the factor's standardized loadings.
+#' @return `loadings`.
+#' @noRd
+steady_signs <- function(loadings) {
+  strongest <- loadings[, which.max(colMeans(abs(loadings)))]
+  loadings * ifelse((strongest > 0) == (mean(strongest > 0) >= 0.5), 1, -1)
+}
