@@ -7,6 +7,7 @@
 #' @return A data frame.
 #' @noRd
 check_data_frame <- function(data, arg = "data") {
+  if (missing(data)) data <- NULL
   if (is.matrix(data) && !is.null(colnames(data))) {
     data <- as.data.frame(unclass(data))
   }

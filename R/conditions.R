@@ -32,10 +32,11 @@ inform <- function(message, class = NULL, .envir = rlang::caller_env()) {
 #' @param name String: the unknown name.
 #' @param choices Character vector: the valid names.
 #' @return A named string for [abort()], with its braces escaped, or `NULL` if
-#'   there is nothing to choose from.
+#'   there is nothing to compare.
 #' @noRd
 suggest <- function(name, choices) {
-  if (length(choices) == 0) {
+  name <- enc2utf8(name)
+  if (length(choices) == 0 || !is_utf8(name)) {
     return(NULL)
   }
   # The time is the product of the lengths.

@@ -43,3 +43,22 @@ check_definitions <- function(defined, table) {
     values[[name]] <- 0.5
   }
 }
+
+#' Warn of definitions that have no finite value at some draws
+#'
+#' @param fit An `ogive_fit`.
+#' @noRd
+warn_undefined_draws <- function(fit) {
+  names <- fit$model$defined$name
+  share <- vapply(names, function(name) {
+    mean(!is.finite(fit$draws[, , name]))
+  }, 0)
+  shown <- sprintf("%s (%g%%)", names, signif(100 * share, 2))[share > 0]
+  if (length(shown) > 0) {
+    warn(class = "ogive_undefined_draws", c(
+      "Some definitions are NaN or infinite at some draws: {first_few(shown)}.",
+      i = "Look for a division by zero, or a logarithm or root of a parameter
+           that can be negative."
+    ))
+  }
+}

@@ -19,6 +19,7 @@
 #' | Values in modifiers (`c(a, b)*x` has two) | 50,000 |
 #' | Definitions with `:=` | 2,000 |
 #' | Names, numbers and symbols in one definition or modifier | 2,000 |
+#' | Size of a prior's numbers | 1e50; positive ones from 1e-50 |
 #' | Brackets within brackets | 30 |
 #' | Bytes in one name, number or prior; priors do not nest | 2,000 |
 #'
@@ -99,13 +100,19 @@ limits <- list(
 check_limit <- function(what, count) {
   limit <- limits[[what]]
   if (count > limit$most) {
-    shown <- format(
-      c(count, limit$most),
-      big.mark = ",", scientific = FALSE, trim = TRUE
-    )
     abort(class = "ogive_limit", c(
-      "The model has {shown[1]} {limit$counts}; the limit is {shown[2]}.",
+      "The model has {with_commas(count)} {limit$counts}; the limit is
+       {with_commas(limit$most)}.",
       i = "{limit$remedy} See {.code ?ogive_limits}."
     ))
   }
+}
+
+#' A count with commas between its thousands
+#'
+#' @param n Number.
+#' @return A string.
+#' @noRd
+with_commas <- function(n) {
+  formatC(n, big.mark = ",", decimal.mark = ".", format = "f", digits = 0)
 }

@@ -75,7 +75,7 @@ log_density <- function(model, par, device = "auto", method = "auto",
                         gradient = TRUE, samples = NULL, seed = NULL,
                         cores = parallelly::availableCores()) {
   started <- now()
-  if (!inherits(model, "ogive_model")) {
+  if (missing(model) || !inherits(model, "ogive_model")) {
     abort("{.arg model} must come from {.fn ogive_model}; for a fit, give
            {.code fit$model}.")
   }

@@ -157,8 +157,9 @@ refuse_option <- function(name, value) {
   only <- list(parameterization = "theta", link = "probit", auto.th = TRUE)
   if (name %in% names(only) && !identical(value, only[[name]]) &&
     !identical(value, "default")) {
+    value <- if (is.atomic(value)) deparse1(as.vector(value)) else "..."
     abort(c(
-      "{.code {name} = {deparse1(value)}} is not supported.",
+      "{.code {name} = {value}} is not supported.",
       i = "Leave it out: {inert_options()[[name]]}."
     ))
   }

@@ -10,14 +10,25 @@
 #' and another label or a number. The modifiers are numbers, `NA`, labels,
 #' `equal()`, `start()` and `prior()`, with `c()` for one value in each group.
 #' Anything else is an error that names it. Syntax is never run as R code: `:=`
-#' takes arithmetic and elementary functions only.
+#' takes arithmetic and elementary functions only. A word processor's quotes,
+#' dashes, tildes and spaces are read as the plain ones.
 #'
 #' @section Data:
 #' An ordinal item's categories are the levels of a factor, or the distinct
 #' whole numbers of a numeric column (at most 21; a factor may have 50).
 #' Ordered factors, logicals, and factors or text with two values are ordinal
-#' without being named in `ordered`. Blank text and the missing values declared
-#' in labelled columns count as `NA`. No row is dropped.
+#' without being named in `ordered`.
+#'
+#' Numbers saved as text are read as numbers, with a decimal point or comma.
+#' Blanks around values and headers, byte-order marks, and what [read.csv()]
+#' makes of them in a header (`X.x2`, `x2.`) do not matter. Missing values are
+#' `NA`, `NaN`, those declared in labelled columns, and the texts `""`, `"."`,
+#' `"NA"`, `"NaN"`, `"N/A"`, `"n/a"`, `"#N/A"` and `"#NULL!"`. Text is read in
+#' its declared encoding, which is never guessed.
+#'
+#' No row is dropped. One without any value in the model's columns adds nothing
+#' to the fit; in output by person it stands for someone in the first group with
+#' average covariates. See [ogive_limits] for the largest models.
 #'
 #' @param model Character vector: the model, in lavaan syntax.
 #' @param data Data frame, or matrix with column names: one row a person.
@@ -66,7 +77,8 @@
 #'     tied rows; `value` is the fixed or starting value.
 #'   * `variables`: a data frame of each variable's `name`, `kind` and number of
 #'     `categories`.
-#'   * `responses` and `group`: the data as numbers, one row for each input row.
+#'   * `responses` and `group`: the data as numbers, one row for each input row;
+#'     `empty_rows` lists those that had no value.
 #'   * `codes`: each ordinal item's own codes for categories 1, 2 and so on;
 #'     `dummy_codes` has those for 0 and 1 of binary covariates, and `scaling`
 #'     the means and standard deviations used by `std.ov`.

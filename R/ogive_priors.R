@@ -42,7 +42,7 @@
 #' ogive_priors(lambda = "normal(1, 0.5)", psi = "half_normal(1)")
 #' @export
 ogive_priors <- function(..., target = "stan") {
-  if (!isTRUE(target %in% c("stan", "cmdstan", "vb"))) {
+  if (!rlang::is_string(target, c("stan", "cmdstan", "vb"))) {
     abort("{.arg target} must be {.val stan}: priors are written as in Stan,
            with a normal's standard deviation and not its precision.")
   }
@@ -168,6 +168,12 @@ prior_numbers <- function(family, numbers, reject) {
     reject(sprintf(
       "Write %s(%s), with positive %s.", family, toString(arguments),
       paste(unique(arguments[positive]), collapse = " and ")
+    ))
+  }
+  if (any(abs(numbers) > 1e50, numbers[positive] < 1e-50)) {
+    reject(paste(
+      "Its density cannot be computed; keep its numbers within 1e50 of zero,",
+      "and its positive ones above 1e-50. For a known value, fix the parameter."
     ))
   }
   switch(family,

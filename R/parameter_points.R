@@ -8,6 +8,7 @@
 #'   core's order, and a column for each point.
 #' @noRd
 parameter_points <- function(model, par, arg = "par") {
+  if (missing(par)) par <- NULL
   if (!is.numeric(par) || length(par) == 0 || length(dim(par)) > 2) {
     abort(c(
       "{.arg {arg}} must be a named numeric vector, or a matrix.",
@@ -46,7 +47,7 @@ parameter_points <- function(model, par, arg = "par") {
 #' @inheritParams parameter_points
 #' @noRd
 check_parameter_names <- function(given, free, defined, arg) {
-  unknown <- setdiff(given, c(names(free), defined))
+  unknown <- setdiff(enc2utf8(as.character(given)), c(names(free), defined))
   if (length(unknown) > 0) {
     abort(c(
       "{.val {unknown[1]}} in {.arg {arg}} is not a free parameter.",

@@ -6,6 +6,7 @@ print.ogive_model <- function(x, max_rows = 30, ...) {
   if (!is.numeric(max_rows) || !isTRUE(max_rows >= 0)) {
     abort("{.arg max_rows} must be one number, 0 or more.")
   }
+  max_rows <- as.vector(max_rows)
   table <- x$table
   status <- parameter_status(table)
   section <- parameter_sections(table)
@@ -38,7 +39,7 @@ print.ogive_model <- function(x, max_rows = 30, ...) {
 #' @return A string.
 #' @noRd
 count_of <- function(n, noun) {
-  paste0(formatC(n, big.mark = ",", format = "d"), " ", noun, if (n != 1) "s")
+  paste0(with_commas(n), " ", noun, if (n != 1) "s")
 }
 
 #' The lines that give a model's size

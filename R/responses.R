@@ -41,13 +41,14 @@ read_responses <- function(data, ordered, roles, options) {
   check_variation(responses, grouping, codes, options$allow_constant)
 
   scaling <- NULL
+  numeric <- setdiff(observed, ordinal)
   if (options$std.ov) {
-    numeric <- setdiff(observed, ordinal)
     scaling <- group_scaling(responses[, numeric, drop = FALSE], grouping$group)
     responses[, numeric] <-
       (responses[, numeric] - scaling$center[grouping$group, ]) /
       scaling$scale[grouping$group, ]
   }
+  for (name in numeric) check_resolution(responses[, name], name)
   sample <- list(
     variables = variables, groups = grouping$labels, responses = responses,
     group = grouping$group, empty_rows = empty, codes = codes,
@@ -294,6 +295,22 @@ check_spread <- function(x, name, where, allow_constant) {
       "{.val {name}} is constant{where}.",
       i = "Remove it from the model, or set {.code allow_constant = TRUE} to
            leave its parameters to the prior."
+    ))
+  }
+}
+
+#' Stop at a variable whose spread is lost in the rounding error of its square
+#'
+#' @param x Double vector with an observed value.
+#' @param name String: the variable.
+#' @noRd
+check_resolution <- function(x, name) {
+  ends <- range(x, na.rm = TRUE)
+  if (diff(ends) > 0 && diff(ends) < 1e-8 * max(abs(ends))) {
+    abort(c(
+      "{.val {name}} varies by {signif(diff(ends), 3)} around
+       {signif(ends[1], 3)}, which is too little for its size.",
+      i = "Subtract its mean, or set {.code std.ov = TRUE}."
     ))
   }
 }

@@ -32,8 +32,12 @@ simulate_sem <- function(model, n, seed = NULL) {
   if (length(n) > 1 && "group" %in% roles$observed) {
     abort("Rename the variable {.val group}: that column holds the groups.")
   }
-  table <- population_table(syntax, roles, length(n))
+  check_limit("groups", length(n))
   size <- length(roles$observed) + length(roles$latent)
+  check_host_memory(
+    prod(24, size, sum(as.double(n))), "The simulation", "Lower `n`."
+  )
+  table <- population_table(syntax, roles, length(n))
   values <- with_optional_seed(seed, lapply(seq_along(n), function(g) {
     simulate_group(table[table$group == g, ], size, n[[g]])
   }))

@@ -211,6 +211,12 @@ read_operand <- function(tokens, text) {
   }
   parts <- split_outside_brackets(tokens, "*")
   name <- parts[[length(parts)]]
+  if (any(lengths(parts) == 0)) {
+    abort(c(
+      "Cannot read {.code {text}} in the model.",
+      i = "Each {.code +} and {.code *} needs something on both its sides."
+    ))
+  }
   if (length(name) != 1 || !(is_name(name) || name %in% c("0", "1"))) {
     abort(c(
       "Cannot read {.code {text}} in the model.",

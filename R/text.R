@@ -1,7 +1,7 @@
 # Users' text, without what files and word processors add to it.
 #
-# Characters are listed, because R's regular expressions take quadratic time over many
-# matches in text that is not ASCII.
+# Characters are listed, because R's regular expressions take quadratic time
+# over many matches in text that is not ASCII.
 
 #' Text in UTF-8, without invisible characters and surrounding blanks
 #'

@@ -16,3 +16,7 @@ test_that("long lists are cut short", {
   expect_equal(first_few(1:2), "1, 2")
   expect_equal(first_few(1:10, 2), "1, 2 and 8 more")
 })
+
+test_that("a name that is not valid text gets no nearest match", {
+  expect_null(suggest(`Encoding<-`("\xff", "UTF-8"), "a"))
+})

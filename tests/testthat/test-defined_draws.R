@@ -30,3 +30,12 @@ test_that("bad definitions are refused when the model is built", {
   expect_refusal(define("a := 2"), "no label")
   expect_refusal(define("d := (a"), "Cannot read")
 })
+
+test_that("a definition that is NaN at some draws is named with their share", {
+  names <- c("ratio", "root")
+  draws <- array(1, c(4, 1, 2), list(NULL, NULL, names))
+  fit <- list(model = list(defined = data.frame(name = names)), draws = draws)
+  expect_silent(warn_undefined_draws(fit))
+  fit$draws[1, 1, "root"] <- NaN
+  expect_warning(warn_undefined_draws(fit), ": root (25%).", fixed = TRUE)
+})

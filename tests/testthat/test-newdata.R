@@ -1,6 +1,6 @@
 coded_data <- function() {
   data <- survey_data(20)[c("x1", "x2", "x3", "y", "u", "group")]
-  data$x1 <- ordered(c("low", "mid", "top")[1 + data$x1 %% 3], c("top", "mid", "low"))
+  data$x1 <- ordered(data$x1 %% 3, 2:0, c("top", "mid", "low"))
   data$x2 <- data$x2 > 3
   data$x3 <- 10 + 2 * (data$x3 %% 3)
   data$u <- factor(ifelse(data$u > 0, "yes", "no"))

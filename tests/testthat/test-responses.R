@@ -110,3 +110,9 @@ test_that("unusable data are errors", {
   data$u <- as.Date("2020-01-01") + 1:300
   expect_refusal(ogive_model("y ~ u", data), "Date")
 })
+
+test_that("a variable whose spread is lost in its size must be centred", {
+  data <- transform(survey_data(), y = y + 1e12)
+  expect_refusal(ogive_model("y ~ u", data), "\"y\" varies.*\n.*Subtract")
+  expect_silent(ogive_model("y ~ u", data, std.ov = TRUE))
+})

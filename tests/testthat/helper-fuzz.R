@@ -1,0 +1,111 @@
+# Runs one seeded case of helper-fuzz-cases.R and judges what comes of it.
+# tools/fuzz.R runs thousands in child processes, and test-fuzz.R a few.
+
+fuzz_kinds <- c(
+  "model", "syntax", "prior", "data", "argument", "syntax", "data", "checkpoint"
+)
+
+# A one-row data frame. `outcome` is "fit", "refusal" or "fault", and `detail`
+# the refusal's message or what is at fault.
+fuzz_seed <- function(seed, report_share = 0.15) {
+  withr::local_seed(seed)
+  withr::local_options(cli.condition_width = Inf)
+  withr::local_dir(withr::local_tempdir())
+  kind <- fuzz_kinds[1 + seed %% length(fuzz_kinds)]
+  case <- get(paste0("fuzz_", kind))()
+  result <- fuzz_observe(do.call(case$call %||% ocfa, case$arguments, TRUE))
+  faults <- fuzz_faults(result, case)
+  fitted <- inherits(result$value, "ogive_fit")
+  reported <- fitted && length(faults) == 0 && stats::runif(1) < report_share
+  if (reported) {
+    faults <- fuzz_reports(result$value, case$arguments$data)
+  }
+  outcome <- if (is.null(result$error)) "fit" else "refusal"
+  detail <- if (is.null(result$error)) "" else conditionMessage(result$error)
+  data.frame(
+    seed = seed, kind = kind, reported = reported,
+    outcome = if (length(faults) > 0) "fault" else outcome,
+    detail = if (length(faults) > 0) paste(faults, collapse = "; ") else detail
+  )
+}
+
+# A list of the code's `value` or `error`, and the `warnings` on the way.
+fuzz_observe <- function(code) {
+  warnings <- list()
+  result <- tryCatch(
+    withCallingHandlers(
+      list(value = suppressMessages(code)),
+      warning = function(w) {
+        warnings[[length(warnings) + 1]] <<- w
+        invokeRestart("muffleWarning")
+      }
+    ),
+    error = function(e) list(error = e)
+  )
+  c(result, list(warnings = warnings))
+}
+
+# What is wrong with a result. A case may give the pattern `cause`, which a
+# refusal must match, and the `draws` that a fit must have.
+fuzz_faults <- function(result, case = list()) {
+  said <- vapply(result$warnings, conditionMessage, "")
+  ours <- vapply(result$warnings, inherits, TRUE, "ogive_warning") |
+    grepl("Pareto|tail samples", said)
+  faults <- sprintf("foreign warning: %s", unique(said[!ours]))
+  if (!is.null(result$error)) {
+    message <- conditionMessage(result$error)
+    return(c(faults, if (!inherits(result$error, "ogive_error")) {
+      paste("foreign error:", message)
+    } else if (!grepl(case$cause %||% "[a-z]", message, ignore.case = TRUE)) {
+      sprintf("does not name %s: %s", case$cause, message)
+    }))
+  }
+  if (!inherits(result$value, "ogive_fit")) {
+    return(c(faults, if (has_nan(result$value) && length(said) == 0) "NaN"))
+  }
+  draws <- result$value$draws
+  undefined <- names(which(!apply(is.finite(draws), 3, all)))
+  announced <- vapply(result$warnings, inherits, TRUE, "ogive_undefined_draws")
+  c(
+    faults,
+    if (length(undefined) > 0 && !any(announced)) {
+      paste("silent NaN in", toString(undefined))
+    },
+    if (!is.null(case$draws) && !identical(draws, case$draws)) "other draws"
+  )
+}
+
+has_nan <- function(x) {
+  if (is.list(x)) {
+    return(any(vapply(x, has_nan, TRUE)))
+  }
+  is.double(x) && any(is.nan(x))
+}
+
+# What is wrong with the functions that read a fit.
+fuzz_reports <- function(fit, data) {
+  on_cpu <- function(f, ...) f(fit, ..., seed = 1, device = "cpu", cores = 1)
+  mangled <- decode_rows(fit$model)
+  name <- fuzz_one(names(mangled))
+  mangled[[name]] <- fuzz_column(mangled[[name]])
+  reports <- alist(
+    summary = utils::capture.output(summary(fit, standardized = TRUE)),
+    loo = on_cpu(loo::loo, samples = 16)$pointwise[, "elpd_loo"],
+    predict = on_cpu(predict, data, fuzz_pick("scores", "probabilities")),
+    newdata = on_cpu(predict, mangled),
+    standardized = standardized(fit),
+    omega_reliability = omega_reliability(fit),
+    residuals = residuals(fit, fuzz_pick("polychoric", "bivariate"), seed = 1),
+    fit_indices = fit_indices(fit, seed = 1),
+    plot = if (rlang::is_installed("ggplot2")) {
+      length(ggplot2::ggplot_build(plot(fit, fuzz_pick(
+        "trace", "intervals", "prior", "curves", "test_information", "residuals"
+      ))))
+    }
+  )
+  here <- environment()
+  unlist(lapply(names(reports), function(name) {
+    faults <- fuzz_faults(fuzz_observe(eval(reports[[name]], here)))
+    sprintf("%s(): %s", name, faults)
+  }))
+}

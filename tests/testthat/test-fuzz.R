@@ -1,0 +1,20 @@
+test_that("random models and mangled inputs give a fit or a refusal", {
+  skip_on_cran()
+  results <- do.call(rbind, lapply(1:48, fuzz_seed))
+  faults <- results[results$outcome == "fault", ]
+  expect_equal(paste(faults$seed, faults$detail), character())
+  expect_setequal(results$outcome, c("fit", "refusal"))
+  expect_true(any(results$reported))
+})
+
+test_that("foreign conditions, vague refusals and silent NaN are faults", {
+  faults <- function(code, ...) fuzz_faults(fuzz_observe(code), list(...))
+  expect_match(faults(stop("no")), "foreign error")
+  expect_match(faults(log(-1)), "foreign warning")
+  expect_match(faults(abort("Bad."), cause = "x1"), "does not name")
+  expect_length(faults(abort("Bad x1."), cause = "x1"), 0)
+  expect_match(faults(data.frame(estimate = NaN)), "NaN")
+  draws <- array(NaN, c(1, 1, 1), list(NULL, NULL, "d"))
+  fit <- structure(list(draws = draws), class = "ogive_fit")
+  expect_equal(faults(fit, draws = 1), c("silent NaN in d", "other draws"))
+})
