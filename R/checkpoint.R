@@ -52,14 +52,9 @@ check_checkpoint_path <- function(file) {
 describe_fit <- function(model, settings) {
   table <- model$table
   table$value[table$parameter > 0] <- NA
-  weights <- sin(seq_along(model$group))
-  total <- function(x) sum(weights * x, na.rm = TRUE)
   c(
     list(
-      data = c(
-        length(weights), total(model$group), apply(model$responses, 2, total),
-        apply(is.na(model$responses), 2, total)
-      ),
+      data = c(fingerprint(model$group), apply(model$responses, 2, fingerprint)),
       model = list(
         table[c("name", "parameter", "value", "anchor")], model$defined,
         model$options$std.lv

@@ -75,6 +75,7 @@ warn_of_problems <- function(fit) {
   warn_of_tree_depth(fit)
   warn_of_rhat(fit)
   warn_of_low_ess(fit)
+  warn_undefined_draws(fit)
   if (!fit$settings$prisamp) {
     warn_of_loadings(fit)
     warn_of_scale(fit)

@@ -178,7 +178,7 @@ answer_hashes <- function(model) {
   vapply(names, function(name) {
     x <- model$responses[answered, name]
     if (name %in% names(model$codes)) x <- match(x, unique(x[!is.na(x)]))
-    rlang::hash(x)
+    paste(signif(fingerprint(x), 9), collapse = " ")
   }, "")
 }
 

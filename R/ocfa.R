@@ -149,7 +149,8 @@ plain_name <- function(expression) {
 model_to_fit <- function(model, data, options) {
   options <- Filter(Negate(is.null), options)
   if (missing(model) || !inherits(model, "ogive_model")) {
-    return(rlang::inject(ogive_model(model, data, !!!options)))
+    build <- function(...) ogive_model(model, data, ...)
+    return(do.call(build, options, quote = TRUE))
   }
   given <- c(if (!missing(data)) "data", names(options))
   if (length(given) > 0) {

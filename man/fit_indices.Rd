@@ -41,7 +41,7 @@ overstate the misfit when those are very imprecise, as with many binary items
 and few persons. A warning says when either happens.
 
 \code{rmsea_scaled}, \code{cfi_scaled} and \code{tli_scaled} correspond to the \emph{scaled}
-indices of WLSMV. They always exist, but they depend on the number of
+indices of WLSMV. They have neither limit, but depend on the number of
 categories and tend to flatter a model (Xia and Yang, 2019). They describe
 the best least-squares solution near the posterior, and so miss the harm done
 by a bound or by a tight prior on a variance or covariance. They differ most
@@ -69,21 +69,22 @@ could absorb are removed first, so these count where they are tied or fixed.
 A draw's discrepancy exceeds the population's for two reasons, and its
 noncentrality is corrected for both:
 \deqn{\lambda_i = \max\{0, T(\sigma_i) - [\bar T - T(\bar\sigma)] -
-  \mathrm{tr}(U \Gamma) + \epsilon_i\}.}{
-  lambda_i = max(0, T(sigma_i) - [mean T - T(mean sigma)] - tr(U Gamma) +
-  epsilon_i).}
+  \mathrm{tr}(U \Gamma)\}.}{
+  lambda_i = max(0, T(sigma_i) - [mean T - T(mean sigma)] - tr(U Gamma)).}
 The bracket is the posterior's spread, and the trace is sampling noise:
-\eqn{U = V - V \Delta (\Delta' V \Delta)^{-} \Delta' V}, where \eqn{V} is half
-the Hessian of \eqn{T} and \eqn{\Delta} the Jacobian of \eqn{\sigma}. For
-normal continuous data these two are the effective number of parameters and
-the degrees of freedom, as in blavaan's indices (Garnier-Villarreal and
+\eqn{U = V - V \Delta (\Delta' V \Delta)^{-} \Delta' V}, where \eqn{V} is
+half the Hessian of \eqn{T} and \eqn{\Delta} the Jacobian of \eqn{\sigma}.
+For normal continuous data these two are the effective number of parameters
+and the degrees of freedom, as in blavaan's indices (Garnier-Villarreal and
 Jorgensen, 2020). For ordinal data both are larger.
 
-The draws alone would leave out the uncertainty of \eqn{s}. So
-\eqn{\epsilon_i} is normal noise that brings their variance up to the
-sampling variance of the mean noncentrality \eqn{\lambda}, taken as
-\eqn{\mathrm{tr}\{(U \Gamma)^2\} \{2 + 4 \lambda / \mathrm{tr}(U \Gamma)\}}{
-tr((U Gamma)^2) (2 + 4 lambda / tr(U Gamma))}.
+The draws alone would leave out the uncertainty of \eqn{s}, and their
+intervals would be too short. So, before the cut at 0, normal noise is added
+to \eqn{\sqrt{\lambda_i + \mathrm{tr}(U \Gamma) / 2}}{
+sqrt(lambda_i + tr(U Gamma) / 2)} until it has its sampling variance,
+\eqn{\mathrm{tr}\{(U \Gamma)^2\} / \mathrm{tr}(U \Gamma)}{
+tr((U Gamma)^2) / tr(U Gamma)}. The intervals are then close to those from
+the noncentral chi-squared distribution. They take the baseline as known.
 
 With \eqn{N} persons in \eqn{G} groups,
 \itemize{
@@ -103,11 +104,12 @@ so that a parameter which they hold tightly counts as a fraction of one.
 \eqn{\lambda_0} and \eqn{df_0} belong to a baseline with free thresholds,
 means, slopes and variances, and no correlation.
 
-The scaled indices take for \eqn{T} the sum of squared errors, each divided by
-its sampling variance, less what one Gauss-Newton step from \eqn{\bar\sigma}
-would gain. As in lavaan, their \eqn{\Gamma} takes a polychoric correlation's
-information from its squared scores. They multiply each noncentrality by
-\eqn{\sqrt{df / \mathrm{tr}\{(U \Gamma)^2\}}}{sqrt(df / tr((U Gamma)^2))}.
+The scaled indices take for \eqn{T} the sum of squared errors, each divided
+by its sampling variance, less what one Gauss-Newton step from
+\eqn{\bar\sigma} would gain. As in lavaan, their \eqn{\Gamma} takes a
+polychoric correlation's information from its squared scores. They multiply
+each noncentrality by \eqn{\sqrt{df / \mathrm{tr}\{(U \Gamma)^2\}}}{sqrt(df /
+tr((U Gamma)^2))}.
 
 A saturated model, whose \eqn{df} is 0, gets a warning and only its SRMR.
 }

@@ -61,8 +61,8 @@ whether it is \code{supported}; and whether it \code{warned}.
 \item \code{differences}: a data frame with a row for each comparison: the \code{step}
 that ties it, its \code{kind}, \code{item} and \code{parameter} (as \code{group.partial}
 takes it), the \code{group}'s number, the label of the \code{sample} (the group or
-occasion), whether it is \code{exempt} from the ties, \code{estimate}, \code{sd}, \code{lower}
-and \code{upper}, and whether it \code{differs}.
+occasion), whether it is \code{exempt} from the ties, \code{estimate}, \code{sd},
+\code{lower} and \code{upper}, and whether it \code{differs}.
 \item \code{fits} and \code{loo}: lists by step. A step's syntax is in its
 \code{model$syntax}.
 }

@@ -19,11 +19,13 @@ large is allocated.
    Free parameters, each tie counted once \tab 20,000 \cr
    Parameters of all groups, fixed and tied ones included \tab 200,000 \cr
    Bytes of syntax \tab 1,000,000 \cr
-   Terms and \code{==} statements (\code{a + b ~ x + y} has four terms) \tab 25,000 \cr
+   Statements, and terms (\code{a + b ~ x + y} has four) \tab 25,000 \cr
+   Values in modifiers (\code{c(a, b)*x} has two) \tab 50,000 \cr
    Definitions with \verb{:=} \tab 2,000 \cr
    Names, numbers and symbols in one definition or modifier \tab 2,000 \cr
+   Size of a prior's numbers \tab 1e50; positive ones from 1e-50 \cr
    Brackets within brackets \tab 30 \cr
-   Bytes in a prior string, which cannot nest \tab 2,000 \cr
+   Bytes in one name, number or prior; priors do not nest \tab 2,000 \cr
 }
 }
 \section{Memory}{

@@ -110,7 +110,8 @@ its name in the draws; \code{parameter} is 0 if it is fixed and is shared by
 tied rows; \code{value} is the fixed or starting value.
 \item \code{variables}: a data frame of each variable's \code{name}, \code{kind} and number of
 \code{categories}.
-\item \code{responses} and \code{group}: the data as numbers, one row for each input row.
+\item \code{responses} and \code{group}: the data as numbers, one row for each input row;
+\code{empty_rows} lists those that had no value.
 \item \code{codes}: each ordinal item's own codes for categories 1, 2 and so on;
 \code{dummy_codes} has those for 0 and 1 of binary covariates, and \code{scaling}
 the means and standard deviations used by \code{std.ov}.
@@ -129,7 +130,8 @@ The operators are \verb{=~}, \code{~}, \verb{~~}, \code{~ 1}, \code{|}, \verb{:=
 and another label or a number. The modifiers are numbers, \code{NA}, labels,
 \code{equal()}, \code{start()} and \code{prior()}, with \code{c()} for one value in each group.
 Anything else is an error that names it. Syntax is never run as R code: \verb{:=}
-takes arithmetic and elementary functions only.
+takes arithmetic and elementary functions only. A word processor's quotes,
+dashes, tildes and spaces are read as the plain ones.
 }
 
 \section{Data}{
@@ -137,8 +139,18 @@ takes arithmetic and elementary functions only.
 An ordinal item's categories are the levels of a factor, or the distinct
 whole numbers of a numeric column (at most 21; a factor may have 50).
 Ordered factors, logicals, and factors or text with two values are ordinal
-without being named in \code{ordered}. Blank text and the missing values declared
-in labelled columns count as \code{NA}. No row is dropped.
+without being named in \code{ordered}.
+
+Numbers saved as text are read as numbers, with a decimal point or comma.
+Blanks around values and headers, byte-order marks, and what \code{\link[=read.csv]{read.csv()}}
+makes of them in a header (\code{X.x2}, \code{x2.}) do not matter. Missing values are
+\code{NA}, \code{NaN}, those declared in labelled columns, and the texts \code{""}, \code{"."},
+\code{"NA"}, \code{"NaN"}, \code{"N/A"}, \code{"n/a"}, \code{"#N/A"} and \code{"#NULL!"}. Text is read in
+its declared encoding, which is never guessed.
+
+No row is dropped. One without any value in the model's columns adds nothing
+to the fit; in output by person it stands for someone in the first group with
+average covariates. See \link{ogive_limits} for the largest models.
 }
 
 \examples{

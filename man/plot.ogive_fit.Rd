@@ -84,9 +84,10 @@ square root is about the standard error of a maximum-likelihood score.
 }
 
 Lines are posterior means and bands are pointwise credible intervals (the
-prior's, under \code{prisamp = TRUE}). The factor is measured, in each draw, in standard deviations from its mean in the
-first group. Groups share that scale only as far as the model ties their
-loadings and intercepts; see \code{\link[=invariance_ladder]{invariance_ladder()}}.
+prior's, under \code{prisamp = TRUE}). The factor is measured, in each draw, in
+standard deviations from its mean in the first group. Groups share that scale
+only as far as the model ties their loadings and intercepts; see
+\code{\link[=invariance_ladder]{invariance_ladder()}}.
 
 Each panel concerns one factor, and describes the persons who have a given
 value of it. \emph{Other factors vary} as they do among those persons, and

@@ -28,7 +28,7 @@ writeLines(usage)
 # lintr looks on the search path for the names that other files define.
 library(testthat)
 visible <- attach(
-  c(as.list(package), as.list(parent.env(package))),
+  c(as.list(package), as.list(parent.env(package), all.names = TRUE)),
   name = "sources", warn.conflicts = FALSE
 )
 invisible(source_test_helpers("tests/testthat", visible))

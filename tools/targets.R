@@ -32,6 +32,7 @@ tiny <- "--tiny" %in% flags
 device <- option("device", "gpu")
 cores <- as.integer(option("cores", parallelly::availableCores()))
 study <- option("study", tempfile())
+on_cpu <- device == "cpu"
 
 # Helpers ----------------------------------------------------------------------
 
@@ -187,7 +188,8 @@ sections$loo <- function() {
   timed <- function(f) internal$observe(do.call(f, c(list(fit), arguments)))
   criterion <- timed(loo::loo)
   show("loo() on bfi: <= 2x the fit's time, <= 1 GB", data.frame(
-    fit_s, loo_s = criterion$total_seconds, peak_mb = peak_memory(),
+    fit_s,
+    loo_s = criterion$total_seconds, peak_mb = peak_memory(),
     elpd_se = criterion$value$estimates["elpd_loo", "SE"],
     t(criterion$value$integration), predict_s = timed(predict)$total_seconds
   ))
@@ -317,7 +319,6 @@ sections$convergence <- function() {
     ))
     row
   }
-  on_cpu <- device == "cpu"
   fit_all <- if (on_cpu) in_forks else in_turn
   # The longest fits go first, so that the cores finish together.
   fits <- fit_all(jobs[order(-jobs$n * jobs$items_per_factor), ], fit_job)
@@ -402,17 +403,14 @@ sections$variants <- function() {
 }
 
 sections$scale <- function() {
-  jobs <- data.frame(on = "cpu", n = c(2000, 20000))
-  if (device != "cpu") {
-    jobs <- rbind(jobs, data.frame(on = device, n = c(1e4, 1e5)))
-  }
+  jobs <- data.frame(on = device, n = c(1e4, 1e5) / if (on_cpu) 5 else 1)
   fits <- in_forks(jobs, at_once = 1, function(job) {
     before <- peak_memory()
     problem <- problem_of(cells(job$n, 5, 10))
     row <- fit_row(problem, device = job$on, cores = cores, sample = 250)
     cbind(row, added_mb = row$peak_mb - before)
   })
-  growth <- function(x) stats::ave(x, fits$on, FUN = function(x) x / x[1])
+  growth <- function(x) x / x[1]
   show("10x the persons in <= 12x the time and host memory", data.frame(
     fits[c("on", "n", "compile_s", "sampler_s", "ess_bulk", "R", "added_mb")],
     time_ratio = growth(fits$sampler_s), memory_ratio = growth(fits$added_mb)

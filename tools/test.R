@@ -7,7 +7,8 @@ arguments <- commandArgs(TRUE)
 Sys.setenv(NOT_CRAN = "true")
 results <- testthat::test_dir(
   file.path(arguments[1], "tests", "testthat"),
-  filter = arguments[3], package = "ogive", load_package = "installed",
+  filter = arguments[3], perl = TRUE,
+  package = "ogive", load_package = "installed",
   reporter = testthat::SummaryReporter$new(show_praise = FALSE),
   stop_on_failure = FALSE
 )

@@ -9,7 +9,7 @@ tests <- commandArgs(trailingOnly = TRUE)
 if (length(tests) == 0) {
   tests <- c(
     "blavaan", "normal", "estimators", "priors", "gradients", "backends",
-    "engine", "log_density", "sample_posterior", "calibration"
+    "engine", "log_density", "sample_posterior", "threads", "calibration"
   )
 }
 Sys.setenv(NOT_CRAN = "true")

@@ -98,7 +98,8 @@ Vector find_mode(Ensemble& ensemble, Key key) {
       throw std::domain_error(
           "The starting values have no posterior density. Check the fixed "
           "values: variances fixed at 0 must not make one observed variable a "
-          "function of the others.");
+          "function of the others. Or else a prior is far too tight, or a "
+          "variable's values are enormous.");
     }
     const double gain = climber.climb(target, place);
     x = place.x;

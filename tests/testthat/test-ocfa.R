@@ -27,7 +27,7 @@ test_that("nothing to estimate, or nothing to estimate from, is an error", {
   data <- data.frame(y = c(1.5, 2.5, 4))
   expect_refusal(ocfa("y ~~ 1*y; y ~ 0*1", data), "no free parameter")
   expect_refusal(ocfa("y ~ 1", data[0, , drop = FALSE]), "row")
-  expect_refusal(ocfa("y ~ 1", data * NA), "\"y\" has no observed value")
+  expect_refusal(ocfa("y ~ 1", data * NA), "no observed value of y")
 })
 
 test_that("a fit is plain data and survives saving", {

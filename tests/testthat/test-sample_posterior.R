@@ -62,22 +62,3 @@ test_that("the two estimators agree on a larger model", {
     "|z| between the estimators", abs(do.call(quartile_z, quartiles)), 4
   )
 })
-
-test_that("a seed gives identical draws on 1, 2 and 4 threads", {
-  skip_on_cran()
-  model <- factor_model(one_factor_data(1100, c(2, 3, 4)))
-  for (method in estimators) {
-    for (chains in c(1L, 3L)) {
-      draws <- function(threads, seed = 1L) {
-        run_sampler(
-          model, method, NULL, chains, 20L, seed,
-          burnin = 40L, hardware = choose_hardware("cpu", threads)
-        )$draws
-      }
-      single <- draws(1L)
-      expect_identical(draws(2L), single)
-      expect_identical(draws(4L), single)
-    }
-    expect_false(any(draws(1L, seed = 2L) == single))
-  }
-})

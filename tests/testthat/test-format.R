@@ -1,0 +1,106 @@
+# Objects that a release saved. Their files never change. The fit was made on an
+# OpenCL device, and CI runs this file on a build without OpenCL too.
+
+saved_path <- function(name) test_path("fixtures", "format-1", name)
+saved <- function(name) readRDS(saved_path(paste0(name, ".rds")))
+
+expect_drawable <- function(plot) {
+  expect_gt(max(vapply(ggplot2::ggplot_build(plot)$data, nrow, 0L)), 0)
+}
+
+test_that("a new fit and a new model are plain data", {
+  is_plain <- function(x) {
+    parts <- c(if (is.list(x)) unclass(x), attributes(x))
+    parts <- parts[rlang::names2(parts) != "names"]
+    (is.null(x) || is.atomic(x) || is.list(x)) &&
+      all(vapply(parts, is_plain, TRUE))
+  }
+  fit <- survey_fit(burnin = 0, sample = 2)
+  expect_true(is_plain(fit))
+  expect_identical(c(fit$format_version, fit$model$format_version), c(1L, 1L))
+})
+
+test_that("a saved model has the density that it had, and can be fitted", {
+  model <- saved("model")
+  expected <- saved("expected")
+  expect_output(print(model), "gap")
+  found <- log_density(model, expected$coef, "cpu", seed = 1, cores = 1)
+  expect_equal(found$log_prior, expected$density$log_prior)
+  expect_lt(abs(found$log_lik - expected$density$log_lik), 4 * sqrt(2) * 0.1)
+  expect_named(
+    coef(short_fit(model, burnin = 0, sample = 2)), names(expected$coef)
+  )
+})
+
+test_that("every report works on a saved fit", {
+  fit <- saved("fit")
+  expect_equal(coef(fit), saved("expected")$coef)
+  expect_output(print(fit), "ogive")
+  expect_output(print(summary(fit, standardized = TRUE, rsquare = TRUE)), "gap")
+  reports <- withCallingHandlers(
+    list(
+      vcov(fit), confint(fit), nobs(fit), timings(fit), fitted(fit), tidy(fit),
+      glance(fit), posterior::as_draws_df(fit), log_lik(fit, cores = 1),
+      loo::waic(fit, cores = 1)$estimates, standardized(fit),
+      model_matrices(fit), omega_reliability(fit), residuals(fit),
+      fit_indices(fit), posterior_predict(fit, ndraws = 2),
+      predictive_p_values(fit)$overall,
+      predict(fit, ndraws = 5, cores = 1),
+      predict(fit, type = "imputed", ndraws = 2, cores = 1),
+      predict(fit, stored_data(fit$model)[1, ], "probabilities", cores = 1)
+    ),
+    ogive_warning = function(w) invokeRestart("muffleWarning")
+  )
+  for (report in reports) {
+    numbers <- rapply(list(report), c, c("numeric", "integer", "matrix", "array"))
+    expect_true(any(is.finite(numbers)) && !any(is.nan(numbers)))
+  }
+  criterion <- suppressWarnings(loo::loo(fit, cores = 1))
+  compared <- loo::loo_compare(criterion, saved("loo"))
+  expect_lt(abs(compared[2, "elpd_diff"]), 0.5)
+
+  skip_if_not_installed("bayesplot")
+  expect_drawable(plot(fit))
+  expect_drawable(bayesplot::pp_check(fit))
+  expect_equal(max(bayesplot::nuts_params(fit)$Iteration), 30)
+})
+
+test_that("a saved fit can be extended and updated", {
+  fit <- saved("fit")
+  longer <- suppressWarnings(extend_fit(fit, 5, "cpu", cores = 1))
+  expect_identical(longer$draws[1:30, , ], fit$draws)
+  changed <- update(fit, add = "x2 ~~ x4", do.fit = FALSE)
+  expect_true("x2~~x4" %in% changed$table$name)
+})
+
+test_that("a saved checkpoint is taken up", {
+  file <- withr::local_tempfile()
+  file.copy(saved_path("checkpoint.rds"), file, copy.mode = FALSE)
+  fit <- short_fit(
+    saved("model"),
+    sample = 35, checkpoint = file,
+    control = list(method = "sequential", replicates = 2)
+  )
+  expect_identical(fit$draws[1:30, , ], saved("checkpoint")$run$draws)
+})
+
+test_that("a saved study is read and not repeated", {
+  folder <- withr::local_tempdir()
+  file.copy(dir(saved_path("study"), full.names = TRUE), folder)
+  again <- ogive_benchmark(
+    data.frame(n = 50, ncat = 3, items_per_factor = 3), "cpu",
+    burnin = 20, sample = 20, cores = 1, folder = folder
+  )
+  before <- saved("benchmark")
+  expect_equal(again[names(before)], before[names(before)])
+})
+
+test_that("saved benchmarks and ladders print and plot", {
+  expect_output(print(saved("benchmark")), "ESS")
+  expect_output(print(saved("device-benchmark")), "every result matches")
+  expect_output(print(saved("ladder")), "configural")
+  skip_if_not_installed("ggplot2")
+  for (name in c("benchmark", "device-benchmark", "ladder")) {
+    expect_drawable(plot(saved(name)))
+  }
+})
