@@ -299,18 +299,18 @@ check_spread <- function(x, name, where, allow_constant) {
   }
 }
 
-#' Stop at a variable whose spread is lost in the rounding error of its square
+#' Stop at a variable whose spread would be lost in rounding error
 #'
 #' @param x Double vector with an observed value.
 #' @param name String: the variable.
 #' @noRd
 check_resolution <- function(x, name) {
   ends <- range(x, na.rm = TRUE)
-  if (diff(ends) > 0 && diff(ends) < 1e-8 * max(abs(ends))) {
+  if (diff(ends) > 0 && diff(ends) < 1e-8 * max(abs(ends), 10)) {
     abort(c(
       "{.val {name}} varies by {signif(diff(ends), 3)} around
-       {signif(ends[1], 3)}, which is too little for its size.",
-      i = "Subtract its mean, or set {.code std.ov = TRUE}."
+       {signif(ends[1], 3)}, which is too little to compute with.",
+      i = "Subtract its mean and rescale it, or set {.code std.ov = TRUE}."
     ))
   }
 }

@@ -111,8 +111,9 @@ test_that("unusable data are errors", {
   expect_refusal(ogive_model("y ~ u", data), "Date")
 })
 
-test_that("a variable whose spread is lost in its size must be centred", {
+test_that("a variable whose spread would be lost in rounding is named", {
   data <- transform(survey_data(), y = y + 1e12)
   expect_refusal(ogive_model("y ~ u", data), "\"y\" varies.*\n.*Subtract")
   expect_silent(ogive_model("y ~ u", data, std.ov = TRUE))
+  expect_refusal(ogive_model("z ~ u", transform(data, u = u / 1e9)), "\"u\"")
 })
