@@ -116,3 +116,10 @@ check_limit <- function(what, count) {
 with_commas <- function(n) {
   formatC(n, big.mark = ",", decimal.mark = ".", format = "f", digits = 0)
 }
+
+#' Whether numbers, and the squares of their ratios, are positive and finite
+#'
+#' @param x Numeric vector.
+#' @return A logical vector.
+#' @noRd
+is_usable_scale <- function(x) x >= 1e-50 & x <= 1e50

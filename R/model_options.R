@@ -19,8 +19,8 @@ check_model_options <- function(options) {
   }
   check_group_options(options)
   sd <- options$wiggle.sd
-  if (!is.numeric(sd) || !isTRUE(is.finite(sd) & sd > 0)) {
-    abort("{.arg wiggle.sd} must be one positive number.")
+  if (!is.numeric(sd) || !isTRUE(is_usable_scale(sd))) {
+    abort("{.arg wiggle.sd} must be one positive number, from 1e-50 to 1e50.")
   }
   if (!is.null(options$dp) && !is.character(options$dp) &&
     !is.list(options$dp)) {

@@ -170,7 +170,7 @@ prior_numbers <- function(family, numbers, reject) {
       paste(unique(arguments[positive]), collapse = " and ")
     ))
   }
-  if (any(abs(numbers) > 1e50, numbers[positive] < 1e-50)) {
+  if (!all(is_usable_scale(ifelse(positive, numbers, 1 + abs(numbers))))) {
     reject(paste(
       "Its density cannot be computed; keep its numbers within 1e50 of zero,",
       "and its positive ones above 1e-50. For a known value, fix the parameter."
