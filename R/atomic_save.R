@@ -24,15 +24,14 @@ save_atomically <- function(object, file) {
 #' @return A list in this release's format, or `NULL` if the file holds none.
 #' @noRd
 read_saved <- function(file) {
-  saved <- tryCatch(
-    withr::with_connection(list(stream = gzfile(file, "rb")), {
-      # The checksum is tested at the end of the stream, and R must not
-      # unserialize damaged bytes.
-      while (length(readBin(stream, raw(), 2^20)) > 0) next
-      readRDS(file)
-    }),
-    warning = function(w) NULL,
-    error = function(e) NULL
-  )
+  read <- function() {
+    # The checksum is tested at the end of the stream, and R must not
+    # unserialize damaged bytes.
+    stream <- withr::local_connection(gzfile(file, "rb"))
+    while (length(readBin(stream, raw(), 2^20)) > 0) next
+    readRDS(file)
+  }
+  nothing <- function(condition) NULL
+  saved <- tryCatch(read(), warning = nothing, error = nothing)
   if (is.list(saved) && identical(saved[["format_version"]], 1L)) saved
 }

@@ -15,9 +15,7 @@
 #' plot(ogive_benchmark(cells, "cpu", burnin = 100, sample = 100, cores = 1))
 #' @export
 plot.ogive_benchmark <- function(x, published = TRUE, ...) {
-  if (!rlang::is_installed("ggplot2")) {
-    abort("Install {.pkg ggplot2} to plot a benchmark.")
-  }
+  check_ggplot2()
   if (!has_all_columns(x) || all(is.na(x$seconds))) {
     abort("{.arg x} must have all its columns, and a run that finished.")
   }
@@ -48,11 +46,8 @@ plot.ogive_benchmark <- function(x, published = TRUE, ...) {
         "Published: 3 chains of 1,000 + 2,000, on a Xeon 8480+ and an H100"
       }
     ) +
-    ggplot2::theme_bw() +
-    ggplot2::theme(
-      legend.position = "bottom", panel.grid.minor = ggplot2::element_blank(),
-      panel.spacing.x = ggplot2::unit(1.2, "lines")
-    )
+    plot_theme() +
+    ggplot2::theme(panel.spacing.x = ggplot2::unit(1.2, "lines"))
 }
 
 benchmark_sources <- c("ogive", "blavaan", "blavaan, published")

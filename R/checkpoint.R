@@ -112,7 +112,7 @@ is_whole_run <- function(run) {
 #' @noRd
 check_same_fit <- function(saved, fit, sample, file) {
   differs <- function(name) {
-    !isTRUE(all.equal(saved$fit[[name]], fit[[name]], tolerance = 1e-12))
+    !isTRUE(all.equal(fit[[name]], saved$fit[[name]], tolerance = 1e-12))
   }
   changed <- Filter(differs, names(fit))
   if (length(changed) > 0) {

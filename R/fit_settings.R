@@ -30,6 +30,12 @@ fit_settings <- function(given, model) {
     cores = check_cores(given[["cores"]]),
     progress = (optional("refresh", lowest = -1) %||% 1L) > 0
   )
+  if (settings$thin > count("sample")) {
+    abort(c(
+      "{.arg thin} is {settings$thin}, more than {.arg sample}.",
+      i = "{.arg sample} counts the iterations before thinning; raise it."
+    ))
+  }
   check_draws_fit(settings, model)
   settings$inits <- starting_points(given[["inits"]], model, settings)
   settings$seed <- check_seed(given[["seed"]])

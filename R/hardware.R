@@ -13,7 +13,7 @@
 #' @noRd
 choose_hardware <- function(device = "cpu", cores = 1L, answers = 0,
                             chains = 1L, devices = ogive_devices()) {
-  if (!rlang::is_string(device)) {
+  if (!rlang::is_string(device) || !is_utf8(device)) {
     abort("{.arg device} must be one string, such as {.val cpu} or {.val gpu}.")
   }
   choice <- switch(device,

@@ -28,7 +28,7 @@ print.ogive_device_benchmark <- function(x, ...) {
 
 #' @export
 plot.ogive_device_benchmark <- function(x, ...) {
-  rlang::check_installed("ggplot2", "to plot a benchmark.")
+  check_ggplot2()
   labels <- c(
     host = "host", CLBlast = "device, one CLBlast call",
     ogive = "device, ogive", transfer = "transfers, if needed"
@@ -63,11 +63,8 @@ plot.ogive_device_benchmark <- function(x, ...) {
       x = "Time for one call, without compilation", y = NULL,
       title = attr(x, "hardware")$name
     ) +
-    ggplot2::theme_bw() +
-    ggplot2::theme(
-      legend.position = "bottom",
-      strip.text.y = ggplot2::element_text(angle = 0)
-    )
+    plot_theme() +
+    ggplot2::theme(strip.text.y = ggplot2::element_text(angle = 0))
 }
 
 #' Whether the driver is right, and how quick it is

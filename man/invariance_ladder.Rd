@@ -152,14 +152,15 @@ large a difference the data still allow.
 
 \examples{
 data <- simulate_sem(
-  "f =~ a + b + c + d; c ~ c(0, 1)*1", c(north = 150, south = 150),
+  "f =~ a + b + c + d; c ~ c(0, -1)*1", c(north = 150, south = 150),
   seed = 1
 )
 data <- ordinalize(data, thresholds = c(-0.7, 0.7))
 invariance_ladder(
   "f =~ a + b + c + d", data,
-  ordered = TRUE, group = "group", ndraws = 400,
-  n.chains = 2, seed = 1, device = "cpu", cores = 2
+  ordered = TRUE, group = "group", dp = c(lambda = "normal(1, 1)"),
+  n.chains = 2, ndraws = 300, loo_samples = 64,
+  seed = 1, device = "cpu", cores = 2
 )
 }
 \references{

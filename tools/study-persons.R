@@ -8,7 +8,7 @@ options(cli.progress_show_after = Inf)
 studies <- list()
 
 # Two factors, eight five-point items and a continuous one, with 15% missing.
-coverage_once <- function(seed, n = 200) {
+coverage_once <- function(seed, n) {
   set.seed(seed)
   scores <- matrix(rnorm(2 * n), n) %*% chol(matrix(c(1, 0.5, 0.5, 1), 2))
   loadings <- rep(c(1, 1.4, 0.8, 1.2, 1), length.out = 9)
@@ -46,9 +46,12 @@ coverage_once <- function(seed, n = 200) {
 }
 
 studies$coverage <- function() {
-  shares <- sapply(1:100, coverage_once)
-  cat("Coverage of 95% intervals over 100 data sets\n")
-  print(round(cbind(mean = rowMeans(shares), se = apply(shares, 1, sd) / 10), 4))
+  for (n in c(200, 800)) {
+    shares <- sapply(1:100, coverage_once, n)
+    cat("Coverage of 95% intervals over 100 data sets of", n, "persons\n")
+    se <- apply(shares, 1, sd) / 10
+    print(round(cbind(mean = rowMeans(shares), se), 4))
+  }
 }
 
 studies$quadrature <- function() {

@@ -244,7 +244,7 @@ sections$devices <- function() {
 
 sections$peer <- function() {
   four <- cells(c(200, 200, 200, 1000), c(2, 5, 5, 5), c(3, 3, 10, 10))
-  if (tiny) four <- four[2, ]
+  four <- if (tiny) four[2, ] else four[four$n %in% persons, ]
   chain <- if (tiny) short else list(burnin = 500, sample = 1000)
   theirs <- benchmark(
     four, character(),

@@ -26,6 +26,7 @@ test_that("an extended fit equals an unbroken one, for every kind of model", {
 test_that("thinning goes on", {
   fit <- extended(one_factor_fit(sample = 30, thin = 3), 15)
   expect_same_run(fit, one_factor_fit(sample = 45, thin = 3))
+  expect_refusal(one_factor_fit(sample = 30, thin = 31), "more than `sample`")
 })
 
 test_that("the timings add up, and the data keep their name", {
