@@ -247,12 +247,13 @@ warn_if_imprecise <- function(likelihood, model) {
   noise <- likelihood$noise / sum(has_answer(model))
   variance <- 2 * noise / length(item_columns(model))
   bias <- sqrt(length(model$groups) * variance * noise / likelihood$df)
-  if (bias > 0.03) {
+  if (bias > 0.02) {
     warn(class = "ogive_imprecise", c(
-      "The observed correlations are so imprecise that {.field rmsea} could be
-       about {signif(bias, 1)} for a true model; {.field cfi} and {.field tli}
-       are too low as well.",
-      i = "Rely on the scaled indices and {.fn predictive_p_values}."
+      "The observed correlations are so imprecise that a true model's
+       {.field rmsea} is typically {signif(bias, 1)}, and often much more;
+       {.field cfi} and {.field tli} are too low as well.",
+      i = "Rely on their intervals, the scaled indices and
+           {.fn predictive_p_values}."
     ))
   }
 }

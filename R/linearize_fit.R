@@ -24,12 +24,13 @@ linearize_fit <- function(model, draws, seed) {
     24 * pairs * (ncol(draws) + nrow(draws)), "Comparing all pairs of items",
     "Lower `ndraws`, or check a model of fewer items."
   )
+  point <- apply(draws, 2, stats::median)
+  check_not_determined(model, point)
   sample <- sample_statistics(model, seed)
   inform_unmeasured(model, sample)
   implied <- lapply(seq_along(sample), function(g) {
     implied_statistics(model, draws, sample, g)
   })
-  point <- apply(draws, 2, stats::median)
   free <- model$table[model$table$parameter > 0, ]
   first <- !duplicated(free$parameter)
   shifts <- small_steps(free, variable_sds(model, point))[first] *
@@ -44,12 +45,28 @@ linearize_fit <- function(model, draws, seed) {
   )
 }
 
+#' Stop if the covariates leave an item too little variance to take steps in
+#'
+#' @inheritParams variable_sds
+#' @noRd
+check_not_determined <- function(model, point) {
+  left <- variable_sds(model, point, "conditional") / variable_sds(model, point)
+  determined <- intersect(item_columns(model), row(left)[left < 0.01])
+  if (length(determined) > 0) {
+    abort(c(
+      "The covariates determine {first_few(model$variables$name[determined])}
+       almost exactly, which leaves no residual correlations to compare.",
+      i = "Take out the variable, or the covariate that repeats it."
+    ))
+  }
+}
+
 #' Every variable's standard deviation, or 1 for a constant
 #'
 #' @param model An `ogive_model`.
 #' @param point Numeric vector: a value for each free row of the table.
-#' @param part String: `"covariance"` for the variables' own, or `"residual"`
-#'   for their disturbances'.
+#' @param part String: `"covariance"` for the variables' own, `"conditional"`
+#'   for those given the covariates, or `"residual"` for their disturbances'.
 #' @return A numeric matrix: variables by groups.
 #' @noRd
 variable_sds <- function(model, point, part = "covariance") {

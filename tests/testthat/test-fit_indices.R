@@ -139,6 +139,12 @@ test_that("noisy correlations get a warning", {
   expect_warning(fit_indices(fit_at(model)), class = "ogive_imprecise")
 })
 
+test_that("a response that repeats a covariate is refused", {
+  model <- ogive_model("y + z ~ u", transform(survey, y = u))
+  fit <- fit_at(model, replace(start_of(model), c("y~u", "y~~y"), c(1, 1e-9)))
+  expect_refusal(fit_indices(fit), "determine y")
+})
+
 test_that("prior draws and bad arguments are refused", {
   fit <- kind_fit("std_lv")
   expect_refusal(fit_indices(fit, level = 95), "level")
