@@ -71,16 +71,3 @@ cell_problem <- function(run, seed) {
     seed = seeds[[3]]
   )
 }
-
-#' A seed that depends on another and on some keys, and on nothing else
-#'
-#' @param seed Integer.
-#' @param keys Vector of positive integers.
-#' @return An integer.
-#' @noRd
-derive_seed <- function(seed, keys) {
-  scramble <- function(x) {
-    as.integer(with_optional_seed(x, stats::runif(1)) * .Machine$integer.max)
-  }
-  Reduce(function(x, key) scramble(bitwXor(x, key)), keys, scramble(seed))
-}

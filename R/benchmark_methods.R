@@ -22,11 +22,11 @@ plot.ogive_benchmark <- function(x, published = TRUE, ...) {
   points <- benchmark_points(x, check_flag(published))
   lines <- points[points$line %in% points$line[duplicated(points$line)], ]
   plain <- function(x) prettyNum(x, big.mark = ",", scientific = FALSE)
-  mapping <- lapply(
-    c(x = "n", y = "seconds", colour = "device", shape = "source"), as.name
-  )
-  ggplot2::ggplot(points, ggplot2::aes(!!!mapping)) +
-    ggplot2::geom_line(ggplot2::aes(linetype = !!as.name("source")), lines) +
+  ggplot2::ggplot(points, ggplot2::aes(
+    .data$n, .data$seconds,
+    colour = .data$device, shape = .data$source
+  )) +
+    ggplot2::geom_line(ggplot2::aes(linetype = .data$source), lines) +
     ggplot2::geom_point(size = 2) +
     ggplot2::facet_grid(ncat ~ items_per_factor, labeller = ggplot2::labeller(
       ncat = function(x) paste(x, "categories"),

@@ -15,12 +15,12 @@
 #'   It gives a matrix with a column for each of `at`.
 #' @noRd
 casewise_pass <- function(model, draws, persons = model) {
-  input <- engine_input(model, rows = NULL)
+  described <- engine_input(model, rows = NULL)
   points <- t(draws[, !duplicated(free_parameters(model)), drop = FALSE])
   anchor <- rowMeans(points)
   function(rows, at, samples, seed, hardware, responses = FALSE, common = FALSE,
            numbers = attr(draws, "rows")[at]) {
-    input <- c(input, list(
+    input <- c(described, list(
       responses = persons$responses[rows, , drop = FALSE],
       group = persons$group[rows], count = rep(1, length(rows))
     ))
@@ -97,17 +97,15 @@ in_blocks <- function(x, numbers) {
   unname(split(x, (seq_along(x) - 1) %/% max(1, 2^22 %/% numbers)))
 }
 
-#' Stop before allocating a result of over 4 GB
+#' Stop unless a result by person, and one copy of it, fit in memory
 #'
 #' @param numbers Number: how many it would hold.
 #' @noRd
 check_result_size <- function(numbers) {
-  if (numbers > 5e8) {
-    abort(c(
-      "The result would take {signif(8e-9 * numbers, 2)} GB; the limit is 4.",
-      i = "Lower {.arg ndraws}, or give some rows at a time as {.arg newdata}."
-    ))
-  }
+  check_host_memory(
+    16 * numbers, "The result",
+    "Lower `ndraws`, or give some rows at a time as `newdata`."
+  )
 }
 
 #' Where to run the pass on this many persons

@@ -54,7 +54,9 @@ describe_fit <- function(model, settings) {
   table$value[table$parameter > 0] <- NA
   c(
     list(
-      data = c(fingerprint(model$group), apply(model$responses, 2, fingerprint)),
+      data = c(
+        fingerprint(model$group), apply(model$responses, 2, fingerprint)
+      ),
       model = list(
         table[c("name", "parameter", "value", "anchor")], model$defined,
         model$options$std.lv

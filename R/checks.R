@@ -38,14 +38,60 @@ check_choice <- function(x, choices, arg = rlang::caller_arg(x)) {
 #' @noRd
 check_cores <- function(cores) check_count(cores, highest = 1024)
 
-#' @param seed Whole number, or `NULL` to draw one from R's generator.
+#' @param x The argument's value.
+#' @param arg String: the argument's name.
+#' @return `x`, a number strictly between 0 and 1.
 #' @noRd
-check_seed <- function(seed) {
-  if (is.null(seed)) {
-    return(sample.int(.Machine$integer.max, 1))
+check_proportion <- function(x, arg = rlang::caller_arg(x)) {
+  if (!is.numeric(x) || !isTRUE(x > 0 & x < 1)) {
+    abort("{.arg {arg}} must be one number between 0 and 1.")
   }
-  if (length(seed) != 1 || !are_whole_numbers(seed)) {
-    abort("{.arg seed} must be one whole number, or {.code NULL}.")
+  as.numeric(x)
+}
+
+#' Whether a value holds one or more integers, and nothing else
+#'
+#' @param x Any value.
+#' @param lowest Number: the least that is allowed.
+#' @return A flag.
+#' @noRd
+are_whole_numbers <- function(x, lowest = -.Machine$integer.max) {
+  is.numeric(x) && length(x) > 0 && !anyNA(x) &&
+    all(x == round(x) & x >= lowest & x <= .Machine$integer.max)
+}
+
+#' Whether a value holds finite numbers in strictly increasing order
+#'
+#' @param x Any value.
+#' @return A flag.
+#' @noRd
+is_increasing <- function(x) {
+  is.numeric(x) && length(x) > 0 && all(is.finite(x)) && all(diff(x) > 0)
+}
+
+#' Stop unless an argument is a fit
+#'
+#' @param fit The argument's value.
+#' @param arg String: its name.
+#' @noRd
+check_fit <- function(fit, arg = rlang::caller_arg(fit)) {
+  if (!inherits(fit, "ogive_fit")) {
+    abort("{.arg {arg}} must come from {.fn ocfa} or {.fn osem}.")
   }
-  as.integer(seed)
+}
+
+#' Stop at arguments that a method does not have
+#'
+#' @param ... The method's `...`.
+#' @param .known Character vector: the arguments that it does have.
+#' @noRd
+check_no_more <- function(..., .known = character()) {
+  if (...length() == 0) {
+    return(invisible())
+  }
+  name <- rlang::names2(list(...))[1]
+  if (name == "") {
+    abort("There are too many unnamed arguments.")
+  }
+  abort(c("{.arg {name}} is not an argument.", suggest(name, .known)))
 }

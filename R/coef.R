@@ -74,28 +74,3 @@ pooled_draws <- function(fit) {
 free_draws <- function(fit) {
   pooled_draws(fit)[, seq_along(free_parameters(fit$model)), drop = FALSE]
 }
-
-#' Which rows of the data hold an answer
-#'
-#' @param model An `ogive_model`.
-#' @return A logical vector.
-#' @noRd
-has_answer <- function(model) {
-  rowSums(!is.na(model$responses[, item_columns(model), drop = FALSE])) > 0
-}
-
-#' Stop at arguments that a method does not have
-#'
-#' @param ... The method's `...`.
-#' @param .known Character vector: the arguments that it does have.
-#' @noRd
-check_no_more <- function(..., .known = character()) {
-  if (...length() == 0) {
-    return(invisible())
-  }
-  name <- rlang::names2(list(...))[1]
-  if (name == "") {
-    abort("There are too many unnamed arguments.")
-  }
-  abort(c("{.arg {name}} is not an argument.", suggest(name, .known)))
-}

@@ -45,14 +45,3 @@ suggest <- function(name, choices) {
   nearest <- encodeString(choices[which.min(distance)], quote = "\"")
   c(i = paste0("The nearest match is ", gsub("([{}])", "\\1\\1", nearest), "."))
 }
-
-#' The first few of many values, for a message
-#'
-#' @param x Vector.
-#' @param n Integer: how many to show.
-#' @return A string.
-#' @noRd
-first_few <- function(x, n = 6L) {
-  shown <- paste(utils::head(x, n), collapse = ", ")
-  if (length(x) > n) paste(shown, "and", length(x) - n, "more") else shown
-}

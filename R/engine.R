@@ -5,32 +5,18 @@
 #' @return A list, which `src/convert.cpp` reads.
 #' @noRd
 engine_input <- function(model, rows = informative_rows(model)) {
-  kind <- model$variables$kind
   covariates <- covariate_values(model)
   spread <- apply(covariates, 2, stats::sd)
   c(rows, outermost_categories(model), list(
     table = model$table,
     groups = length(model$groups),
-    variables = length(kind),
+    variables = nrow(model$variables),
     categories = model$variables$categories[item_columns(model)],
     covariate_means = colMeans(covariates),
     covariate_sds = as.numeric(
       ifelse(is.finite(spread) & spread > 0, spread, 1)
     )
   ))
-}
-
-#' The covariates of the persons who gave an answer
-#'
-#' @param model An `ogive_model`.
-#' @param groups Integer vector: the groups to take.
-#' @return A numeric matrix.
-#' @noRd
-covariate_values <- function(model, groups = seq_along(model$groups)) {
-  columns <- which(model$variables$kind == "covariate")
-  rows <- model$group %in% groups
-  if (length(columns) > 0) rows <- rows & has_answer(model)
-  model$responses[rows, columns, drop = FALSE]
 }
 
 #' Each item's lowest and highest category that someone in a group chose
@@ -54,24 +40,6 @@ outermost_categories <- function(model) {
   })
   ranges <- matrix(unlist(ranges), 2)
   list(lowest = ranges[1, ], highest = ranges[2, ])
-}
-
-#' The columns of `model$responses` that are modelled
-#'
-#' @param model An `ogive_model`.
-#' @return An integer vector.
-#' @noRd
-item_columns <- function(model) {
-  which(model$variables$kind %in% c("continuous", "ordinal"))
-}
-
-#' Persons times items
-#'
-#' @param model An `ogive_model`.
-#' @return A number.
-#' @noRd
-count_answers <- function(model) {
-  as.numeric(nrow(model$responses)) * length(item_columns(model))
 }
 
 #' The rows that a pass goes over
@@ -136,35 +104,3 @@ call_engine <- function(call) {
     `C++Error` = function(e) abort("{conditionMessage(e)}")
   )
 }
-
-#' The names of the free parameters, tied copies included
-#'
-#' @param model An `ogive_model`.
-#' @return A named integer vector: for each name, the parameter's number.
-#' @noRd
-free_parameters <- function(model) {
-  free <- model$table[model$table$parameter > 0, ]
-  stats::setNames(free$parameter, free$name)
-}
-
-#' A table of timings
-#'
-#' @param host Named numeric vector: elapsed seconds of consecutive phases.
-#' @param device Named numeric vector: the device's seconds within them.
-#' @param hardware List from [choose_hardware()].
-#' @return A data frame of `phase`, `seconds` and `clock`.
-#' @noRd
-timing_table <- function(host, device, hardware) {
-  if (hardware$opencl == 0) device <- NULL
-  host <- c(host, total = sum(host))
-  data.frame(
-    phase = c(names(host), names(device)),
-    seconds = unname(c(host, device)),
-    clock = rep(c("elapsed", "device"), c(length(host), length(device)))
-  )
-}
-
-#' Elapsed seconds, from an arbitrary origin
-#'
-#' @noRd
-now <- function() as.numeric(Sys.time())

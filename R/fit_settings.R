@@ -42,17 +42,6 @@ fit_settings <- function(given, model) {
   settings
 }
 
-#' @param x The argument's value.
-#' @param arg String: the argument's name.
-#' @return `x`, a number strictly between 0 and 1.
-#' @noRd
-check_proportion <- function(x, arg = rlang::caller_arg(x)) {
-  if (!is.numeric(x) || !isTRUE(x > 0 & x < 1)) {
-    abort("{.arg {arg}} must be one number between 0 and 1.")
-  }
-  as.numeric(x)
-}
-
 #' Stop before sampling if the draws would overflow an array's index
 #'
 #' @param settings List with the integers `sample` and `chains`.

@@ -78,13 +78,6 @@ implied_moments <- function(model, group = 1L) {
   }
 }
 
-#' The columns of `model$responses` that are conditioned on
-#'
-#' @param model An `ogive_model`.
-#' @return An integer vector.
-#' @noRd
-covariate_columns <- function(model) which(model$variables$kind == "covariate")
-
 #' Each person's means of all variables, given their covariates
 #'
 #' @param moments List from the function that [implied_moments()] gives.

@@ -108,15 +108,6 @@ check_limit <- function(what, count) {
   }
 }
 
-#' A count with commas between its thousands
-#'
-#' @param n Number.
-#' @return A string.
-#' @noRd
-with_commas <- function(n) {
-  formatC(n, big.mark = ",", decimal.mark = ".", format = "f", digits = 0)
-}
-
 #' Whether numbers, and the squares of their ratios, are positive and finite
 #'
 #' @param x Numeric vector.

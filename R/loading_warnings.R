@@ -93,11 +93,10 @@ weak_markers <- function(model, draws) {
 loading_sizes <- function(model, draws) {
   table <- model$table
   picked <- unique(round(seq(1, nrow(draws), length.out = 25)))
-  values <- matrix(table$value, nrow(table), length(picked))
-  values[table$parameter > 0, ] <- t(draws[picked, , drop = FALSE])
+  values <- t(row_values(model, draws[picked, , drop = FALSE]))
   size <- rep(NA_real_, nrow(table))
   for (g in unique(table$group[table$op == "=~"])) {
-    sd <- sqrt(apply(values, 2, total_variances(model, g)))
+    sd <- sqrt(apply(values, 2, implied_variances(model, g)))
     rows <- which(table$op == "=~" & table$group == g)
     standardized <- values[rows, , drop = FALSE] *
       sd[table$col[rows], ] / sd[table$row[rows], ]
@@ -113,24 +112,16 @@ loading_sizes <- function(model, draws) {
 #' @return A function from values along the table to the variances of all
 #'   variables, observed and latent.
 #' @noRd
-total_variances <- function(model, group) {
-  table <- model$table
-  cells <- cbind(table$row, table$col)
-  paths <- table$kind == "path" & table$group == group
-  pairs <- table$kind == "covariance" & table$group == group
-  identity <- diag(nrow(model$variables))
-  residual <- 0 * identity
-  x <- which(model$variables$kind == "covariate")
-  residual[x, x] <- stats::cov(covariate_values(model, group))
-  # Only variables that predict others need to be solved for.
-  causes <- unique(table$col[paths])
+implied_variances <- function(model, group) {
+  own <- model$table$group == group
+  cells <- model$table[own, c("kind", "row", "col")]
+  size <- nrow(model$variables)
+  x <- covariate_columns(model)
+  spread <- stats::cov(covariate_values(model, group))
   function(value) {
-    residual[rbind(cells[pairs, ], cells[pairs, 2:1])] <- value[pairs]
-    direct <- replace(0 * identity, cells[paths, , drop = FALSE], value[paths])
-    direct <- direct[, causes, drop = FALSE]
-    effect <- direct %*%
-      solve(identity[causes, causes] - direct[causes, , drop = FALSE], tol = 0)
-    shared <- effect %*% residual[causes, causes] + 2 * residual[, causes]
-    diag(residual) + rowSums(shared * effect)
+    table <- cbind(cells, value = value[own])
+    covariance <- residual_covariance(table, size)
+    covariance[x, x] <- spread
+    total_variances(total_effects(table, size), covariance)
   }
 }

@@ -57,3 +57,30 @@ tie_leaders <- function(table) {
 stacked_index <- function(model, variable, group) {
   variable + (group - 1L) * nrow(model$variables)
 }
+
+#' Which rows are loadings that are not fixed at zero
+#'
+#' @param table Data frame: a model's table.
+#' @return A logical vector.
+#' @noRd
+is_loading <- function(table) table$op == "=~" & is_live(table)
+
+#' The connected components of a graph
+#'
+#' @param n Integer: the number of nodes.
+#' @param from,to Integer vectors: the ends of the edges.
+#' @return An integer vector: the lowest node of each node's component.
+#' @noRd
+connected_components <- function(n, from, to) {
+  root <- seq_len(n)
+  while (any(root[from] != root[to])) {
+    low <- pmin(root[from], root[to])
+    high <- pmax(root[from], root[to])
+    lowest_last <- order(low, decreasing = TRUE)
+    root[high[lowest_last]] <- low[lowest_last]
+    while (any(root != root[root])) {
+      root <- root[root]
+    }
+  }
+  root
+}

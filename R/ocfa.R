@@ -27,8 +27,9 @@
 #' @section Long fits:
 #' Ctrl-C ends the sampling and returns a fit with the draws so far, all but the
 #' last second or so, and a warning of class `ogive_interrupted`. To have it end
-#' a loop of fits too, catch that warning. During the warm-up there are no draws,
-#' and Ctrl-C does what it always does. [extend_fit()] adds draws to any fit.
+#' a loop of fits too, catch that warning. During the warm-up there are no
+#' draws, and Ctrl-C does what it always does. [extend_fit()] adds draws to any
+#' fit.
 #'
 #' With `checkpoint = "fit.rds"` the fit saves its draws and its sampler's state
 #' as it goes, and the same call takes them up again after Ctrl-C, a crash or a
@@ -37,7 +38,8 @@
 #' A file of anything else is never overwritten. The warm-up can be saved only
 #' between its stages, of which the longest is about two fifths of it. The file
 #' stays when the fit has finished, and the call then returns at once. A process
-#' that is killed while saving can leave a `partial-` file, which may be deleted.
+#' that is killed while saving can leave a `partial-` file, which may be
+#' deleted.
 #'
 #' @section blavaan's other arguments:
 #' `adapt_delta`, `max_treedepth` and `refresh` (0 hides the progress bar) may

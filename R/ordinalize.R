@@ -77,15 +77,6 @@ choose_cuts <- function(columns, ncat, thresholds, seed) {
   cuts
 }
 
-#' Whether a value holds finite numbers in strictly increasing order
-#'
-#' @param x Any value.
-#' @return A flag.
-#' @noRd
-is_increasing <- function(x) {
-  is.numeric(x) && length(x) > 0 && all(is.finite(x)) && all(diff(x) > 0)
-}
-
 #' Draw the default cuts of one column
 #'
 #' @param x Numeric vector.

@@ -204,10 +204,3 @@ measured_items <- function(model) {
   items <- model$variables$name[item_columns(model)]
   intersect(c(table$rhs[is_loading(table)], items), items)
 }
-
-#' Which rows are loadings that are not fixed at zero
-#'
-#' @param table Data frame: a model's table.
-#' @return A logical vector.
-#' @noRd
-is_loading <- function(table) table$op == "=~" & is_live(table)

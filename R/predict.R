@@ -99,9 +99,10 @@ check_predictable <- function(model, type) {
 #' @param persons List of `responses` and `group`.
 #' @param common Flag, as in [map_responses()].
 #' @param f Function of a list about one group at one draw, which holds its
-#'   `moments`, the `draw`'s number, and with a row for each person, `responses`,
-#'   the `means` of all variables given the covariates, and the `sampled` and
-#'   `expected` latent responses. It gives a matrix with a row for each person.
+#'   `moments`, the `draw`'s number, and with a row for each person,
+#'   `responses`, the `means` of all variables given the covariates, and the
+#'   `sampled` and `expected` latent responses. It gives a matrix with a row for
+#'   each person.
 #' @param keep Function of that matrix for all persons.
 #' @return A list of the values of `keep`.
 #' @noRd

@@ -9,8 +9,8 @@ answer_probabilities <- function(job, persons) {
     mean_over_draws(job, block, function(state) {
       answer <- answer_distribution(job$model, state)
       do.call(cbind, lapply(names(codes), function(name) {
-        gaps <- outer(-answer$mean[, name], state$moments$thresholds[[name]], "+")
-        stats::pnorm(gaps / answer$sd[, name])
+        cuts <- state$moments$thresholds[[name]]
+        stats::pnorm(outer(-answer$mean[, name], cuts, "+") / answer$sd[, name])
       }))
     })
   })

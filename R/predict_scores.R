@@ -23,17 +23,6 @@ given_responses <- function(model, state) {
   )
 }
 
-#' Give independent normal numbers a covariance matrix, which may be singular
-#'
-#' @param normals Numeric matrix with a column for each variable.
-#' @param covariance Numeric matrix.
-#' @return A matrix like `normals`.
-#' @noRd
-correlate <- function(normals, covariance) {
-  parts <- eigen(covariance, symmetric = TRUE)
-  normals %*% parts$vectors %*% (sqrt(pmax(parts$values, 0)) * t(parts$vectors))
-}
-
 #' @inheritParams map_persons
 #' @return A numeric matrix: persons by latent variables.
 #' @noRd
@@ -64,7 +53,7 @@ score_intervals <- function(job, persons, level) {
     total <- 0
     drawn <- map_persons(job, block, TRUE, function(state) {
       given <- given_responses(job$model, state)
-      noise <- correlate(normals[state$draw, , drop = FALSE], given$covariance)
+      noise <- normals[state$draw, ] %*% symmetric_root(given$covariance)
       sampled <- given$mean(state$sampled)
       cbind(
         given$mean(state$expected), sampled + rep(noise, each = nrow(sampled))
@@ -86,9 +75,11 @@ score_intervals <- function(job, persons, level) {
 plausible_values <- function(job, persons) {
   latent <- sum(job$model$variables$kind == "latent")
   check_result_size(prod(nrow(job$draws), length(persons$group), latent))
-  with_optional_seed(job$seed, map_persons(job, persons, FALSE, function(state) {
+  draw <- function(state) {
     given <- given_responses(job$model, state)
     means <- given$mean(state$sampled)
-    means + correlate(array(stats::rnorm(length(means)), dim(means)), given$covariance)
-  }))
+    normals <- array(stats::rnorm(length(means)), dim(means))
+    means + normals %*% symmetric_root(given$covariance)
+  }
+  with_optional_seed(job$seed, map_persons(job, persons, FALSE, draw))
 }

@@ -32,7 +32,8 @@ fit_header <- function(fit) {
   c(
     sprintf(
       "ogive %s sampled the %s in %.1f seconds", fit$package_version,
-      if (fit$settings$prisamp) "prior" else "posterior", total_seconds(fit)
+      if (fit$settings$prisamp) "prior" else "posterior",
+      phase_seconds(fit, "total")
     ),
     unlist(blocks),
     if (fit$settings$device == "auto") {
@@ -40,11 +41,6 @@ fit_header <- function(fit) {
     }
   )
 }
-
-#' @inheritParams fit_header
-#' @return A number: the seconds that the fit took.
-#' @noRd
-total_seconds <- function(fit) fit$timings$seconds[fit$timings$phase == "total"]
 
 #' @inheritParams fit_header
 #' @return A list: the worst `rhat`, `ess_bulk` and `ess_tail` of the free

@@ -32,14 +32,6 @@ ladder_title <- function(samples) {
   )
 }
 
-#' @param x Character vector.
-#' @return A string such as `"a, b and c"`.
-#' @noRd
-in_words <- function(x) {
-  last <- length(x)
-  if (last == 1) x else paste(toString(x[-last]), "and", x[last])
-}
-
 #' @inheritParams plot.ogive_ladder
 #' @return A character vector of sentences.
 #' @noRd

@@ -32,16 +32,6 @@ print.ogive_model <- function(x, max_rows = 30, ...) {
   invisible(x)
 }
 
-#' A count with its noun
-#'
-#' @param n Integer.
-#' @param noun String, whose plural adds an s.
-#' @return A string.
-#' @noRd
-count_of <- function(n, noun) {
-  paste0(with_commas(n), " ", noun, if (n != 1) "s")
-}
-
 #' The lines that give a model's size
 #'
 #' @param model An `ogive_model`.

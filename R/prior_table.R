@@ -71,9 +71,7 @@ prior_classes <- function(table, variables) {
 #' @param carries Logical vector: the rows that carry a prior of their own.
 #' @noRd
 warn_unused_priors <- function(table, carries) {
-  first <- ifelse(
-    table$anchor > 0, table$anchor, match(table$parameter, table$parameter)
-  )
+  first <- tie_leaders(table)
   repeats_first <- table$parameter > 0 & table$prior == table$prior[first]
   unused <- table$name[table$prior != "" & !carries & !repeats_first]
   if (length(unused) > 0) {

@@ -40,38 +40,3 @@ probe_density <- function(model, hardware, method = "auto", offsets = NULL,
   }
   probe
 }
-
-#' Stop unless a device's passes agree with the CPU's
-#'
-#' OpenCL compilers have bugs, and a wrong pass would give a wrong posterior
-#' with no other sign. This runs the kernels of a fit on a few of its rows.
-#'
-#' @inheritParams probe_density
-#' @param tuning List with the fit's `method` and `replicates`.
-#' @noRd
-check_device <- function(model, hardware, tuning) {
-  rows <- unique(round(seq(1, length(model$group), length.out = 100)))
-  model$responses <- model$responses[rows, , drop = FALSE]
-  model$group <- model$group[rows]
-  results <- lapply(list(hardware, choose_hardware("cpu")), function(where) {
-    probe <- probe_density(
-      model, where, tuning$method,
-      replicates = tuning$replicates, refreshes = 3L
-    )
-    c(probe$log_density, probe$gradient)
-  })
-  check_agreement(results[[1]], results[[2]], hardware)
-}
-
-#' @param device,cpu Numeric vectors: the same results from both.
-#' @inheritParams probe_density
-#' @noRd
-check_agreement <- function(device, cpu, hardware) {
-  if (!isTRUE(max(abs(device - cpu)) <= 1e-7 * max(abs(cpu)))) {
-    abort(c(
-      "{.val {hardware$name}} gives different results from the CPU, so they
-       cannot be trusted.",
-      i = "Update its OpenCL driver, or use {.code device = \"cpu\"}."
-    ))
-  }
-}

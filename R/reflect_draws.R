@@ -37,9 +37,7 @@ model_reflections <- function(model) {
   table <- model$table
   free <- table$parameter > 0
   negates <- sign_dependence(model)
-  partner <- ifelse(
-    table$anchor > 0, table$anchor, match(table$parameter, table$parameter)
-  )
+  partner <- tie_leaders(table)
   pinned <- (!free & table$value != 0) | table$family %in% positive_families
   constraints <- rbind(
     negates[pinned, , drop = FALSE],

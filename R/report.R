@@ -35,3 +35,14 @@ check_posterior <- function(fit, what) {
     ))
   }
 }
+
+#' Intervals from estimates and their standard errors
+#'
+#' @param estimate,sd Numeric vectors.
+#' @inheritParams correlation_residuals
+#' @return A data frame of `estimate`, `sd`, `lower` and `upper`.
+#' @noRd
+normal_intervals <- function(estimate, sd, level) {
+  margin <- stats::qnorm((1 + level) / 2) * sd
+  data.frame(estimate, sd, lower = estimate - margin, upper = estimate + margin)
+}

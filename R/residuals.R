@@ -153,17 +153,6 @@ table_residuals <- function(model, draws, level, seed) {
   result
 }
 
-#' Intervals from estimates and their standard errors
-#'
-#' @param estimate,sd Numeric vectors.
-#' @inheritParams correlation_residuals
-#' @return A data frame of `estimate`, `sd`, `lower` and `upper`.
-#' @noRd
-normal_intervals <- function(estimate, sd, level) {
-  margin <- stats::qnorm((1 + level) / 2) * sd
-  data.frame(estimate, sd, lower = estimate - margin, upper = estimate + margin)
-}
-
 #' Name the items and pairs about which the data alone say nothing
 #'
 #' @param model An `ogive_model`.

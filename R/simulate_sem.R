@@ -90,45 +90,15 @@ simulate_group <- function(table, size, n) {
   own <- matrix(stats::rnorm(size * n), size, n)
   for (rows in covariance_components(table, table$value != 0)) {
     members <- sort(union(table$row[rows], table$col[rows]))
-    spectrum <- eigen(stats::cov2cor(covariance[members, members]), TRUE)
-    if (min(spectrum$values) < -1e-10) {
+    correlation <- stats::cov2cor(covariance[members, members])
+    if (min(eigen(correlation, TRUE, only.values = TRUE)$values) < -1e-10) {
       abort("No distribution has the covariances {first_few(table$name[rows])};
              make them smaller, or the variances larger.")
     }
-    # The symmetric root is unique, whatever signs the eigenvectors have.
-    root <- spectrum$vectors %*%
-      (sqrt(pmax(spectrum$values, 0)) * t(spectrum$vectors))
-    own[members, ] <- root %*% own[members, ]
+    own[members, ] <- symmetric_root(correlation) %*% own[members, ]
   }
   intercepts <- numeric(size)
   intercepts[table$row[table$op == "~1"]] <- table$value[table$op == "~1"]
   own <- intercepts + sqrt(diag(covariance)) * own
   t(propagate(total_effects(table, size), own))
-}
-
-#' Evaluate code under a seed, leaving R's random number stream as it was
-#'
-#' @param seed Integer, or `NULL` to use the stream.
-#' @param code An expression.
-#' @return The value of `code`.
-#' @noRd
-with_optional_seed <- function(seed, code) {
-  if (is.null(seed)) {
-    return(code)
-  }
-  withr::with_seed(
-    check_seed(seed), code,
-    .rng_kind = "Mersenne-Twister", .rng_normal_kind = "Inversion"
-  )
-}
-
-#' Whether a value holds one or more integers, and nothing else
-#'
-#' @param x Any value.
-#' @param lowest Number: the least that is allowed.
-#' @return A flag.
-#' @noRd
-are_whole_numbers <- function(x, lowest = -.Machine$integer.max) {
-  is.numeric(x) && length(x) > 0 && !anyNA(x) &&
-    all(x == round(x) & x >= lowest & x <= .Machine$integer.max)
 }

@@ -130,17 +130,6 @@ draw_scales <- function(model, draws) {
   c(list(values = row_values(model, draws)), do.call(Map, c(cbind, groups)))
 }
 
-#' Put the fixed values among the draws of the free ones
-#'
-#' @inheritParams draw_scales
-#' @return A numeric matrix: draws by rows of the table.
-#' @noRd
-row_values <- function(model, draws) {
-  values <- matrix(model$table$value, nrow(draws), nrow(model$table), TRUE)
-  values[, model$table$parameter > 0] <- draws
-  values
-}
-
 #' The parameters after each variable is divided by a number
 #'
 #' @param model An `ogive_model`.

@@ -37,7 +37,7 @@ run_study <- function(tasks) {
       "{length(errors)} of {length(tasks)} runs failed; see the column
        {.field error}.",
       i = "The first said: {errors[1]}"
-    ), class = "ogive_warning_failed_runs")
+    ), class = "ogive_failed_runs")
   }
   results
 }

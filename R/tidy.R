@@ -89,6 +89,7 @@ glance.ogive_fit <- function(x, ..., fit.indices = FALSE) {
     ngroups = length(x$model$groups), nchains = x$settings$chains,
     ndraws = x$settings$chains * x$settings$sample, max.rhat = worst$rhat,
     min.ess.bulk = worst$ess_bulk, min.ess.tail = worst$ess_tail,
-    divergent = sum(x$transitions$divergent), seconds = total_seconds(x)
+    divergent = sum(x$transitions$divergent),
+    seconds = phase_seconds(x, "total")
   )
 }

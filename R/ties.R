@@ -30,26 +30,6 @@ tie_parameters <- function(table, equalities, roles, options) {
   table
 }
 
-#' The connected components of a graph
-#'
-#' @param n Integer: the number of nodes.
-#' @param from,to Integer vectors: the ends of the edges.
-#' @return An integer vector: the lowest node of each node's component.
-#' @noRd
-connected_components <- function(n, from, to) {
-  root <- seq_len(n)
-  while (any(root[from] != root[to])) {
-    low <- pmin(root[from], root[to])
-    high <- pmax(root[from], root[to])
-    lowest_last <- order(low, decreasing = TRUE)
-    root[high[lowest_last]] <- low[lowest_last]
-    while (any(root != root[root])) {
-      root <- root[root]
-    }
-  }
-  root
-}
-
 #' Find the rows that labels or parameter names refer to
 #'
 #' @param references Character vector; blanks and the order of a covariance's

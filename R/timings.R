@@ -22,17 +22,6 @@ timings <- function(fit) {
   fit$timings
 }
 
-#' Stop unless an argument is a fit
-#'
-#' @param fit The argument's value.
-#' @param arg String: its name.
-#' @noRd
-check_fit <- function(fit, arg = rlang::caller_arg(fit)) {
-  if (!inherits(fit, "ogive_fit")) {
-    abort("{.arg {arg}} must come from {.fn ocfa} or {.fn osem}.")
-  }
-}
-
 #' The seconds of one phase of a fit, or `NA` if it has no such phase
 #'
 #' @param fit An `ogive_fit`.
@@ -41,3 +30,25 @@ check_fit <- function(fit, arg = rlang::caller_arg(fit)) {
 phase_seconds <- function(fit, phase) {
   fit$timings$seconds[match(phase, fit$timings$phase)]
 }
+
+#' A table of timings
+#'
+#' @param host Named numeric vector: elapsed seconds of consecutive phases.
+#' @param device Named numeric vector: the device's seconds within them.
+#' @param hardware List from [choose_hardware()].
+#' @return A data frame of `phase`, `seconds` and `clock`.
+#' @noRd
+timing_table <- function(host, device, hardware) {
+  if (hardware$opencl == 0) device <- NULL
+  host <- c(host, total = sum(host))
+  data.frame(
+    phase = c(names(host), names(device)),
+    seconds = unname(c(host, device)),
+    clock = rep(c("elapsed", "device"), c(length(host), length(device)))
+  )
+}
+
+#' Elapsed seconds, from an arbitrary origin
+#'
+#' @noRd
+now <- function() as.numeric(Sys.time())

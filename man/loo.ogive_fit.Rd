@@ -72,8 +72,8 @@ estimate, whose error is then multiplied by their number. So by default each
 pattern of answers starts with 16 samples, and those that add most to the
 error get more, until a draw's summed log-likelihood has a standard error of
 0.05. In large problems the work stops earlier, at 24 samples a person (64
-with up to two factors), or at up to 16 times that while the standard error is
-over 1.
+with up to two factors), or at up to 16 times that while the standard error
+is over 1.
 
 The error is measured on a few draws and is always reported. It lowers
 \code{elpd_loo} and raises \code{p_loo} by about \code{bias}, the sum of the persons' error

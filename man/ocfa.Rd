@@ -146,8 +146,9 @@ whatever \code{cores} is. \link{ogive_diagnostics} explains the warnings.
 
 Ctrl-C ends the sampling and returns a fit with the draws so far, all but the
 last second or so, and a warning of class \code{ogive_interrupted}. To have it end
-a loop of fits too, catch that warning. During the warm-up there are no draws,
-and Ctrl-C does what it always does. \code{\link[=extend_fit]{extend_fit()}} adds draws to any fit.
+a loop of fits too, catch that warning. During the warm-up there are no
+draws, and Ctrl-C does what it always does. \code{\link[=extend_fit]{extend_fit()}} adds draws to any
+fit.
 
 With \code{checkpoint = "fit.rds"} the fit saves its draws and its sampler's state
 as it goes, and the same call takes them up again after Ctrl-C, a crash or a
@@ -156,7 +157,8 @@ and \code{cores} may change between calls, and \code{seed = NULL} takes the save
 A file of anything else is never overwritten. The warm-up can be saved only
 between its stages, of which the longest is about two fifths of it. The file
 stays when the fit has finished, and the call then returns at once. A process
-that is killed while saving can leave a \verb{partial-} file, which may be deleted.
+that is killed while saving can leave a \verb{partial-} file, which may be
+deleted.
 }
 
 \section{blavaan's other arguments}{

@@ -6,7 +6,7 @@ cells <- data.frame(n = 200, ncat = c(5, 7, 1000), items_per_factor = 3)
 study <- function(...) {
   suppressWarnings(
     ogive_benchmark(cells, "cpu", burnin = 150, sample = 150, ...),
-    classes = "ogive_warning_failed_runs"
+    classes = "ogive_failed_runs"
   )
 }
 here <- study(cores = 1)

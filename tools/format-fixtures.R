@@ -1,5 +1,6 @@
-# Saves one object of each kind in the current format, for later releases' tests.
-# It never replaces a fixture. From the package root, with ogive installed:
+# Saves one object of each kind in the current format, for later releases'
+# tests. It never replaces a fixture. From the package root, with ogive
+# installed:
 #
 #   Rscript tools/format-fixtures.R
 library(ogive)

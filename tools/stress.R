@@ -6,7 +6,9 @@ library(ogive)
 options(cli.progress_show_after = Inf)
 
 syntax <- "f =~ x1 + x2 + x3 + x4; g =~ x5 + x6 + x7 + x8"
-answers <- function(n) ordinalize(simulate_sem(syntax, n, seed = 1), 4, seed = 1)
+answers <- function(n) {
+  ordinalize(simulate_sem(syntax, n, seed = 1), 4, seed = 1)
+}
 
 resident_mb <- function() {
   gc()
@@ -33,7 +35,8 @@ memory <- function(device = "cpu") {
     ))
     if (i %in% c(20, 50, 100, 150, 200)) {
       cat(sprintf(
-        "After %3d fits: host %.1f MB, GPU %.1f MB\n", i, resident_mb(), gpu_mb()
+        "After %3d fits: host %.1f MB, GPU %.1f MB\n",
+        i, resident_mb(), gpu_mb()
       ))
     }
   }
@@ -81,8 +84,8 @@ kill <- function() {
     data.frame(n = 200, ncat = 5, items_per_factor = 3), "cpu",
     replications = 40, cores = 1, burnin = 100, sample = 100
   )
-  saved_runs <- function() tools::md5sum(dir(folder, "^run_", full.names = TRUE))
-  resumed <- outlast_kills(ogive_benchmark, c(study, folder = folder), saved_runs)
+  runs <- function() tools::md5sum(dir(folder, "^run_", full.names = TRUE))
+  resumed <- outlast_kills(ogive_benchmark, c(study, folder = folder), runs)
   stopifnot(identical(resumed$rhat, do.call(ogive_benchmark, study)$rhat))
   cat("The study has the results of an unbroken one.\n")
 }

@@ -8,8 +8,8 @@ typedef struct {
   // Each of these has rows of LANES values.
   GLOBAL const unsigned char* codes;  // items, then their second codes
   GLOBAL const double* values;  // a person's count, continuous, covariates
-  GLOBAL double*
-      sites;  // items x (precision, shift), then factors' tail weights
+  // items x (precision, shift), then the factors' tail weights
+  GLOBAL double* sites;
   GLOBAL double* auxiliaries;  // as rows.auxiliary
   GLOBAL double* casewise;     // as integrate_task and respond_task say
   SCRATCH real* scratch;

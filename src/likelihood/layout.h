@@ -25,8 +25,7 @@ struct Design {
   std::vector<int> categories;  // for each item; 0 if it is continuous
   int covariates = 0;
   int factors = 0;
-  int residual_factors =
-      0;  // the last ones, which stand for residual covariances
+  int residual_factors = 0;       // the last, for residual covariances
   std::vector<Loading> loadings;  // sorted by item, then factor
   // Integration: the size of a lattice rule, or 0 for an open-ended sequence.
   int lattice_points = 0;

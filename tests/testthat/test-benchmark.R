@@ -48,7 +48,7 @@ test_that("a failed run carries its error, and the study goes on", {
   expect_warning(
     study <- quick_study(small_cells(ncat = c(1000, 3))),
     "1 of 2 runs failed",
-    class = "ogive_warning_failed_runs"
+    class = "ogive_failed_runs"
   )
   expect_match(study$error[1], "ncat")
   expect_equal(is.na(study$ess_bulk), c(TRUE, FALSE))

@@ -57,7 +57,9 @@ test_that("fits in forks of a process that has fitted do not hang", {
         cores = 2, control = list(method = "scores")
       ))$draws
     }
-    in_forks <- function() parallel::mclapply(c("cpu", "auto"), on, mc.cores = 2)
+    in_forks <- function() {
+      parallel::mclapply(c("cpu", "auto"), on, mc.cores = 2)
+    }
     threaded <- on("cpu")
     first <- in_forks()
     on("opencl")

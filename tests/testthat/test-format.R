@@ -52,7 +52,8 @@ test_that("every report works on a saved fit", {
     ogive_warning = function(w) invokeRestart("muffleWarning")
   )
   for (report in reports) {
-    numbers <- rapply(list(report), c, c("numeric", "integer", "matrix", "array"))
+    classes <- c("numeric", "integer", "matrix", "array")
+    numbers <- rapply(list(report), c, classes)
     expect_true(any(is.finite(numbers)) && !any(is.nan(numbers)))
   }
   criterion <- suppressWarnings(loo::loo(fit, cores = 1))

@@ -6,7 +6,7 @@ test_that("total variances match dense algebra", {
   )
   value <- model$table$value + 0.1
   expect_equal(
-    total_variances(model, 2)(value)[model$variables$kind != "latent"],
+    implied_variances(model, 2)(value)[model$variables$kind != "latent"],
     diag(dense_moments(model, value, 2)$covariance)
   )
 })
@@ -14,7 +14,7 @@ test_that("total variances match dense algebra", {
 test_that("a covariate's part counts in a factor's variance", {
   data <- survey_data()
   model <- ogive_model("f =~ x1 + x2 + x3; f ~ 2*u; f ~~ 1*f", data, TRUE)
-  variances <- total_variances(model, 1)(model$table$value)
+  variances <- implied_variances(model, 1)(model$table$value)
   expect_equal(
     variances[model$variables$kind == "latent"], 1 + 4 * stats::var(data$u)
   )

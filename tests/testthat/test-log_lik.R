@@ -88,5 +88,6 @@ test_that("bad arguments are named", {
   fit <- grid_fit(1)
   expect_refusal(log_lik(fit, ndraw = 5), "ndraws")
   expect_refusal(log_lik(fit, samples = 2), "from 4 to 65536")
-  expect_refusal(check_result_size(1e9), "8 GB")
+  withr::local_options(ogive.max_memory = 1e4)
+  expect_refusal(log_lik(fit), "Lower `ndraws`")
 })

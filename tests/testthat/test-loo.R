@@ -61,7 +61,9 @@ test_that("fits of different answers are not compared", {
   expect_refusal(loo::loo_compare(conditioned, fit(data[60:1, ])), "differ in")
   expect_refusal(loo::loo_compare(conditioned), "two or more")
   recoded <- fit(transform(data, x2 = -x2))
-  expect_identical(answer_hashes(recoded$model), answer_hashes(conditioned$model))
+  expect_identical(
+    answer_hashes(recoded$model), answer_hashes(conditioned$model)
+  )
 })
 
 test_that("an influential person is named by their row", {

@@ -42,12 +42,12 @@ plot.ogive_device_benchmark <- function(x, ...) {
   points$case <- factor(points$case, rev(unique(points$case)))
   styles <- function(...) stats::setNames(c(...), labels)
   ggplot2::ggplot(points, ggplot2::aes(
-    !!quote(seconds), !!quote(case),
-    colour = !!quote(method), shape = !!quote(method), size = !!quote(method)
+    .data$seconds, .data$case,
+    colour = .data$method, shape = .data$method, size = .data$method
   )) +
     ggplot2::geom_point(stroke = 0.9) +
     ggplot2::geom_text(
-      ggplot2::aes(label = format_rate(!!quote(rate), !!quote(unit))),
+      ggplot2::aes(label = format_rate(.data$rate, .data$unit)),
       points[points$test %in% c("transfer", "arithmetic"), ],
       hjust = 0, nudge_x = 0.12, size = 3, show.legend = FALSE
     ) +
@@ -153,13 +153,4 @@ format_duration <- function(seconds) {
 #' @noRd
 format_rate <- function(rate, unit) {
   ifelse(is.na(rate), "", paste(three_digits(rate), unit))
-}
-
-#' Three significant digits, without an exponent
-#'
-#' @param x Numeric vector.
-#' @return A character vector.
-#' @noRd
-three_digits <- function(x) {
-  trimws(formatC(signif(x, 3), digits = 3, format = "fg", big.mark = ","))
 }
