@@ -151,8 +151,9 @@ plain_name <- function(expression) {
 model_to_fit <- function(model, data, options) {
   options <- Filter(Negate(is.null), options)
   if (missing(model) || !inherits(model, "ogive_model")) {
-    build <- function(...) ogive_model(model, data, ...)
-    return(do.call(build, options, quote = TRUE))
+    # Passed as names, a missing `model` or `data` is still seen to be missing.
+    arguments <- c(alist(model, data), lapply(options, enquote))
+    return(do.call(ogive_model, arguments))
   }
   given <- c(if (!missing(data)) "data", names(options))
   if (length(given) > 0) {
