@@ -8,7 +8,9 @@ options(cli.progress_show_after = Inf)
 studies <- list()
 
 # Two factors, eight five-point items and a continuous one, with 15% missing.
-coverage_once <- function(seed, n) {
+# The markers' loadings and the factors' variances are 1, so the true scores are
+# the same under either identification.
+coverage_once <- function(seed, n, std_lv) {
   set.seed(seed)
   scores <- matrix(rnorm(2 * n), n) %*% chol(matrix(c(1, 0.5, 0.5, 1), 2))
   loadings <- rep(c(1, 1.4, 0.8, 1.2, 1), length.out = 9)
@@ -22,7 +24,7 @@ coverage_once <- function(seed, n) {
   fit <- suppressWarnings(ocfa(
     "f =~ V1 + V2 + V3 + V4 + V5; g =~ V6 + V7 + V8 + V9",
     replace(complete, hidden, NA),
-    n.chains = 1, sample = 400, seed = seed, cores = 1
+    std.lv = std_lv, n.chains = 1, sample = 400, seed = seed, cores = 1
   ))
   found <- predict(fit, type = "intervals", cores = 1)
   imputed <- predict(fit, type = "imputed", ndraws = 400, cores = 1)
@@ -46,9 +48,11 @@ coverage_once <- function(seed, n) {
 }
 
 studies$coverage <- function() {
-  for (n in c(200, 800)) {
-    shares <- sapply(1:100, coverage_once, n)
-    cat("Coverage of 95% intervals over 100 data sets of", n, "persons\n")
+  designs <- data.frame(n = c(200, 200, 800), std_lv = c(FALSE, TRUE, FALSE))
+  for (i in seq_len(nrow(designs))) {
+    shares <- sapply(1:100, coverage_once, designs$n[i], designs$std_lv[i])
+    cat("\nCoverage of 95% intervals over 100 data sets\n")
+    print(designs[i, ], row.names = FALSE)
     se <- apply(shares, 1, sd) / 10
     print(round(cbind(mean = rowMeans(shares), se), 4))
   }
