@@ -32,7 +32,7 @@ open_checkpoint <- function(given, model, settings) {
 #' @param file The value of `checkpoint`.
 #' @noRd
 check_checkpoint_path <- function(file) {
-  if (!rlang::is_string(file) || file == "" || dir.exists(file)) {
+  if (!is_path(file) || dir.exists(file)) {
     abort("{.arg checkpoint} must be the path of one file, or {.code NULL}.")
   }
   folder <- dirname(file)

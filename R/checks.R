@@ -69,6 +69,15 @@ is_increasing <- function(x) {
   is.numeric(x) && length(x) > 0 && all(is.finite(x)) && all(diff(x) > 0)
 }
 
+#' Whether a value is one string that R's file functions accept
+#'
+#' @param x Any value.
+#' @return A flag.
+#' @noRd
+is_path <- function(x) {
+  rlang::is_string(x) && nzchar(x) && Encoding(x) != "bytes"
+}
+
 #' Stop unless an argument is a fit
 #'
 #' @param fit The argument's value.

@@ -29,7 +29,7 @@
 #'   Continuous items among them are standardized too. A scale without ordinal
 #'   items has no such row.
 #'
-#' Covariates vary as they do in each group's rows. The latent responses are
+#' Covariates vary as they do among a group's persons. The latent responses are
 #' taken as normal over the whole group, which makes `"sum"` an approximation if
 #' covariates that are far from normal have large effects.
 #'
@@ -43,7 +43,8 @@
 #' @section Relation to semTools:
 #' `compRelSEM(obs.var = FALSE)` gives `"hierarchical"` where that is present
 #' and `"total"` elsewhere, with `ord.scale = FALSE` for `"latent"` under the
-#' delta parameterization. It reverses no item, and leaves out what a factor
+#' delta parameterization. In releases that have the argument `true`, name each
+#' scale's own factor there. It reverses no item, and leaves out what a factor
 #' shares with cross-loading ones.
 #'
 #' @inheritParams standardized

@@ -11,7 +11,7 @@ open_folder <- function(folder, settings) {
   if (is.null(folder)) {
     return(NULL)
   }
-  if (!rlang::is_string(folder)) {
+  if (!is_path(folder)) {
     abort("{.arg folder} must be one path, or {.code NULL}.")
   }
   dir.create(folder, showWarnings = FALSE, recursive = TRUE)

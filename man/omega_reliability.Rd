@@ -79,7 +79,7 @@ Continuous items among them are standardized too. A scale without ordinal
 items has no such row.
 }
 
-Covariates vary as they do in each group's rows. The latent responses are
+Covariates vary as they do among a group's persons. The latent responses are
 taken as normal over the whole group, which makes \code{"sum"} an approximation if
 covariates that are far from normal have large effects.
 }
@@ -97,7 +97,8 @@ parts, averaged over draws and groups, so one key serves all of those. Give
 
 \code{compRelSEM(obs.var = FALSE)} gives \code{"hierarchical"} where that is present
 and \code{"total"} elsewhere, with \code{ord.scale = FALSE} for \code{"latent"} under the
-delta parameterization. It reverses no item, and leaves out what a factor
+delta parameterization. In releases that have the argument \code{true}, name each
+scale's own factor there. It reverses no item, and leaves out what a factor
 shares with cross-loading ones.
 }
 

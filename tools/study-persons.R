@@ -8,9 +8,8 @@ options(cli.progress_show_after = Inf)
 studies <- list()
 
 # Two factors, eight five-point items and a continuous one, with 15% missing.
-# The markers' loadings and the factors' variances are 1, so the true scores are
-# the same under either identification.
-coverage_once <- function(seed, n, std_lv) {
+coverage_once <- function(seed, design) {
+  n <- design$n
   set.seed(seed)
   scores <- matrix(rnorm(2 * n), n) %*% chol(matrix(c(1, 0.5, 0.5, 1), 2))
   loadings <- rep(c(1, 1.4, 0.8, 1.2, 1), length.out = 9)
@@ -22,9 +21,8 @@ coverage_once <- function(seed, n, std_lv) {
   })
   hidden <- matrix(runif(9 * n) < 0.15, n, dimnames = dimnames(complete))
   fit <- suppressWarnings(ocfa(
-    "f =~ V1 + V2 + V3 + V4 + V5; g =~ V6 + V7 + V8 + V9",
-    replace(complete, hidden, NA),
-    std.lv = std_lv, n.chains = 1, sample = 400, seed = seed, cores = 1
+    design$syntax, replace(complete, hidden, NA),
+    std.lv = design$std_lv, n.chains = 1, sample = 400, seed = seed, cores = 1
   ))
   found <- predict(fit, type = "intervals", cores = 1)
   imputed <- predict(fit, type = "imputed", ndraws = 400, cores = 1)
@@ -48,11 +46,20 @@ coverage_once <- function(seed, n, std_lv) {
 }
 
 studies$coverage <- function() {
-  designs <- data.frame(n = c(200, 200, 800), std_lv = c(FALSE, TRUE, FALSE))
+  # The markers' loadings and the factors' variances are 1, so the true scores
+  # are the same in all. The control is told the loadings and the variances.
+  free <- "f =~ V1 + V2 + V3 + V4 + V5; g =~ V6 + V7 + V8 + V9"
+  known <- "f =~ 1*V1 + 1.4*V2 + 0.8*V3 + 1.2*V4 + 1*V5
+            g =~ 1*V6 + 1.4*V7 + 0.8*V8 + 1.2*V9; f ~~ 1*f; g ~~ 1*g"
+  designs <- data.frame(
+    name = c("control", "markers", "std.lv", "markers"),
+    n = c(200, 200, 200, 800), std_lv = c(FALSE, FALSE, TRUE, FALSE),
+    syntax = c(known, free, free, free)
+  )
   for (i in seq_len(nrow(designs))) {
-    shares <- sapply(1:100, coverage_once, designs$n[i], designs$std_lv[i])
+    shares <- sapply(1:100, coverage_once, designs[i, ])
     cat("\nCoverage of 95% intervals over 100 data sets\n")
-    print(designs[i, ], row.names = FALSE)
+    print(designs[i, c("name", "n")], row.names = FALSE)
     se <- apply(shares, 1, sd) / 10
     print(round(cbind(mean = rowMeans(shares), se), 4))
   }

@@ -13,7 +13,7 @@ test_that("CPU seconds include those of child processes", {
 })
 
 test_that("on OpenCL, kernels are compiled apart from the timed fit", {
-  skip_if(nrow(ogive_devices()) == 1, "no OpenCL device")
+  skip_without_opencl()
   study <- quick_study(
     devices = c("cpu", "opencl"), n.chains = 1, burnin = 5, sample = 10,
     control = list(method = "scores", replicates = 1)

@@ -72,6 +72,7 @@ test_that("a path that cannot be written is refused before the fit", {
   refuses("cannot be written", checkpoint = file.path(tempfile(), "fit.rds"))
   refuses("path of one file", checkpoint = tempdir())
   refuses("path of one file", checkpoint = TRUE)
+  refuses("path of one file", checkpoint = `Encoding<-`("\xc3\xa9", "bytes"))
   refuses("checkpoint_seconds", checkpoint_seconds = NA)
 })
 

@@ -10,7 +10,7 @@ semtools_count <- function(syntax, data, equal, ..., by = "group.equal") {
       ordered = names(Filter(is.ordered, data)), warn = FALSE, ...,
       !!!stats::setNames(list(equal), by)
     ))),
-    ngroups = max(1, length(unique(data$group)))
+    ngroups = max(1, length(unique(data$group))), parameterization = "theta"
   )
   labels <- table$label[table$free > 0]
   sum(labels == "" | !duplicated(labels))

@@ -7,20 +7,34 @@ omegas <- function(...) {
   stats::setNames(colMeans(draws), colnames(draws))
 }
 
-# `coefficients` names the one of ours that is semTools' for each factor.
+# semTools' omega of each factor's scale from that factor alone, in a row for
+# each group. For a second-order model its older releases need the `higher`
+# factors, and the newer the `composites`.
+semtools_omegas <- function(fit, factors, score, higher = character(),
+                            composites = NULL) {
+  options <- if ("true" %in% names(formals(semTools::compRelSEM))) {
+    list(W = composites, true = sapply(factors, list), simplify = -1L)
+  } else {
+    list(higher = higher)
+  }
+  theirs <- rlang::inject(semTools::compRelSEM(
+    fit,
+    obs.var = FALSE, ord.scale = score == "sum", !!!options
+  ))
+  as.data.frame(as.list(unclass(theirs)))[factors]
+}
+
+# `coefficients` names the one of ours to compare for each factor.
 expect_semtools <- function(twins, coefficients, ...) {
   skip_if_not_installed("semTools")
   ours <- omegas(twins$fit, reverse = FALSE)
+  factors <- names(coefficients)
   for (score in c("sum", if (!is.null(twins$delta)) "latent")) {
-    theirs <- semTools::compRelSEM(
-      twins$delta %||% twins$theta,
-      obs.var = FALSE, ord.scale = score == "sum", ...
-    )
+    fit <- twins$delta %||% twins$theta
+    theirs <- semtools_omegas(fit, factors, score, ...)
     for (g in seq_along(twins$fit$model$groups)) {
-      factors <- names(coefficients)
       names <- paste0(factors, "_", coefficients, "_", score, group_suffix(g))
-      row <- if (is.data.frame(theirs)) unlist(theirs[g, factors]) else theirs
-      gaps <- abs(ours[names] - unclass(row)[factors])
+      gaps <- abs(ours[names] - unlist(theirs[g, ]))
       expect_figure(paste("omega,", score), gaps, 1e-4)
     }
   }
@@ -54,7 +68,11 @@ test_that("omega is semTools' for a bifactor model", {
 
 test_that("omega is semTools' for a second-order model of continuous items", {
   twins <- lavaan_twins(c(three_factors, "s =~ f + g + h"), survey, NULL)
-  expect_semtools(twins, c(s = "hierarchical", f = "total"), higher = "s")
+  expect_semtools(
+    twins, c(s = "hierarchical", f = "total"),
+    higher = "s",
+    composites = c(paste("s <~", items), "f <~ x1 + x2 + x3")
+  )
   expect_named(omegas(twins$fit), c(
     "f_total_sum", "g_total_sum", "h_total_sum", "s_total_sum",
     "s_hierarchical_sum"

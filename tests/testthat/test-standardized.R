@@ -1,9 +1,18 @@
 survey <- survey_data(300)
 
 expect_lavaan_standardized <- function(twins) {
+  # From 0.7, lavaan's "std.nox" standardizes modelled covariates, and the
+  # variables to standardize can be named instead.
+  asked <- function(type) {
+    if (type != "std.nox" || utils::packageVersion("lavaan") < "0.7") {
+      return(type)
+    }
+    lavaan::lavNames(twins$theta, "ov.nox")
+  }
   for (type in c("std.all", "std.lv", "std.nox")) {
     theirs <- lavaan_values(
-      lavaan::standardizedSolution(twins$theta, type, se = FALSE), "est.std"
+      lavaan::standardizedSolution(twins$theta, asked(type), se = FALSE),
+      "est.std"
     )
     ours <- estimates_by_name(twins$fit, type)
     expect_figure(type, abs(ours - theirs[names(ours)]), 1e-10)

@@ -36,6 +36,8 @@ test_that("a damaged run and an impossible folder are named", {
   expect_refusal(quick_study(folder = folder), "run_x.rds.* is damaged")
   expect_refusal(quick_study(folder = file), "Cannot create")
   expect_refusal(quick_study(folder = TRUE), "one path")
+  raw_name <- `Encoding<-`("\xc3\xa9", "bytes")
+  expect_refusal(quick_study(folder = raw_name), "one path")
 })
 
 test_that("a run that cannot be written is still returned", {
