@@ -52,7 +52,7 @@
 #' data <- simulate_sem(c(model, "x2 ~~ 0.6*x4"), 400, seed = 1)
 #' data <- ordinalize(data, ncat = 3, seed = 1)
 #' fit <- ocfa(model, data, ordered = TRUE, seed = 1, device = "cpu", cores = 2)
-#' predictive_p_values(fit, ndraws = 100, device = "cpu", cores = 2)
+#' predictive_p_values(fit, ndraws = 50, device = "cpu", cores = 2)
 #'
 #' same_throughout <- function(data) sum(apply(data, 1, var) == 0)
 #' predictive_p_values(fit, discrepancy = same_throughout, ndraws = 50)

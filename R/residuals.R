@@ -59,7 +59,8 @@
 #' fit <- ocfa(model, data, ordered = TRUE, seed = 1, device = "cpu", cores = 2)
 #' residuals(fit)
 #' head(residuals(fit, type = "omitted"), 3)
-#' subset(residuals(fit, type = "bivariate"), lhs == "x2" & rhs == "x4")
+#' counts <- residuals(fit, type = "bivariate", ndraws = 40)
+#' subset(counts, lhs == "x2" & rhs == "x4")
 #' @importFrom stats residuals
 #' @export
 residuals.ogive_fit <- function(object, type = "polychoric", ..., level = 0.95,

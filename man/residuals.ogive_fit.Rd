@@ -95,7 +95,8 @@ data <- ordinalize(data, ncat = 3, seed = 1)
 fit <- ocfa(model, data, ordered = TRUE, seed = 1, device = "cpu", cores = 2)
 residuals(fit)
 head(residuals(fit, type = "omitted"), 3)
-subset(residuals(fit, type = "bivariate"), lhs == "x2" & rhs == "x4")
+counts <- residuals(fit, type = "bivariate", ndraws = 40)
+subset(counts, lhs == "x2" & rhs == "x4")
 }
 \seealso{
 \code{\link[=fit_indices]{fit_indices()}}, \code{\link[=predictive_p_values]{predictive_p_values()}}
