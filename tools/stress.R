@@ -70,7 +70,7 @@ kill <- function() {
   file <- tempfile()
   fit <- list(
     syntax, answers(2000), TRUE,
-    n.chains = 2, sample = 1500, seed = 1, device = "cpu", cores = 1
+    n.chains = 2, sample = 6000, seed = 1, device = "cpu", cores = 1
   )
   saved_draws <- function() if (file.exists(file)) readRDS(file)$run$draws
   resumed <- outlast_kills(
