@@ -9,7 +9,7 @@
 #' @param tuning List with the fit's `method` and `replicates`.
 #' @noRd
 check_device <- function(model, hardware, tuning) {
-  rows <- unique(round(seq(1, length(model$group), length.out = 100)))
+  rows <- evenly_spaced(length(model$group), 100)
   model$responses <- model$responses[rows, , drop = FALSE]
   model$group <- model$group[rows]
   results <- lapply(list(hardware, choose_hardware("cpu")), function(where) {

@@ -9,10 +9,17 @@
 #' @noRd
 spaced_draws <- function(fit, ndraws = NULL) {
   draws <- free_draws(fit)
-  count <- min(nrow(draws), if (!is.null(ndraws)) check_count(ndraws))
-  rows <- round(seq(1, nrow(draws), length.out = count))
+  rows <- evenly_spaced(nrow(draws), if (!is.null(ndraws)) check_count(ndraws))
   structure(draws[rows, , drop = FALSE], rows = rows)
 }
+
+#' Distinct, evenly spaced places from 1 to `n`
+#'
+#' @param n Integer.
+#' @param most Integer: the most places to take, or `NULL` for all.
+#' @return A numeric vector.
+#' @noRd
+evenly_spaced <- function(n, most) round(seq(1, n, length.out = min(n, most)))
 
 #' A function from one draw to one group's matrices and moments
 #'

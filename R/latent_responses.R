@@ -54,7 +54,7 @@ map_responses <- function(model, draws, f, seed, hardware, persons = model,
 #' @noRd
 response_samples <- function(model, draws, hardware) {
   pass <- casewise_pass(model, draws)
-  rows <- unique(round(seq(1, length(model$group), length.out = 256)))
+  rows <- evenly_spaced(length(model$group), 256)
   error <- function(samples) {
     mean(integration_variance(
       pass, nrow(draws), rows, samples, 1L, hardware$threads

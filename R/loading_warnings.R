@@ -92,7 +92,7 @@ weak_markers <- function(model, draws) {
 #' @noRd
 loading_sizes <- function(model, draws) {
   table <- model$table
-  picked <- unique(round(seq(1, nrow(draws), length.out = 25)))
+  picked <- evenly_spaced(nrow(draws), 25)
   values <- t(row_values(model, draws[picked, , drop = FALSE]))
   size <- rep(NA_real_, nrow(table))
   for (g in unique(table$group[table$op == "=~"])) {
