@@ -11,7 +11,8 @@
 #'   A fit on an OpenCL device also has rows with `clock == "device"`. They come
 #'   from OpenCL events, so waiting for a kernel is never booked as a transfer;
 #'   only compilation, which has no event, is timed on the host. They lie within
-#'   the elapsed phases and are not part of `total`.
+#'   the elapsed phases and are not part of `total`. Timing a short launch would
+#'   slow it by half, so one in 31 of those is timed and stands for the rest.
 #' @examples
 #' data <- ordinalize(simulate_sem("f =~ a + b + c + d", 300, seed = 1), 5)
 #' fit <- ocfa("f =~ a + b + c + d", data, TRUE, device = "cpu", cores = 2)

@@ -20,7 +20,8 @@ fit that was resumed or extended, \code{warmup} and \code{sampling} cover all ca
 A fit on an OpenCL device also has rows with \code{clock == "device"}. They come
 from OpenCL events, so waiting for a kernel is never booked as a transfer;
 only compilation, which has no event, is timed on the host. They lie within
-the elapsed phases and are not part of \code{total}.
+the elapsed phases and are not part of \code{total}. Timing a short launch would
+slow it by half, so one in 31 of those is timed and stands for the rest.
 }
 \description{
 Where a fit spent its time

@@ -6,7 +6,7 @@
 #include "likelihood/choice.h"
 
 // `points` has a column for each draw, and `numbers` keys their random numbers.
-// The result has a column for each too, laid out as Casewise::at() says.
+// The result has a column for each too, laid out as Casewise::evaluate() says.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix cpp_casewise(const Rcpp::List& input,
                                  const Rcpp::List& hardware,
@@ -23,6 +23,9 @@ Rcpp::NumericMatrix cpp_casewise(const Rcpp::List& input,
   const auto anchor = Rcpp::as<std::vector<double>>(settings["anchor"]);
   const Key seed = as_key(Rcpp::as<int>(settings["seed"]));
   const auto xs = as_columns(points);
+  std::vector<Key> keys;
+  keys.reserve(numbers.size());
+  for (const int number : numbers) keys.push_back(subkey(seed, number));
   const int rows = wanted.responses ? 1 + 2 * table.items() : 1;
   Rcpp::NumericMatrix result(people.size * rows, points.ncol());
   double* to = result.begin();
@@ -30,12 +33,8 @@ Rcpp::NumericMatrix cpp_casewise(const Rcpp::List& input,
   run_job([&](Monitor& monitor) {
     Hardware used(choice, 1, monitor);
     Casewise casewise(compile_for_integrals(table), people, *used.backend,
-                      wanted, anchor.data());
-    for (std::size_t i = 0; i < xs.size(); ++i) {
-      monitor.check();
-      const auto values = casewise.at(xs[i].data(), subkey(seed, numbers[i]));
-      to = std::copy(values.begin(), values.end(), to);
-    }
+                      wanted, anchor.data(), static_cast<int>(xs.size()));
+    casewise.evaluate(xs, keys, monitor, to);
   });
   return result;
 }

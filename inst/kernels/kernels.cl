@@ -2,16 +2,17 @@
 
 // A work-group runs the task that the host names as TASK on one chunk.
 __kernel __attribute__((reqd_work_group_size(TEAM, 1, 1))) void run_chunk(
-    Shape shape, ulong order_size, ulong auxiliaries_size,
-    GLOBAL const int* restrict lists, GLOBAL const Chunk* restrict chunks,
-    GLOBAL const double* restrict orders, GLOBAL const uchar* restrict codes,
-    GLOBAL const double* restrict values, GLOBAL double* sites,
-    GLOBAL double* auxiliaries, GLOBAL double* casewise, GLOBAL double* sums,
-    SCRATCH double* scratch) {
+    Shape shape, ulong order_size, ulong sites_stride, ulong auxiliaries_stride,
+    ulong casewise_stride, GLOBAL const int* restrict lists,
+    GLOBAL const Chunk* restrict chunks, GLOBAL const double* restrict orders,
+    GLOBAL const uchar* restrict codes, GLOBAL const double* restrict values,
+    GLOBAL double* sites, GLOBAL double* auxiliaries, GLOBAL double* casewise,
+    GLOBAL double* sums, SCRATCH double* scratch) {
   GLOBAL const Order* order =
       (GLOBAL const Order*)(orders + get_group_id(1) * order_size);
-  const Persons all = {codes, values, sites,
-                       auxiliaries + order->chain * auxiliaries_size, casewise};
+  const Persons all = {codes, values, sites + order->chain * sites_stride,
+                       auxiliaries + order->chain * auxiliaries_stride,
+                       casewise + order->chain * casewise_stride};
   const Chunk chunk = chunks[get_group_id(0)];
   const size_t place = get_group_id(1) * get_num_groups(0) + get_group_id(0);
   Tile tile;

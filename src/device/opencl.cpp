@@ -94,8 +94,10 @@ Device& Device::open(int number) {
   return *device;
 }
 
-cl::CommandQueue Device::make_queue() const {
-  return {context_, device_, CL_QUEUE_PROFILING_ENABLE};
+cl::CommandQueue Device::make_queue(bool timed) const {
+  const cl_command_queue_properties properties =
+      timed ? CL_QUEUE_PROFILING_ENABLE : 0;
+  return {context_, device_, properties};
 }
 
 cl::Program Device::program(const std::string& folder,

@@ -26,8 +26,8 @@ class Device {
 
   const DeviceInfo& info() const { return info_; }
   const cl::Context& context() const { return context_; }
-  // An in-order queue whose events are timed.
-  cl::CommandQueue make_queue() const;
+  // An in-order queue. One whose events are timed is slower.
+  cl::CommandQueue make_queue(bool timed = true) const;
 
   // Builds these files of a folder, one after the other, as one program.
   cl::Program program(const std::string& folder,

@@ -1,5 +1,6 @@
 #include "likelihood/casewise.h"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <utility>
@@ -18,55 +19,97 @@ double widening(int samples, int factors) {
   return samples >= 2.0 * std::pow(4.0, factors) ? 1.0 : 0.0;
 }
 
+// As many draws as fill a large device with persons, unless that takes too much
+// memory or a launch too long to interrupt.
+int batch_size(int persons, int items, int samples, int draws) {
+  const double answers = 1.0 * persons * items * samples;
+  const double wanted =
+      std::min({32768.0 / persons, 1e8 / answers, 128.0, 1.0 * draws});
+  return static_cast<int>(std::max(wanted, 1.0));
+}
+
 }  // namespace
 
 Casewise::Casewise(CompiledModel model, const People& people, Backend& backend,
-                   const CasewiseSettings& settings, const double* anchor)
+                   const CasewiseSettings& settings, const double* anchor,
+                   int draws)
     : model_(std::move(model)),
       people_(people),
       settings_(settings),
-      sums_(model_.empty_sums()) {
+      batch_size_(batch_size(people.size, model_.design().items(),
+                             settings.samples, draws)) {
   Design design = model_.design();
+  const bool has_sites = design.estimator == Estimator::kScores;
+  refitting_ = has_sites && (settings.samples >= kSamplesToRefit ||
+                             !std::isfinite(model_.move_to(anchor)));
   design.lattice_points = settings.samples;
   design.with_responses = settings.responses;
-  pass_ = backend.make_pass(design, people, kReplicates, 1);
-  anchored_ = design.estimator == Estimator::kScores &&
-              settings.samples < kSamplesToRefit &&
-              std::isfinite(model_.move_to(anchor));
-  if (anchored_) run(TaskKind::kFitSites, {});
+  design.own_sites = refitting_;
+  pass_ = backend.make_pass(design, people, kReplicates,
+                            static_cast<int>(batch_size_));
+  if (has_sites && !refitting_) {
+    pass_->run_batch(TaskKind::kFitSites, {{{}, model_.pass_parameters()}});
+  }
 }
 
-void Casewise::run(TaskKind kind, const Task& task) {
-  pass_->run(0, kind, task, model_.pass_parameters(), sums_.data());
+void Casewise::evaluate(const std::vector<std::vector<double>>& points,
+                        const std::vector<Key>& keys, const Monitor& monitor,
+                        double* result) {
+  const std::size_t size =
+      static_cast<std::size_t>(people_.size) * pass_->shape().casewise_rows;
+  std::vector<Draw> batch;
+  for (std::size_t i = 0; i < points.size(); ++i, result += size) {
+    monitor.check();
+    if (std::isfinite(model_.move_to(points[i].data()))) {
+      batch.push_back(current_draw(keys[i], result));
+    } else {
+      std::fill_n(result, size, std::numeric_limits<double>::quiet_NaN());
+    }
+    if (batch.size() == batch_size_) integrate(std::exchange(batch, {}));
+  }
+  if (!batch.empty()) integrate(batch);
 }
 
-std::vector<double> Casewise::at(const double* x, Key key) {
-  const std::size_t persons = people_.size;
-  const int rows = pass_->shape().casewise_rows;
-  if (!std::isfinite(model_.move_to(x))) {
-    return std::vector<double>(persons * rows,
-                               std::numeric_limits<double>::quiet_NaN());
-  }
-  const Design& design = model_.design();
-  if (design.estimator == Estimator::kScores && !anchored_) {
-    run(TaskKind::kFitSites, {});
-  }
-  Task task = keyed_task(key);
-  task.batches = settings_.samples / kReplicates;
-  task.common = settings_.common ? 1 : 0;
-  task.widening = widening(settings_.samples, design.factors);
-  run(settings_.responses ? TaskKind::kRespond : TaskKind::kIntegrate, task);
-
-  std::vector<double> result = pass_->read(0, Store::kCasewise);
-  const double log_batches = std::log(task.batches);
-  for (std::size_t i = 0; i < persons; ++i) result[i] -= log_batches;
-  for (int row = 1; row < rows; ++row) {
-    const int item = (row - 1) % design.items();
-    for (std::size_t i = 0; i < persons; ++i) {
-      result[row * persons + i] *= model_.residual_sd(people_.group[i], item);
+Casewise::Draw Casewise::current_draw(Key key, double* result) const {
+  Draw draw = {
+      key, {model_.pass_parameters(), model_.free_parameters()}, {}, result};
+  for (int group = 0; group < model_.design().groups; ++group) {
+    for (int item = 0; item < model_.design().items(); ++item) {
+      draw.residual_sds.push_back(model_.residual_sd(group, item));
     }
   }
-  return result;
+  return draw;
+}
+
+void Casewise::integrate(const std::vector<Draw>& batch) {
+  Task task{};
+  task.batches = settings_.samples / kReplicates;
+  task.common = settings_.common ? 1 : 0;
+  task.widening = widening(settings_.samples, model_.design().factors);
+  std::vector<Errand> errands;
+  for (const Draw& draw : batch) {
+    task.key = draw.key;
+    errands.push_back({task, draw.parameters.data()});
+  }
+  if (refitting_) pass_->run_batch(TaskKind::kFitSites, errands);
+  pass_->run_batch(
+      settings_.responses ? TaskKind::kRespond : TaskKind::kIntegrate, errands);
+
+  const std::vector<double> values =
+      pass_->read(0, Store::kCasewise, static_cast<int>(batch.size()));
+  const double log_batches = std::log(task.batches);
+  const int items = model_.design().items();
+  auto value = values.begin();
+  for (const Draw& draw : batch) {
+    double* to = draw.result;
+    for (int i = 0; i < people_.size; ++i) *to++ = *value++ - log_batches;
+    for (int row = 1; row < pass_->shape().casewise_rows; ++row) {
+      const int item = (row - 1) % items;
+      for (const int group : people_.group) {
+        *to++ = *value++ * draw.residual_sds[group * items + item];
+      }
+    }
+  }
 }
 
 }  // namespace ogive

@@ -30,6 +30,7 @@ struct Design {
   // Integration: the size of a lattice rule, or 0 for an open-ended sequence.
   int lattice_points = 0;
   bool with_responses = false;
+  bool own_sites = false;  // whether each chain has sites of its own
 
   int items() const { return static_cast<int>(categories.size()); }
   int continuous() const;

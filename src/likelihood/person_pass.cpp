@@ -9,26 +9,40 @@ int PersonPass::rows_of(Store store) const {
   return s.casewise_rows;
 }
 
-std::vector<double> PersonPass::read(int chain, Store store) {
-  std::vector<double> tiles(size_of(store));
-  if (!tiles.empty()) copy_out(chain, store, tiles.data());
+std::size_t PersonPass::stride_of(Store store) const {
+  const bool shared = store == Store::kSites && !own_sites_;
+  return shared ? 0 : tiling_.size(rows_of(store));
+}
+
+std::size_t PersonPass::size_of(Store store, int chains) const {
+  return tiling_.size(rows_of(store)) + (chains - 1) * stride_of(store);
+}
+
+std::vector<double> PersonPass::read(int first_chain, Store store, int chains) {
+  const std::size_t stride = stride_of(store);
+  std::vector<double> tiles(size_of(store, chains));
+  if (!tiles.empty()) {
+    copy_out(store, first_chain * stride, tiles.size(), tiles.data());
+  }
   const int rows = rows_of(store);
   const int persons = static_cast<int>(tiling_.places.size());
-  std::vector<double> matrix;
-  matrix.reserve(tiles.size());
-  for (int row = 0; row < rows; ++row) {
-    for (int i = 0; i < persons; ++i) {
-      matrix.push_back(tiles[tiling_.index(i, row, rows)]);
+  std::vector<double> matrices;
+  matrices.reserve(tiles.size());
+  for (int chain = 0; chain < chains; ++chain) {
+    for (int row = 0; row < rows; ++row) {
+      for (int i = 0; i < persons; ++i) {
+        matrices.push_back(tiles[chain * stride + tiling_.index(i, row, rows)]);
+      }
     }
   }
-  return matrix;
+  return matrices;
 }
 
 void PersonPass::write(int chain, Store store,
                        const std::vector<double>& matrix) {
   // The lanes that hold no person must still give finite terms, and an
   // auxiliary may be a uniform.
-  std::vector<double> tiles(size_of(store), 0.5);
+  std::vector<double> tiles(size_of(store, 1), 0.5);
   const int rows = rows_of(store);
   const int persons = static_cast<int>(tiling_.places.size());
   auto value = matrix.begin();
@@ -36,7 +50,9 @@ void PersonPass::write(int chain, Store store,
     for (int i = 0; i < persons; ++i)
       tiles[tiling_.index(i, row, rows)] = *value++;
   }
-  if (!tiles.empty()) copy_in(chain, store, tiles.data());
+  if (!tiles.empty()) {
+    copy_in(store, chain * stride_of(store), tiles.size(), tiles.data());
+  }
 }
 
 }  // namespace ogive

@@ -22,7 +22,13 @@ inline Task keyed_task(key_type key) {
   return task;
 }
 
-// The per-person state. The chains share the sites and the casewise values.
+struct Errand {
+  Task task;
+  const double* parameters;  // each group's
+};
+
+// The per-person state. The chains share the sites, unless the design says
+// otherwise.
 enum class Store { kAuxiliaries, kSites, kCasewise };
 
 // Owns the data and the per-person state, wherever the work is done. Different
@@ -34,27 +40,38 @@ class PersonPass {
   // Reads each group's parameters, and writes each group's sums.
   virtual void run(int chain, TaskKind kind, const Task& task,
                    const double* parameters, double* sums) = 0;
-
-  // A store as a matrix, column after column, with a row for each person. No
+  // Gives the first chains an errand each, and keeps only what they store. No
   // chain may be running meanwhile.
-  std::vector<double> read(int chain, Store store);
+  virtual void run_batch(TaskKind kind, const std::vector<Errand>& errands) = 0;
+
+  // A store as a matrix, column after column, with a row for each person; then
+  // the next chain's, up to `chains` of them. No chain may be running
+  // meanwhile.
+  std::vector<double> read(int first_chain, Store store, int chains = 1);
   void write(int chain, Store store, const std::vector<double>& matrix);
 
   int rows_of(Store store) const;
   const Shape& shape() const { return layout_.shape; }
 
  protected:
-  PersonPass(Layout layout, Tiling tiling)
-      : layout_(std::move(layout)), tiling_(std::move(tiling)) {}
+  PersonPass(Layout layout, Tiling tiling, bool own_sites)
+      : layout_(std::move(layout)),
+        tiling_(std::move(tiling)),
+        own_sites_(own_sites) {}
 
-  std::size_t size_of(Store store) const {
-    return tiling_.size(rows_of(store));
-  }
-  virtual void copy_out(int chain, Store store, double* tiles) = 0;
-  virtual void copy_in(int chain, Store store, const double* tiles) = 0;
+  // A store is one array. Each chain's tiles start this far after the last's.
+  std::size_t stride_of(Store store) const;
+  std::size_t size_of(Store store, int chains) const;
+  virtual void copy_out(Store store, std::size_t first, std::size_t count,
+                        double* to) = 0;
+  virtual void copy_in(Store store, std::size_t first, std::size_t count,
+                       const double* from) = 0;
 
   const Layout layout_;
   const Tiling tiling_;
+
+ private:
+  bool own_sites_;
 };
 
 // Seconds that a device has spent.

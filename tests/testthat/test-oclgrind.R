@@ -69,9 +69,9 @@ every_task <- function(method) {
       model, start_point(model), device, .(method),
       samples = 64, seed = 1, cores = 1
     )
-    draw <- rbind(model$table$value[model$table$parameter > 0])
-    responses <- casewise_pass(model, structure(draw, rows = 1L))(
-      1:20, 1L, 8L, 1L, choose_hardware(device), TRUE
+    draw <- model$table$value[model$table$parameter > 0]
+    responses <- casewise_pass(model, structure(rbind(draw, draw), rows = 1:2))(
+      1:20, 1:2, 8L, 1L, choose_hardware(device), TRUE
     )
     c(
       list(responses),

@@ -27,9 +27,12 @@ int tiles_per_chunk(const Design& design, int persons, int replicates,
   const int answers = design.items() * replicates;
   const int repaying = std::clamp(24 * design.slots().sums / answers, 64, 256);
   const int most_chunks = 256;
+  // Few persons with many answers each would otherwise leave threads idle.
+  const int sharing = std::max({persons / 8, 4096 / answers, 64});
   // A lattice rule forms no sums, and spends long on each tile.
-  const int least =
-      design.lattice_points > 0 ? 1 : std::max(repaying, 1024 / answers);
+  const int least = design.lattice_points > 0
+                        ? 1
+                        : std::max(std::min(repaying, sharing), 1024 / answers);
   const int size = std::max(least, persons / most_chunks);
   return (size + lanes - 1) / lanes;
 }
@@ -39,19 +42,20 @@ class CpuPass : public PersonPass {
   CpuPass(const InstructionSet& set, Workers& workers, const Monitor& monitor,
           const Design& design, const People& people, int replicates,
           int chains)
-      : PersonPass(Layout(design, replicates, 1),
-                   Tiling(design, people, set.lanes,
-                          tiles_per_chunk(design, people.size, replicates,
-                                          set.lanes))),
+      : PersonPass(
+            Layout(design, replicates, 1),
+            Tiling(design, people, set.lanes,
+                   tiles_per_chunk(design, people.size, replicates, set.lanes)),
+            design.own_sites),
         run_chunk_(design.estimator == Estimator::kScores ? set.run_scores
                                                           : set.run_sequential),
         workers_(workers),
         monitor_(monitor),
         sums_stride_((static_cast<std::size_t>(shape().slots.sums) + 7) / 8 *
                      8),
-        sites_(size_of(Store::kSites)),
-        casewise_(size_of(Store::kCasewise)),
-        auxiliaries_(chains, AlignedArray(size_of(Store::kAuxiliaries))),
+        sites_(size_of(Store::kSites, chains)),
+        casewise_(size_of(Store::kCasewise, chains)),
+        auxiliaries_(size_of(Store::kAuxiliaries, chains)),
         chunk_sums_(chains, AlignedArray(tiling_.chunks.size() * sums_stride_)),
         scratch_(workers.threads(), rows(shape().rows.count)),
         accumulators_(workers.threads(), rows(shape().slots.sums)) {}
@@ -72,6 +76,16 @@ class CpuPass : public PersonPass {
     }
   }
 
+  void run_batch(TaskKind kind, const std::vector<Errand>& errands) override {
+    const int chunks = static_cast<int>(tiling_.chunks.size());
+    workers_.share(0, static_cast<int>(errands.size()) * chunks, [&](int i) {
+      const Errand& errand = errands[i / chunks];
+      if (monitor_.cancelled()) return;
+      run_chunk(i / chunks, i % chunks, kind, errand.task, errand.parameters);
+    });
+    monitor_.check();
+  }
+
  private:
   AlignedArray rows(std::size_t count) const {
     return AlignedArray(count * tiling_.lanes);
@@ -82,25 +96,30 @@ class CpuPass : public PersonPass {
     const Chunk& chunk = tiling_.chunks[c];
     const std::size_t group = chunk.group;
     const int thread = Workers::current();
+    const auto own = [&](Store store) {
+      return data_of(store) + chain * stride_of(store);
+    };
     run_chunk_({&shape(), &task, kind, chunk, layout_.lists.data(),
                 parameters + group * shape().slots.parameters,
-                tiling_.codes.data(), tiling_.values.data(), sites_.data(),
-                auxiliaries_[chain].data(), casewise_.data(),
+                tiling_.codes.data(), tiling_.values.data(), own(Store::kSites),
+                own(Store::kAuxiliaries), own(Store::kCasewise),
                 scratch_[thread].data(), accumulators_[thread].data(),
                 chunk_sums_[chain].data() + c * sums_stride_});
   }
 
-  double* data_of(int chain, Store store) {
-    if (store == Store::kAuxiliaries) return auxiliaries_[chain].data();
+  double* data_of(Store store) {
+    if (store == Store::kAuxiliaries) return auxiliaries_.data();
     return store == Store::kSites ? sites_.data() : casewise_.data();
   }
 
-  void copy_out(int chain, Store store, double* tiles) override {
-    std::copy_n(data_of(chain, store), size_of(store), tiles);
+  void copy_out(Store store, std::size_t first, std::size_t count,
+                double* to) override {
+    std::copy_n(data_of(store) + first, count, to);
   }
 
-  void copy_in(int chain, Store store, const double* tiles) override {
-    std::copy_n(tiles, size_of(store), data_of(chain, store));
+  void copy_in(Store store, std::size_t first, std::size_t count,
+               const double* from) override {
+    std::copy_n(from, count, data_of(store) + first);
   }
 
   void (*run_chunk_)(const ChunkJob&);
@@ -109,7 +128,7 @@ class CpuPass : public PersonPass {
   std::size_t sums_stride_;
   AlignedArray sites_;
   AlignedArray casewise_;
-  std::vector<AlignedArray> auxiliaries_;   // for each chain
+  AlignedArray auxiliaries_;
   std::vector<AlignedArray> chunk_sums_;    // for each chain
   std::vector<AlignedArray> scratch_;       // for each thread
   std::vector<AlignedArray> accumulators_;  // for each thread

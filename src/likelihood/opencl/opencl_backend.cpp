@@ -7,6 +7,7 @@
 
 #include "device/opencl.h"
 #include "likelihood/opencl/geometry.h"
+#include "likelihood/opencl/launch_schedule.h"
 #include "support/rendezvous.h"
 
 namespace ogive {
@@ -26,30 +27,17 @@ struct Session {
   DeviceSeconds seconds;
 };
 
-// The commands of one launch.
-struct LaunchEvents {
-  void book(DeviceSeconds& seconds) const {
-    if (read() == nullptr) return;
-    seconds.transfer += seconds_of(write) + seconds_of(read);
-    seconds.kernels += seconds_of(work) + seconds_of(add);
-  }
-
-  cl::Event write;
-  cl::Event work;
-  cl::Event add;
-  cl::Event read;
-};
-
 struct Request {
   TaskKind kind;
   Order order;
   const double* parameters;
-  double* sums;
+  double* sums;  // null if they are not wanted
 };
 
 struct Kernels {
   cl::Kernel run_chunk;
   cl::Kernel add_chunks;
+  LaunchSchedule schedule;
 };
 
 // The chains' passes go to the device together, in one launch: NVIDIA's driver
@@ -60,21 +48,23 @@ class OpenclPass : public PersonPass {
              const People& people, int replicates, int chains)
       : PersonPass(
             Layout(design, replicates, geometry.slices),
-            Tiling(design, people, geometry.lanes, geometry.tiles_per_chunk)),
+            Tiling(design, people, geometry.lanes, geometry.tiles_per_chunk),
+            design.own_sites),
         session_(session),
         geometry_(geometry),
         estimator_(design.estimator),
         groups_(design.groups),
         rendezvous_(chains),
         queue_(session.device.make_queue()),
+        quick_queue_(session.device.make_queue(false)),
         lists_(upload(layout_.lists)),
         chunks_(upload(tiling_.chunks)),
         group_start_(upload(tiling_.group_start)),
         codes_(upload(tiling_.codes)),
         values_(upload(tiling_.values)),
-        sites_(doubles(size_of(Store::kSites))),
-        casewise_(doubles(size_of(Store::kCasewise))),
-        auxiliaries_(doubles(chains * size_of(Store::kAuxiliaries))),
+        sites_(doubles(size_of(Store::kSites, chains))),
+        casewise_(doubles(size_of(Store::kCasewise, chains))),
+        auxiliaries_(doubles(size_of(Store::kAuxiliaries, chains))),
         orders_(doubles(chains * order_size())),
         chunk_sums_(doubles(chains * chunk_count() * shape().slots.sums)),
         totals_(doubles(chains * sum_count())) {
@@ -94,7 +84,6 @@ class OpenclPass : public PersonPass {
     try {
       queue_.enqueueUnmapMemObject(staging_, staged_orders_);
       queue_.finish();
-      events_.book(session_.seconds);
     } catch (const cl::Error&) {
       // The device has failed, and the call that met the failure reports it.
       return;
@@ -111,6 +100,17 @@ class OpenclPass : public PersonPass {
         [this](std::vector<Request>& requests) {
           explaining_failures([&] { serve(requests); });
         });
+  }
+
+  void run_batch(TaskKind kind, const std::vector<Errand>& errands) override {
+    std::vector<Request> requests;
+    requests.reserve(errands.size());
+    for (const Errand& errand : errands) {
+      const key_type chain = requests.size();
+      requests.push_back(
+          {kind, {errand.task, chain}, errand.parameters, nullptr});
+    }
+    explaining_failures([&] { serve(requests); });
   }
 
  private:
@@ -144,7 +144,9 @@ class OpenclPass : public PersonPass {
                        const cl::Buffer& chunks) const {
     const auto bind = [&](const auto& scratch) {
       return bind_kernel(program, "run_chunk", shape(), cl_ulong{order_size()},
-                         cl_ulong{size_of(Store::kAuxiliaries)}, lists_, chunks,
+                         cl_ulong{stride_of(Store::kSites)},
+                         cl_ulong{stride_of(Store::kAuxiliaries)},
+                         cl_ulong{stride_of(Store::kCasewise)}, lists_, chunks,
                          orders_, codes_, values_, sites_, auxiliaries_,
                          casewise_, chunk_sums_, scratch);
     };
@@ -172,7 +174,7 @@ class OpenclPass : public PersonPass {
 
   // Each task is a program of its own, so that a job compiles only what it
   // runs.
-  const Kernels& kernels_for(TaskKind kind) {
+  Kernels& kernels_for(TaskKind kind) {
     const auto number = static_cast<std::size_t>(kind);
     Kernels& kernels = kernels_[number];
     if (kernels.run_chunk() != nullptr) return kernels;
@@ -189,7 +191,8 @@ class OpenclPass : public PersonPass {
     session_.seconds.compilation += stopwatch.lap();
     kernels = {bind_task(program, chunks_),
                bind_kernel(program, "add_chunks", shape().slots.sums,
-                           group_start_, chunk_sums_, totals_)};
+                           group_start_, chunk_sums_, totals_),
+               {}};
     return kernels;
   }
 
@@ -205,61 +208,76 @@ class OpenclPass : public PersonPass {
   }
 
   void launch(const Request* requests, std::size_t count) {
-    const Kernels& kernels = kernels_for(requests[0].kind);
+    Kernels& kernels = kernels_for(requests[0].kind);
     for (std::size_t i = 0; i < count; ++i) {
       double* order = staged_orders_ + i * order_size();
       std::memcpy(order, &requests[i].order, sizeof(Order));
       std::copy_n(requests[i].parameters, order_size() - kOrderDoubles,
                   order + kOrderDoubles);
     }
-    const LaunchEvents previous = std::exchange(events_, {});
-    const std::size_t adders =
-        (shape().slots.sums - 1) / geometry_.sums_at_once() + 1;
-    queue_.enqueueWriteBuffer(orders_, CL_FALSE, 0,
-                              count * order_size() * sizeof(double),
-                              staged_orders_, nullptr, &events_.write);
-    queue_.enqueueNDRangeKernel(kernels.run_chunk, cl::NullRange,
-                                {chunk_count() * team(), count}, {team(), 1},
-                                nullptr, &events_.work);
-    queue_.enqueueNDRangeKernel(kernels.add_chunks, cl::NullRange,
-                                {adders * team(), count, groups_},
-                                {team(), 1, 1}, nullptr, &events_.add);
-    // The host would only wait now, so it books the previous launch.
-    previous.book(session_.seconds);
-    queue_.enqueueReadBuffer(totals_, CL_TRUE, 0,
-                             count * sum_count() * sizeof(double), staged_sums_,
-                             nullptr, &events_.read);
+    const int stands_for = kernels.schedule.next();
+    if (stands_for == 0) {
+      enqueue(quick_queue_, kernels, count, {});
+    } else {
+      cl::Event write;
+      cl::Event work;
+      cl::Event add;
+      cl::Event read;
+      enqueue(queue_, kernels, count, {&write, &work, &add, &read});
+      const double working = seconds_of(work) + seconds_of(add);
+      kernels.schedule.observe(working);
+      session_.seconds.kernels += stands_for * working;
+      session_.seconds.transfer +=
+          stands_for * (seconds_of(write) + seconds_of(read));
+    }
     for (std::size_t i = 0; i < count; ++i) {
+      if (requests[i].sums == nullptr) continue;
       std::copy_n(staged_sums_ + i * sum_count(), sum_count(),
                   requests[i].sums);
     }
   }
 
-  // A store's buffer, and the byte at which this chain's part starts.
-  std::pair<cl::Buffer, std::size_t> place_of(int chain, Store store) const {
-    if (store == Store::kAuxiliaries)
-      return {auxiliaries_, chain * bytes_of(store)};
-    return {store == Store::kSites ? sites_ : casewise_, 0};
+  // From the staged orders to the staged sums. The last command blocks, so the
+  // two queues never work at once.
+  void enqueue(const cl::CommandQueue& queue, const Kernels& kernels,
+               std::size_t count, const std::array<cl::Event*, 4>& events) {
+    const std::size_t adders =
+        (shape().slots.sums - 1) / geometry_.sums_at_once() + 1;
+    queue.enqueueWriteBuffer(orders_, CL_FALSE, 0,
+                             count * order_size() * sizeof(double),
+                             staged_orders_, nullptr, events[0]);
+    queue.enqueueNDRangeKernel(kernels.run_chunk, cl::NullRange,
+                               {chunk_count() * team(), count}, {team(), 1},
+                               nullptr, events[1]);
+    queue.enqueueNDRangeKernel(kernels.add_chunks, cl::NullRange,
+                               {adders * team(), count, groups_},
+                               {team(), 1, 1}, nullptr, events[2]);
+    queue.enqueueReadBuffer(totals_, CL_TRUE, 0,
+                            count * sum_count() * sizeof(double), staged_sums_,
+                            nullptr, events[3]);
   }
 
-  std::size_t bytes_of(Store store) const {
-    return size_of(store) * sizeof(double);
+  const cl::Buffer& buffer_of(Store store) const {
+    if (store == Store::kAuxiliaries) return auxiliaries_;
+    return store == Store::kSites ? sites_ : casewise_;
   }
 
-  void copy_out(int chain, Store store, double* tiles) override {
+  void copy_out(Store store, std::size_t first, std::size_t count,
+                double* to) override {
     explaining_failures([&] {
-      const auto [buffer, offset] = place_of(chain, store);
       cl::Event event;
-      queue_.enqueueReadBuffer(buffer, CL_TRUE, offset, bytes_of(store), tiles,
-                               nullptr, &event);
+      queue_.enqueueReadBuffer(buffer_of(store), CL_TRUE,
+                               first * sizeof(double), count * sizeof(double),
+                               to, nullptr, &event);
       session_.seconds.transfer += seconds_of(event);
     });
   }
 
-  void copy_in(int chain, Store store, const double* tiles) override {
+  void copy_in(Store store, std::size_t first, std::size_t count,
+               const double* from) override {
     explaining_failures([&] {
-      const auto [buffer, offset] = place_of(chain, store);
-      send(buffer, offset, tiles, bytes_of(store));
+      send(buffer_of(store), first * sizeof(double), from,
+           count * sizeof(double));
     });
   }
 
@@ -269,6 +287,7 @@ class OpenclPass : public PersonPass {
   std::size_t groups_;
   Rendezvous<Request> rendezvous_;
   cl::CommandQueue queue_;
+  cl::CommandQueue quick_queue_;  // for the launches that are not timed
   cl::Buffer lists_;
   cl::Buffer chunks_;
   cl::Buffer group_start_;
@@ -276,7 +295,7 @@ class OpenclPass : public PersonPass {
   cl::Buffer values_;
   cl::Buffer sites_;
   cl::Buffer casewise_;
-  cl::Buffer auxiliaries_;  // for each chain
+  cl::Buffer auxiliaries_;
   // These have room for an order from each chain.
   cl::Buffer orders_;
   cl::Buffer chunk_sums_;
@@ -287,7 +306,6 @@ class OpenclPass : public PersonPass {
   double* staged_orders_ = nullptr;
   double* staged_sums_ = nullptr;
   std::array<Kernels, kTaskKinds> kernels_;
-  LaunchEvents events_;
 };
 
 class OpenclBackend : public Backend {
