@@ -120,8 +120,9 @@ in_turn <- function(jobs, work) {
   data.frame(jobs, do.call(rbind, rows), row.names = NULL)
 }
 
-# Seconds for each of `chains` chains to take one gradient: the best of three.
-pass_seconds <- function(model, hardware, method = "auto", chains = 1L) {
+# Seconds for each of `chains` chains to take one gradient, in the best try.
+pass_seconds <- function(model, hardware, method = "auto", chains = 1L,
+                         tries = 3) {
   time <- function(passes) {
     internal$probe_density(
       model, hardware, method,
@@ -129,7 +130,7 @@ pass_seconds <- function(model, hardware, method = "auto", chains = 1L) {
     )$seconds
   }
   passes <- ceiling(if (tiny) 2 else 0.2 / time(3L))
-  min(replicate(3, time(passes)))
+  min(replicate(tries, time(passes)))
 }
 
 model_of <- function(cell) {
@@ -267,41 +268,53 @@ sections$peer <- function() {
 sections$pass <- function() {
   model <- model_of(cells(5000, 5, 10))
   sets <- internal$cpp_instruction_sets()
-  nanos <- function(set, method, threads = 1L, chains = 1L) {
-    hardware <- internal$choose_hardware("cpu", threads)
+  nanos <- function(set, method) {
+    hardware <- internal$choose_hardware("cpu", 1L)
     hardware$vectors <- set
-    seconds <- pass_seconds(model, hardware, method, chains)
-    1e9 * seconds / chains / internal$count_answers(model)
+    seconds <- pass_seconds(model, hardware, method, tries = 1)
+    1e9 * seconds / internal$count_answers(model)
   }
   set.seed(1)
   lower <- stats::rnorm(1024, -0.4)
   bare <- function(set, uniform) {
-    runs <- replicate(3, internal$cpp_intervals(
+    seconds <- internal$cpp_intervals(
       set, lower, lower + 0.8, uniform, if (tiny) 2L else 1000L
-    )$seconds)
-    1e9 * min(runs) / length(lower)
+    )$seconds
+    1e9 * seconds / length(lower)
   }
-  table <- data.frame(
-    vectors = sets, scores = vapply(sets, nanos, 0, "scores"),
+  # A shared machine's speed drifts, so the whole table is timed in rounds.
+  rounds <- replicate(if (tiny) 2 else 9, cbind(
+    scores = vapply(sets, nanos, 0, "scores"),
     sequential = vapply(sets, nanos, 0, "sequential"),
     bare = vapply(sets, bare, 0, numeric()),
     bare_with_quantile = vapply(sets, bare, 0, stats::runif(length(lower)))
-  )
+  ))
+  table <- data.frame(vectors = sets, apply(rounds, 1:2, stats::median))
   table$scores_vs_scalar <- table["scalar", "scores"] / table$scores
   table$sequential_vs_scalar <- table["scalar", "sequential"] / table$sequential
   show(paste(
-    "ns per answer at 30 items. AVX-512: <= 8 and <= 15, and >= 4x scalar;",
-    "AVX2: >= 2.5x"
+    "Median ns per answer at 30 items. AVX-512: <= 8 and <= 15, and >= 4x",
+    "scalar; AVX2: >= 2.5x"
   ), table)
 
   pairs <- expand.grid(
     method = c("scores", "sequential"), chains = c(1L, 4L),
     stringsAsFactors = FALSE
   )
-  pairs$one_thread <- mapply(nanos, sets[1], pairs$method, 1L, pairs$chains)
-  pairs$two_threads <- mapply(nanos, sets[1], pairs$method, 2L, pairs$chains)
-  pairs$speed_up <- pairs$one_thread / pairs$two_threads
-  show("Two threads >= 1.8x", pairs)
+  # For the same reason, each ratio is of two adjacent timings.
+  speed_ups <- function(method, chains) {
+    seconds <- function(threads) {
+      internal$probe_density(
+        model, internal$choose_hardware("cpu", threads), method,
+        coordinates = "standardized", passes = 60L %/% chains, chains = chains
+      )$seconds
+    }
+    ratios <- replicate(if (tiny) 3 else 21, seconds(1L) / seconds(2L))
+    stats::quantile(ratios, c(0.5, 0.25, 0.75))
+  }
+  show("Two threads >= 1.8x: median and quartiles", cbind(
+    pairs, t(mapply(speed_ups, pairs$method, pairs$chains))
+  ))
 }
 
 sections$convergence <- function() {
