@@ -17,9 +17,28 @@ constexpr std::size_t kTilesPerUnit = 4;
 constexpr std::size_t kShortestSplit = 1024;
 constexpr std::size_t kShortestPiece = 64;
 
-// The work-group of add_up, and the entries that it sums.
+// A result this small fills little of CLBlast's tile, and CLBlast's work on the
+// host would take longer than the product. Its pieces have their own kernel.
+constexpr std::size_t kTinyResult = 256;
+constexpr std::size_t kBlocksPerUnit = 16;
+
+// The work-group of both kernels, the entries that it sums in add_up, and the
+// side of its block in multiply_pieces.
 constexpr std::size_t kTeam = 64;
 constexpr std::size_t kEntries = 4;
+constexpr std::size_t kBlock = 4;
+
+// As in products.cl.
+struct Steps {
+  cl_ulong offset;
+  cl_ulong outer;
+  cl_ulong inner;
+};
+
+Steps steps_of(const DeviceMatrix& matrix, bool inner_is_consecutive) {
+  if (inner_is_consecutive) return {matrix.offset, matrix.stride, 1};
+  return {matrix.offset, 1, matrix.stride};
+}
 
 std::size_t parts(std::size_t size, std::size_t part) {
   return (size + part - 1) / part;
@@ -57,23 +76,54 @@ Products::Products(Device& device, cl::CommandQueue queue,
                    const std::string& kernels, const Monitor& monitor)
     : device_(device),
       queue_(std::move(queue)),
-      add_up_(device.program(kernels, {"products.cl"},
-                             "-DTEAM=" + std::to_string(kTeam) +
-                                 " -DENTRIES=" + std::to_string(kEntries),
-                             monitor),
-              "add_up") {}
+      program_(device.program(kernels, {"products.cl"},
+                              "-DTEAM=" + std::to_string(kTeam) +
+                                  " -DENTRIES=" + std::to_string(kEntries) +
+                                  " -DBLOCK=" + std::to_string(kBlock),
+                              monitor)),
+      add_up_(program_, "add_up") {}
 
 void Products::multiply(const Product& product) {
   const std::size_t length =
       piece_length(product, device_.info().compute_units);
   if (length == product.k) return multiply_plainly(product);
+  const std::size_t size = product.m * product.n;
+  const std::size_t pieces = size <= kTinyResult
+                                 ? split_by_kernel(product)
+                                 : split_by_clblast(product, length);
+  add_up(pieces_, size, pieces, product.c.buffer, product.c.offset);
+}
+
+void Products::reserve_pieces(std::size_t numbers) {
+  if (numbers <= capacity_) return;
+  pieces_ = device_.make_buffer(numbers * sizeof(double));
+  capacity_ = numbers;
+}
+
+std::size_t Products::split_by_kernel(const Product& product) {
+  const auto& [m, n, k, a, b, c] = product;
+  const std::size_t rows = parts(m, kBlock);
+  const std::size_t columns = parts(n, kBlock);
+  const std::size_t wanted =
+      parts(kBlocksPerUnit * device_.info().compute_units, rows * columns);
+  const std::size_t length = kTeam * parts(k, kTeam * wanted);
+  const std::size_t pieces = parts(k, length);
+  reserve_pieces(pieces * m * n);
+  const cl::Kernel kernel = bind_kernel(
+      program_, "multiply_pieces", cl_ulong{m}, cl_ulong{n}, cl_ulong{k},
+      cl_ulong{length}, a.buffer, steps_of(a, a.transposed), b.buffer,
+      steps_of(b, !b.transposed), pieces_);
+  queue_.enqueueNDRangeKernel(kernel, cl::NullRange,
+                              {rows * kTeam, columns, pieces}, {kTeam, 1, 1});
+  return pieces;
+}
+
+std::size_t Products::split_by_clblast(const Product& product,
+                                       std::size_t length) {
   const auto& [m, n, k, a, b, c] = product;
   const std::size_t size = m * n;
   const std::size_t pieces = parts(k, length);
-  if (pieces * size > capacity_) {
-    pieces_ = device_.make_buffer(pieces * size * sizeof(double));
-    capacity_ = pieces * size;
-  }
+  reserve_pieces(pieces * size);
   const std::size_t whole = k / length;
   const std::size_t a_step = length * (a.transposed ? 1 : a.stride);
   const std::size_t b_step = length * (b.transposed ? b.stride : 1);
@@ -89,7 +139,7 @@ void Products::multiply(const Product& product) {
     rest.b.offset += whole * b_step;
     multiply_plainly(rest);
   }
-  add_up(pieces_, size, pieces, c.buffer, c.offset);
+  return pieces;
 }
 
 void Products::multiply_plainly(const Product& product, double alpha,

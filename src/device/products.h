@@ -50,8 +50,14 @@ class Products {
                    const cl::Buffer& totals, std::size_t offset);
 
  private:
+  // Both leave the pieces in pieces_, and return how many there are.
+  std::size_t split_by_kernel(const Product& product);
+  std::size_t split_by_clblast(const Product& product, std::size_t length);
+  void reserve_pieces(std::size_t numbers);
+
   Device& device_;
   cl::CommandQueue queue_;
+  cl::Program program_;
   cl::KernelFunctor<cl::Buffer, cl_ulong, cl_ulong, cl::Buffer, cl_ulong>
       add_up_;
   cl::Buffer pieces_;

@@ -1,9 +1,11 @@
 small_benchmark <- function(device = "opencl") {
-  # No length divides the prime 2003, so its split has a remainder.
+  # No length divides the prime 2003, so its split has a remainder. The first
+  # is not split, the next three are by our kernel, and the rest by CLBlast.
   shapes <- data.frame(
-    m = c(40, 2, 5, 3), n = c(40, 32, 3, 7), k = c(40, 2003, 2003, 2056),
-    transpose_a = c(FALSE, FALSE, TRUE, FALSE),
-    transpose_b = c(FALSE, FALSE, FALSE, TRUE)
+    m = c(40, 2, 5, 3, 17, 19, 20), n = c(40, 32, 3, 7, 20, 18, 17),
+    k = c(40, rep(c(2003, 2003, 2056), 2)),
+    transpose_a = c(FALSE, rep(c(FALSE, TRUE, FALSE), 2)),
+    transpose_b = c(FALSE, rep(c(FALSE, FALSE, TRUE), 2))
   )
   benchmark_device(device, shapes, side = 70, megabytes = 0.1, seconds = 0)
 }
@@ -19,7 +21,7 @@ test_that("the device's products and Cholesky factor match the host's", {
   expect_true(attr(result, "hardware")$name %in% ogive_devices()$name)
   expect_identical(
     c(table(result$test)[unique(result$test)]),
-    c(launch = 1L, transfer = 4L, arithmetic = 1L, Cholesky = 2L, product = 12L)
+    c(launch = 1L, transfer = 4L, arithmetic = 1L, Cholesky = 2L, product = 21L)
   )
   compared <- result$test %in% c("Cholesky", "product") &
     result$method != "host"
