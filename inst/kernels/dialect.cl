@@ -64,6 +64,8 @@ INLINE word as_word(real x) { return as_ulong(x); }
 INLINE word lane_numbers(int first) { return first; }
 INLINE real load_lanes(GLOBAL const double* from) { return *from; }
 INLINE void store_lanes(GLOBAL double* to, real x) { *to = x; }
+// A device hides the wait for memory behind other work-items.
+INLINE void prefetch_lanes(GLOBAL const double* from) {}
 
 INLINE truth codes_equal(GLOBAL const uchar* codes, int code) {
   return *codes == code;

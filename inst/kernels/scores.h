@@ -53,6 +53,8 @@ STAGE void weigh(Tile* t, bool with_slopes) {
     begin_product(&weight, 0.0);
     EACH(j, p) {
       const int at = r * p + j;
+      expect_row(t->sites, t->shape.site_rows, 2 * j);
+      expect_row(t->sites, t->shape.site_rows, 2 * j + 1);
       Interval in;
       answer_term(t, j, ROW(lower_slope, at), ROW(upper_slope, at), &in);
       multiply(&weight, in.mass, in.log_scale);

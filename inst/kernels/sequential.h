@@ -62,6 +62,7 @@ STAGE void weigh(Tile* t, bool with_slopes) {
     begin_product(&weight, 0.0);
     for (int j = 0; j < p; ++j) {
       const int at = r * p + j;
+      expect_row(t->auxiliaries, auxiliary_rows(t), at);
       const real mean = conditional_mean(t, r, j);
       Bounds b;
       find_bounds(t, j, &b);

@@ -55,6 +55,12 @@ INLINE void store_row(const Tile* t, GLOBAL double* rows, int row, real x) {
   store_lanes(rows + (row * LANES + LANE), x);
 }
 
+// Asks for a row of the next tile, in an array with `count` rows a tile, so
+// that it arrives during this tile's arithmetic.
+INLINE void expect_row(GLOBAL const double* rows, int count, int row) {
+  prefetch_lanes(rows + (count + row) * LANES);
+}
+
 INLINE GLOBAL const unsigned char* codes_of(const Tile* t, int item) {
   return t->codes + (item * LANES + LANE);
 }

@@ -53,9 +53,9 @@ class CpuPass : public PersonPass {
         monitor_(monitor),
         sums_stride_((static_cast<std::size_t>(shape().slots.sums) + 7) / 8 *
                      8),
-        sites_(size_of(Store::kSites, chains)),
+        sites_(padded(Store::kSites, chains)),
         casewise_(size_of(Store::kCasewise, chains)),
-        auxiliaries_(size_of(Store::kAuxiliaries, chains)),
+        auxiliaries_(padded(Store::kAuxiliaries, chains)),
         chunk_sums_(chains, AlignedArray(tiling_.chunks.size() * sums_stride_)),
         scratch_(workers.threads(), rows(shape().rows.count)),
         accumulators_(workers.threads(), rows(shape().slots.sums)) {}
@@ -89,6 +89,13 @@ class CpuPass : public PersonPass {
  private:
   AlignedArray rows(std::size_t count) const {
     return AlignedArray(count * tiling_.lanes);
+  }
+
+  // The last tile prefetches the one after it.
+  AlignedArray padded(Store store, int chains) const {
+    return AlignedArray(size_of(store, chains) +
+                        static_cast<std::size_t>(rows_of(store)) *
+                            tiling_.lanes);
   }
 
   void run_chunk(int chain, int c, TaskKind kind, const Task& task,

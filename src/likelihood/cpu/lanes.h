@@ -96,6 +96,11 @@ INLINE void store_lanes(double* to, real x) {
   std::memcpy(to + kWidth, &x.high, sizeof x.high);
 }
 
+// Into the second-level cache, a line of 8 doubles at a time.
+INLINE void prefetch_lanes(const double* from) {
+  for (int i = 0; i < kLanes; i += 8) __builtin_prefetch(from + i, 0, 2);
+}
+
 INLINE truth codes_equal(const unsigned char* codes, int code) {
   const auto wanted = static_cast<std::uint64_t>(code);
   return {widen(codes) == wanted, widen(codes + kWidth) == wanted};

@@ -31,6 +31,9 @@ INLINE real root(real x) { return std::sqrt(x); }
 INLINE word lane_numbers(int first) { return first; }
 INLINE real load_lanes(const double* from) { return *from; }
 INLINE void store_lanes(double* to, real x) { *to = x; }
+INLINE void prefetch_lanes(const double* from) {
+  __builtin_prefetch(from, 0, 2);
+}
 INLINE truth codes_equal(const unsigned char* codes, int code) {
   return *codes == code;
 }
