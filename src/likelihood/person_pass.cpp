@@ -26,13 +26,14 @@ std::vector<double> PersonPass::read(int first_chain, Store store, int chains) {
   }
   const int rows = rows_of(store);
   const int persons = static_cast<int>(tiling_.places.size());
-  std::vector<double> matrices;
-  matrices.reserve(tiles.size());
+  std::vector<std::size_t> firsts(persons);
+  for (int i = 0; i < persons; ++i) firsts[i] = tiling_.index(i, 0, rows);
+  std::vector<double> matrices(firsts.size() * rows * chains);
+  auto to = matrices.begin();
   for (int chain = 0; chain < chains; ++chain) {
     for (int row = 0; row < rows; ++row) {
-      for (int i = 0; i < persons; ++i) {
-        matrices.push_back(tiles[chain * stride + tiling_.index(i, row, rows)]);
-      }
+      const double* from = tiles.data() + chain * stride + row * tiling_.lanes;
+      for (const std::size_t first : firsts) *to++ = from[first];
     }
   }
   return matrices;
