@@ -21,8 +21,8 @@
 #' * `max_treedepth`: an iteration takes fewer than `2^max_treedepth` steps.
 #'   From 1 to 20; the default is 10.
 #'
-#' A seed fixes the draws for one build of the package, device and vector width,
-#' whatever `cores` is. [ogive_diagnostics] explains the warnings.
+#' A seed fixes the draws for one build of the package, device, vector width and
+#' BLAS, whatever `cores` is. [ogive_diagnostics] explains the warnings.
 #'
 #' @section Long fits:
 #' Ctrl-C ends the sampling and returns a fit with the draws so far, all but the

@@ -138,8 +138,8 @@ chooses.
 From 1 to 20; the default is 10.
 }
 
-A seed fixes the draws for one build of the package, device and vector width,
-whatever \code{cores} is. \link{ogive_diagnostics} explains the warnings.
+A seed fixes the draws for one build of the package, device, vector width and
+BLAS, whatever \code{cores} is. \link{ogive_diagnostics} explains the warnings.
 }
 
 \section{Long fits}{
