@@ -3,7 +3,8 @@
 #' Methods for the loo package's generics. They work from the marginal
 #' likelihoods of [log_lik()][log_lik.ogive_fit], so they judge how well a model
 #' predicts all the answers of a new person. Persons go through in blocks, equal
-#' patterns once, so memory does not grow with draws times persons.
+#' patterns once, so memory does not grow with draws times persons. The Pareto
+#' smoothing is the loo package's, and takes one core whatever `cores` is.
 #'
 #' `loo_compare()` takes two or more results, or the fits themselves. They must
 #' be of the same answers. A covariate that is modelled (under

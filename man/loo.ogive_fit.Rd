@@ -56,7 +56,8 @@ in \link[=log_lik.ogive_fit]{log_lik()}. Rows without an answer are left out.
 Methods for the loo package's generics. They work from the marginal
 likelihoods of \link[=log_lik.ogive_fit]{log_lik()}, so they judge how well a model
 predicts all the answers of a new person. Persons go through in blocks, equal
-patterns once, so memory does not grow with draws times persons.
+patterns once, so memory does not grow with draws times persons. The Pareto
+smoothing is the loo package's, and takes one core whatever \code{cores} is.
 }
 \details{
 \code{loo_compare()} takes two or more results, or the fits themselves. They must
