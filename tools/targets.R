@@ -120,15 +120,18 @@ in_turn <- function(jobs, work) {
   data.frame(jobs, do.call(rbind, rows), row.names = NULL)
 }
 
-# Seconds for each of `chains` chains to take one gradient, in the best try.
+# Seconds for each of `chains` chains to take one gradient, over `passes`.
+probe_seconds <- function(model, hardware, method, chains, passes) {
+  internal$probe_density(
+    model, hardware, method,
+    coordinates = "standardized", passes = passes, chains = chains
+  )$seconds
+}
+
+# The same over about 0.2 s, in the best try.
 pass_seconds <- function(model, hardware, method = "auto", chains = 1L,
                          tries = 3) {
-  time <- function(passes) {
-    internal$probe_density(
-      model, hardware, method,
-      coordinates = "standardized", passes = passes, chains = chains
-    )$seconds
-  }
+  time <- function(n) probe_seconds(model, hardware, method, chains, n)
   passes <- ceiling(if (tiny) 2 else 0.2 / time(3L))
   min(replicate(tries, time(passes)))
 }
@@ -304,10 +307,8 @@ sections$pass <- function() {
   # For the same reason, each ratio is of two adjacent timings.
   speed_ups <- function(method, chains) {
     seconds <- function(threads) {
-      internal$probe_density(
-        model, internal$choose_hardware("cpu", threads), method,
-        coordinates = "standardized", passes = 60L %/% chains, chains = chains
-      )$seconds
+      hardware <- internal$choose_hardware("cpu", threads)
+      probe_seconds(model, hardware, method, chains, 60L %/% chains)
     }
     ratios <- replicate(if (tiny) 3 else 21, seconds(1L) / seconds(2L))
     stats::quantile(ratios, c(0.5, 0.25, 0.75))
