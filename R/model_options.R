@@ -22,11 +22,7 @@ check_model_options <- function(options) {
   if (!is.numeric(sd) || !isTRUE(is_usable_scale(sd))) {
     abort("{.arg wiggle.sd} must be one positive number, from 1e-50 to 1e50.")
   }
-  if (!is.null(options$dp) && !is.character(options$dp) &&
-    !is.list(options$dp)) {
-    abort("{.arg dp} must hold named prior strings; see {.fn ogive_priors}.")
-  }
-  options$dp <- do.call(ogive_priors, as.list(options$dp), quote = TRUE)
+  options$dp <- read_dp(options$dp)
   options
 }
 

@@ -118,7 +118,7 @@ ogive_model <- function(model, data, ordered = NULL, ..., group = NULL,
   )
   table <- tie_parameters(table, syntax$equalities, roles, options)
   check_limit("parameters", max(table$parameter))
-  table <- assign_priors(table, sample$variables, options)
+  table <- assign_priors(table, sample, options)
   check_definitions(syntax$defined, table)
   table$value <- start_values(table, sample)
 

@@ -70,6 +70,18 @@ ogive_priors <- function(..., target = "stan") {
   priors
 }
 
+#' Read the `dp` argument
+#'
+#' @param dp Its value.
+#' @return What [ogive_priors()] does.
+#' @noRd
+read_dp <- function(dp) {
+  if (!is.null(dp) && !is.character(dp) && !is.list(dp)) {
+    abort("{.arg dp} must hold named prior strings; see {.fn ogive_priors}.")
+  }
+  do.call(ogive_priors, as.list(dp), quote = TRUE)
+}
+
 #' Read a prior string
 #'
 #' @param text String, such as `"gamma(1, .5)[sd]"`.

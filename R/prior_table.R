@@ -5,12 +5,13 @@ positive_families <- c("lognormal", "half_normal")
 #' Give every free parameter its prior
 #'
 #' @param table Data frame from `tie_parameters()`.
-#' @param variables Data frame of `name`, `kind` and `categories`.
+#' @param sample List from `read_responses()`.
 #' @param options Named list of model options.
 #' @return `table` with `prior` completed, and `class`, `family`, `prior_a`,
 #'   `prior_b`, `prior_c`, `power` and `block` added.
 #' @noRd
-assign_priors <- function(table, variables, options) {
+assign_priors <- function(table, sample, options) {
+  variables <- sample$variables
   table$class <- prior_classes(table, variables)
   carries <- table$parameter > 0 & !duplicated(table$parameter) &
     table$anchor == 0
@@ -46,6 +47,7 @@ assign_priors <- function(table, variables, options) {
 #' `psi` and the paths into it are `beta`, second-order loadings included.
 #'
 #' @inheritParams assign_priors
+#' @param variables Data frame of `name`, `kind` and `categories`.
 #' @return A character vector.
 #' @noRd
 prior_classes <- function(table, variables) {
@@ -98,7 +100,7 @@ spread_dirichlet <- function(table, carries) {
 
 #' Write one prior into the rows that share its text and class
 #'
-#' @inheritParams assign_priors
+#' @inheritParams prior_classes
 #' @param rows Integer vector.
 #' @return `table`.
 #' @noRd
@@ -203,4 +205,14 @@ covariance_components <- function(table, include) {
     size * max(table$group), from, table$col[rows] + offset
   )
   unname(split(rows, component[from]))
+}
+
+#' Which rows carry a prior that the user chose
+#'
+#' @param table Data frame: a model's table.
+#' @return A logical vector.
+#' @noRd
+has_own_prior <- function(table) {
+  defaults <- c("", "neutral", "lkj_corr(1)")
+  !table$prior %in% defaults & table$prior != ogive_priors()[table$class]
 }
