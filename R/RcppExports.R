@@ -37,6 +37,10 @@ cpp_physical_memory <- function() {
     .Call(`_ogive_cpp_physical_memory`)
 }
 
+cpp_climb <- function(input, hardware, settings, starts) {
+    .Call(`_ogive_cpp_climb`, input, hardware, settings, starts)
+}
+
 cpp_probe <- function(input, hardware, settings, offsets) {
     .Call(`_ogive_cpp_probe`, input, hardware, settings, offsets)
 }

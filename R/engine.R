@@ -7,15 +7,19 @@
 engine_input <- function(model, rows = informative_rows(model)) {
   covariates <- covariate_values(model)
   spread <- apply(covariates, 2, stats::sd)
+  spread <- ifelse(is.finite(spread) & spread > 0, spread, 1)
+  correlations <- crossprod(scale(covariates, scale = as.numeric(spread))) /
+    max(nrow(covariates) - 1, 1)
+  diag(correlations) <- 1
   c(rows, outermost_categories(model), list(
     table = model$table,
     groups = length(model$groups),
     variables = nrow(model$variables),
     categories = model$variables$categories[item_columns(model)],
     covariate_means = colMeans(covariates),
-    covariate_sds = as.numeric(
-      ifelse(is.finite(spread) & spread > 0, spread, 1)
-    )
+    covariate_sds = as.numeric(spread),
+    covariate_correlations = as.numeric(correlations),
+    item_sds = prior_scales(model, attr(model$options$dp, "scales"))$sd
   ))
 }
 

@@ -48,7 +48,26 @@ extend_fit <- function(fit, sample = NULL, device = NULL,
   }
   extended <- run_fit(fit$model, settings, run, checkpoint, started)
   extended["data_name"] <- list(fit$data_name)
+  announce_turned_draws(fit, extended)
   extended
+}
+
+#' Say if extending a fit has turned some of its draws round
+#'
+#' @param fit,extended Two `ogive_fit`s.
+#' @noRd
+announce_turned_draws <- function(fit, extended) {
+  free <- seq_along(free_parameters(fit$model))
+  changed <- fit$draws[, , free, drop = FALSE] !=
+    extended$draws[seq_len(nrow(fit$draws)), , free, drop = FALSE]
+  if (any(changed)) {
+    inform(class = "ogive_turned_draws", c(
+      "In {sum(rowSums(changed, dims = 2) > 0)} of the earlier draws, signs have
+       changed: {first_few(names(which(colSums(changed, dims = 2) > 0)))}.",
+      i = "All draws of a factor are turned the same way. Replace any results
+           from the shorter fit; see \"Signs\" in {.code ?ocfa}."
+    ))
+  }
 }
 
 #' The run that a fit was made from
@@ -62,6 +81,7 @@ run_of <- function(fit) {
     replace(found, is.na(found), 0)
   }
   c(fit[c("draws", "transitions", "tuning", "state")], list(
+    modes = fit$modes,
     seconds = seconds("warmup", "sampling"),
     device_seconds = seconds("compilation", "transfer", "kernels")
   ))

@@ -69,15 +69,17 @@ NULL
 #' Give every warning that a fit calls for
 #'
 #' @param fit An `ogive_fit`.
+#' @param hardware List from [choose_hardware()].
 #' @noRd
-warn_of_problems <- function(fit) {
+warn_of_problems <- function(fit, hardware) {
   warn_of_divergences(fit)
   warn_of_tree_depth(fit)
   warn_of_rhat(fit)
   warn_of_low_ess(fit)
   warn_undefined_draws(fit)
   if (!fit$settings$prisamp) {
-    warn_of_loadings(fit)
+    warn_of_modes(fit)
+    warn_of_loadings(fit, hardware)
     warn_of_scale(fit)
     warn_of_centring(fit)
   }

@@ -1,30 +1,45 @@
 # Warnings of loadings that the data do not determine.
 
-#' Warn of weak markers, and of tails that the default prior decides
+#' Warn of weak or pulled markers, and of tails that the default prior decides
 #'
-#' @param fit An `ogive_fit`.
+#' @inheritParams warn_of_problems
 #' @noRd
-warn_of_loadings <- function(fit) {
+warn_of_loadings <- function(fit, hardware) {
   table <- fit$model$table
   draws <- free_draws(fit)
-  weak <- weak_markers(fit$model, draws)
+  markers <- describe_markers(fit$model, draws)
+  markers$unpulled <- unpulled_sizes(fit, markers, hardware)
+  weak <- markers[is_weak_marker(markers), ]
+  weak <- weak[!duplicated(weak$factor), ]
   if (nrow(weak) > 0) {
     warn_with_remedy(
       "A marker's loading is near 0, so it cannot set its factor's scale:
-       {first_few(sprintf('%s (standardized %.2f)', weak$name, weak$size))}.",
+       {first_few(sprintf('%s (standardized %.2f)', weak$name, weak$unpulled))}.
+       The item is the cause, and the other loadings are ratios to it.",
       "Put a strong item first ({first_few(paste(weak$best, 'for',
        weak$factor))}), or use {.code std.lv = TRUE}.",
       "ogive_weak_marker"
     )
   }
-  # A weak marker inflates the other loadings, and has its own remedy.
+  markers$shift <- (markers$unpulled - markers$size) / markers$sd
+  pulled <- markers[which(markers$shift > 1 & !is_weak_marker(markers)), ]
+  if (nrow(pulled) > 0) {
+    warn_with_remedy(
+      "The priors, not the data, pull a marker's standardized loading down:
+       {first_few(sprintf('%s from about %.2f to %.2f (%.1f posterior SDs)',
+       pulled$name, pulled$unpulled, pulled$size, pulled$shift), 3)}.",
+      "Use {.code dp = \"neutral\"}, which favours no item.",
+      "ogive_pulled_marker"
+    )
+  }
+  # Such markers inflate the other loadings, and have their own remedies.
   open <- table[prior_led_loadings(fit$model, draws), ]
-  open <- open[!open$lhs %in% weak$factor, ]
+  open <- open[!open$lhs %in% c(weak$factor, pulled$factor), ]
   if (nrow(open) > 0) {
     warn_with_remedy(
       "The default prior, not the data, decides how large
        {first_few(open$name)} can be.",
-      "State what is plausible, as with
+      "Use {.code dp = \"neutral\"}, or state what is plausible, as with
        {.code {open$lhs[1]} =~ prior(\"normal(0,2)\")*{open$rhs[1]}}, or
        {.code dp = ogive_priors({open$class[1]} = \"normal(0,2)\")} for all.",
       "ogive_prior_tail"
@@ -55,73 +70,84 @@ prior_led_loadings <- function(model, draws) {
   })
 }
 
-#' The markers that hardly measure their factors
+#' How well each marker measures its factor
 #'
 #' @inheritParams prior_led_loadings
-#' @return A data frame with a row for each such `factor`: the marker's `name`
-#'   and standardized `size`, and the `best` other indicator.
+#' @return A data frame with a row for each marker: its `row`, `name` and
+#'   `factor`; the median `size` and the `sd` of its standardized loading; the
+#'   `best` other indicator, that one's `best_size`, and whether its sign
+#'   `varies`; and `pull`, the priors' pull in posterior SDs, to first order.
 #' @noRd
-weak_markers <- function(model, draws) {
+describe_markers <- function(model, draws) {
   table <- model$table
   factor <- paste(table$group, table$lhs)
-  loading <- table$op == "=~"
-  free <- table$parameter > 0
-  fixed <- loading & !free & table$value != 0
-  markers <- which(
-    fixed & !factor %in% factor[fixed][duplicated(factor[fixed])] &
-      factor %in% factor[loading & free] &
-      factor %in% factor[is_variance(table) & free]
+  rows <- which(is_marker(table))
+  picked <- evenly_spaced(nrow(draws), if (length(rows) > 0) 100 else 1)
+  standard <- abs(standard_paths(model, draws[picked, , drop = FALSE]))
+  size <- function(rows) {
+    vapply(rows, function(i) stats::median(standard[, i]), 0)
+  }
+  each <- vapply(rows, function(i) {
+    own <- which(factor == factor[i] & table$parameter > 0)
+    others <- own[table$op[own] == "=~"]
+    best <- others[order(-size(others))[1]]
+    variance <- draws[, table$name[own[is_variance(table[own, ])]]]
+    # Each wide prior leaves room in proportion to 1 over the factor's SD.
+    wide <- sum(has_wide_prior(table[tie_leaders(table)[others], ]))
+    c(
+      best, abs(mean(sign(draws[, table$name[best]]))) < 0.99,
+      wide * stats::sd(log(variance)) / 2
+    )
+  }, numeric(3))
+  data.frame(
+    row = rows, name = table$name[rows], factor = table$lhs[rows],
+    size = size(rows),
+    sd = sqrt(column_variances(standard[, rows, drop = FALSE])),
+    best = table$rhs[each[1, ]], best_size = size(each[1, ]),
+    varies = each[2, ] == 1, pull = each[3, ]
   )
-  size <- if (length(markers) > 0) loading_sizes(model, draws) else numeric()
-  best <- vapply(markers, function(i) {
-    others <- which(loading & free & factor == factor[i])
-    others[order(-size[others])[1]]
-  }, integer(1))
-  found <- data.frame(
-    factor = table$lhs[markers], name = table$name[markers],
-    size = size[markers], best = table$rhs[best]
-  )
-  found <- found[which(found$size < pmin(0.25, size[best] / 3)), ]
-  found[!duplicated(found$factor), ]
 }
 
-#' The absolute standardized loadings, as medians over a few draws
+#' Which rows are loadings whose prior, a default or not, says little
 #'
-#' @inheritParams prior_led_loadings
-#' @return A numeric vector along the table, `NA` in other rows.
+#' @param table Data frame: rows of a model's table.
+#' @return A logical vector.
 #' @noRd
-loading_sizes <- function(model, draws) {
+has_wide_prior <- function(table) {
+  table$op == "=~" & table$family %in% c("normal", "student_t") &
+    table$prior_b >= 2 & table$anchor == 0
+}
+
+#' The markers' standardized loadings without the pull of the priors
+#'
+#' Where there may be a pull, they come from the mode under neutral priors.
+#'
+#' @inheritParams warn_of_problems
+#' @param markers Data frame from `describe_markers()`.
+#' @return A numeric vector.
+#' @noRd
+unpulled_sizes <- function(fit, markers, hardware) {
+  suspect <- !is.na(markers$pull) & markers$pull > 0.7
+  if (!any(suspect)) {
+    return(markers$size)
+  }
+  model <- fit$model
   table <- model$table
-  picked <- evenly_spaced(nrow(draws), 25)
-  values <- t(row_values(model, draws[picked, , drop = FALSE]))
-  size <- rep(NA_real_, nrow(table))
-  for (g in unique(table$group[table$op == "=~"])) {
-    sd <- sqrt(apply(values, 2, implied_variances(model, g)))
-    rows <- which(table$op == "=~" & table$group == g)
-    standardized <- values[rows, , drop = FALSE] *
-      sd[table$col[rows], ] / sd[table$row[rows], ]
-    size[rows] <- apply(abs(standardized), 1, stats::median)
-  }
-  size
+  replaced <- table$prior != "" & (!has_own_prior(table) | has_wide_prior(table))
+  model$table <- make_neutral(
+    table, replaced, prior_scales(model, NULL), model$variables
+  )
+  start <- rbind(apply(free_draws(fit), 2, stats::median))
+  mode <- climb_from(start, model, engine_input(model), fit$settings, hardware)
+  sizes <- abs(standard_paths(model, mode$points)[1, markers$row])
+  ifelse(suspect & is.finite(mode$height), sizes, markers$size)
 }
 
-#' The variances that a model implies in one group, covariates' part included
-#'
-#' @param model An `ogive_model`.
-#' @param group Integer.
-#' @return A function from values along the table to the variances of all
-#'   variables, observed and latent.
+#' @param markers Data frame from `describe_markers()`, with their `unpulled`
+#'   sizes.
+#' @return A logical vector: which markers hardly measure their factors.
 #' @noRd
-implied_variances <- function(model, group) {
-  own <- model$table$group == group
-  cells <- model$table[own, c("kind", "row", "col")]
-  size <- nrow(model$variables)
-  x <- covariate_columns(model)
-  spread <- stats::cov(covariate_values(model, group))
-  function(value) {
-    table <- cbind(cells, value = value[own])
-    covariance <- residual_covariance(table, size)
-    covariance[x, x] <- spread
-    total_variances(total_effects(table, size), covariance)
-  }
+is_weak_marker <- function(markers) {
+  small <- markers$unpulled < pmin(0.25, markers$best_size / 3)
+  (small | (markers$varies & markers$size < markers$best_size)) %in% TRUE
 }

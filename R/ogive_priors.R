@@ -1,10 +1,45 @@
 #' Default priors
 #'
 #' The prior of each class of parameters, for the `dp` argument of
-#' [ogive_model()]. The defaults are those of blavaan's `dpriors()`. A
-#' `prior("...")` modifier in the syntax overrides them for one parameter.
+#' [ogive_model()]. There are two sets. blavaan's is the default, so that its
+#' scripts keep their posterior. **For new work, use `dp = "neutral"`**, which
+#' favours no item, group or unit. A `prior("...")` modifier in the syntax
+#' overrides either for one parameter.
 #'
-#' @details
+#' @section Neutral priors:
+#' These are on quantities that no convention changes. So standardized results
+#' do not depend on the marker, `std.lv`, the order of the items, the reference
+#' group, or the units of continuous variables.
+#'
+#' | Quantity | Prior |
+#' |---|---|
+#' | A path, times its source's SD, over its target's residual SD | `student_t(2, 0, 0.71)`: a lone standardized path is uniform on (-1, 1) |
+#' | An item's category probabilities | uniform, `dirichlet(1)` |
+#' | Correlations | uniform, as in blavaan's set |
+#' | A continuous variable's residual SD, in sample SDs | `lognormal(0, 1)` |
+#' | Its mean, in sample SDs from the sample's | `student_t(4, 0, 2)` |
+#' | The ratio of two residual SDs that ties put on one scale, as a factor's in two groups | `lognormal(0, 1)` |
+#' | The difference of two such means | `normal(0, 2.8)` |
+#' | A factor's mean where none is fixed, as in a growth model | `student_t(4, 0, 2)`, around what fits the sample's means |
+#'
+#' A marker counts as a loading like the others, which gives its factor's
+#' variance a prior. A tied parameter is standardized by the geometric mean over
+#' its members. The unit of a factor's mean is the shift that moves its
+#' indicators by one SD. Within a feedback loop, a source's residual SD stands
+#' for its SD.
+#'
+#' A marker's standardized loading may be 0 or negative under these priors. If
+#' the data allow that, the other loadings are ratios without a mean, and a
+#' warning names a better marker. [standardized()] is not affected.
+#'
+#' A prior that you give, for a class or a parameter, is on the parameter as it
+#' is printed, under either set.
+#'
+#' @section blavaan's priors:
+#' With a marker, these leave more room for the other loadings the smaller the
+#' factor's SD is. That pulls the marker alone towards 0, the more so with many
+#' items and few persons; see [ogive_diagnostics].
+#'
 #' | Class | Default | Applies to |
 #' |---|---|---|
 #' | `lambda` | `normal(0,10)` | loadings |
@@ -16,6 +51,7 @@
 #' | `psi` | `gamma(1,.5)[sd]` | variances of factors and in regressions |
 #' | `rho` | `beta(1,1)` | correlations |
 #'
+#' @section Families:
 #' Paths and intercepts take `normal(mean, sd)`,
 #' `student_t(df, location, scale)`, and the positive-only
 #' `lognormal(meanlog, sdlog)` and `half_normal(sd)`.
@@ -36,12 +72,21 @@
 #'   effect, as under its Stan target.
 #' @param target String: `"stan"` or a synonym, accepted for compatibility with
 #'   `dpriors()`.
-#' @return A named character vector with the prior of every class.
+#' @param base String: the set that the other classes follow, `"blavaan"` or
+#'   `"neutral"`.
+#' @param scales Named list: for any continuous variables, the mean and the SD
+#'   that neutral priors take in place of the sample's, as in
+#'   `list(iq = c(100, 15))`. Give them all for a prior that owes nothing to the
+#'   data.
+#' @return A named character vector with the prior of every class, and any
+#'   `scales` as an attribute.
 #' @examples
 #' ogive_priors()
 #' ogive_priors(lambda = "normal(1, 0.5)", psi = "half_normal(1)")
+#' ogive_priors(beta = "normal(0, 0.5)", base = "neutral")
 #' @export
-ogive_priors <- function(..., target = "stan") {
+ogive_priors <- function(..., target = "stan", base = "blavaan",
+                         scales = NULL) {
   if (!rlang::is_string(target, c("stan", "cmdstan", "vb"))) {
     abort("{.arg target} must be {.val stan}: priors are written as in Stan,
            with a normal's standard deviation and not its precision.")
@@ -51,6 +96,7 @@ ogive_priors <- function(..., target = "stan") {
     beta = "normal(0,10)", theta = "gamma(1,.5)[sd]", psi = "gamma(1,.5)[sd]",
     rho = "beta(1,1)", tau = "normal(0,1.5)"
   )
+  if (check_choice(base, prior_sets) == "neutral") priors[] <- "neutral"
   given <- list(...)
   classes <- rlang::names2(given)
   if (any(classes == "") || anyDuplicated(classes) > 0) {
@@ -64,11 +110,15 @@ ogive_priors <- function(..., target = "stan") {
         suggest(class, names(priors))
       ))
     }
-    parse_prior(given[[class]], class, class)
+    if (!rlang::is_string(given[[class]], "neutral")) {
+      parse_prior(given[[class]], class, class)
+    }
     priors[[class]] <- plain_symbols(plain_text(given[[class]], class))
   }
-  priors
+  structure(priors, scales = check_prior_scales(scales))
 }
+
+prior_sets <- c("blavaan", "neutral")
 
 #' Read the `dp` argument
 #'
@@ -77,9 +127,35 @@ ogive_priors <- function(..., target = "stan") {
 #' @noRd
 read_dp <- function(dp) {
   if (!is.null(dp) && !is.character(dp) && !is.list(dp)) {
-    abort("{.arg dp} must hold named prior strings; see {.fn ogive_priors}.")
+    abort("{.arg dp} must be {.val neutral}, or hold named prior strings; see
+           {.fn ogive_priors}.")
   }
-  do.call(ogive_priors, as.list(dp), quote = TRUE)
+  arguments <- as.list(dp)
+  set <- which(rlang::names2(dp) == "" & grepl("^\\w*$", arguments))[1]
+  if (!is.na(set)) {
+    check_choice(arguments[[set]], prior_sets, "dp")
+    names(arguments) <- replace(rlang::names2(dp), set, "base")
+  }
+  if (!is.null(attr(dp, "scales"))) arguments$scales <- attr(dp, "scales")
+  if (anyDuplicated(rlang::names2(arguments), incomparables = "") > 0) {
+    abort("{.arg dp} names a class or a set of priors twice; keep one.")
+  }
+  do.call(ogive_priors, arguments, quote = TRUE)
+}
+
+#' Say which set of priors a model has
+#'
+#' @param model An `ogive_model`.
+#' @return A string.
+#' @noRd
+describe_priors <- function(model) {
+  table <- model$table
+  set <- if (any(model$options$dp == "neutral")) "neutral" else "blavaan's"
+  own <- has_own_prior(table)
+  if (!any(own)) {
+    return(set)
+  }
+  if (all(own | table$prior == "")) "as given" else paste(set, "and as given")
 }
 
 #' Read a prior string

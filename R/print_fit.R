@@ -81,6 +81,7 @@ sampler_fields <- function(fit) {
   settings <- fit$settings
   hardware <- fit$hardware
   c(
+    "Priors" = describe_priors(fit$model),
     "Chains" = settings$chains,
     "Warm-up iterations per chain" = fit$tuning$burnin,
     "Draws per chain" = settings$sample,

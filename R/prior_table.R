@@ -20,6 +20,8 @@ assign_priors <- function(table, sample, options) {
   table$prior <- spread_dirichlet(table, carries)
   stated <- table$prior != ""
   table$prior[carries & !stated] <- options$dp[table$class[carries & !stated]]
+  neutral <- table$prior == "neutral"
+  table$prior[neutral] <- ogive_priors()[table$class[neutral]]
 
   table$family <- ""
   table[c("prior_a", "prior_b", "prior_c")] <- NA_real_
@@ -37,7 +39,8 @@ assign_priors <- function(table, sample, options) {
   table$prior[loose] <- sprintf(
     "normal(%s,%g)", table$name[table$anchor[loose]], options$wiggle.sd
   )
-  assign_blocks(table, stated)
+  scales <- prior_scales(sample, attr(options$dp, "scales"))
+  make_neutral(assign_blocks(table, stated), neutral, scales, variables)
 }
 
 #' The class of each row, which picks its default prior

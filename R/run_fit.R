@@ -30,11 +30,12 @@ run_fit <- function(model, settings, earlier, checkpoint, started) {
       run$draws, free_parameters(model), settings$cores
     ),
     settings = settings, tuning = run$tuning, state = run$state,
+    modes = run$modes,
     hardware = hardware[
       c("name", "type", "driver", "reason", "vectors", "threads")
     ]
   ))
-  warn_of_problems(fit)
+  warn_of_problems(fit, hardware)
   seconds <- c(
     setup = sampled - started - sum(run$seconds) + sum(earlier$seconds),
     run$seconds, diagnostics = now() - sampled

@@ -12,7 +12,8 @@
 #' @return A run, which has fewer than `sample` draws if it was interrupted, or
 #'   `NULL` if that was at its very start. It is a list of
 #'   * `draws`: an array of iterations, chains and named parameters, with tied
-#'     copies and `:=` parameters, reflected under `std.lv`;
+#'     copies and `:=` parameters, turned by `reflect_draws()`;
+#'   * `modes`: what `find_modes()` gives, without the `origin`;
 #'   * `transitions`: a list of iterations x chains matrices, as `Draws` in
 #'     `src/sampler/sampler.h` describes them;
 #'   * `tuning`: the `method`, `replicates`, `burnin`, `step_size` and
@@ -38,13 +39,15 @@ sample_posterior <- function(model, settings, hardware, run = NULL,
     tryInvokeRestart("resume")
   }
   input <- engine_input(model)
+  search <- if (is.null(run)) find_modes(model, input, settings, hardware)
+  seconds <- checkpoint$seconds %||% Inf
   withCallingHandlers(interrupt = ask_to_stop, {
     while (going && NROW(run$draws) < settings$sample) {
+      began <- now()
       before <- done
-      stretch <- utils::modifyList(settings, list(
-        sample = settings$sample - NROW(run$draws),
-        method = run$tuning$method %||% settings$method,
-        seconds = checkpoint$seconds %||% Inf
+      stretch <- utils::modifyList(settings, keep.null = TRUE, list(
+        sample = settings$sample - NROW(run$draws), origin = search$origin,
+        method = run$tuning$method %||% settings$method, seconds = seconds
       ))
       raw <- call_engine(cpp_sample(input, hardware, stretch, run$state, watch))
       if (is.null(raw$state)) break
@@ -52,12 +55,73 @@ sample_posterior <- function(model, settings, hardware, run = NULL,
       if (hardware$opencl > 0 && !settings$prisamp) {
         check_device(model, hardware, added$tuning)
       }
-      run <- join_runs(run, added)
+      run <- if (is.null(run)) {
+        join_runs(search[c("modes", "seconds", "device_seconds")], added)
+      } else {
+        join_runs(catch_up(run, added, model, input, settings, hardware), added)
+      }
       if (!is.null(checkpoint)) write_checkpoint(checkpoint, run)
+      # Saving and starting again may take a tenth of the time at most.
+      overhead <- now() - began - sum(added$seconds)
+      seconds <- max(checkpoint$seconds %||% Inf, 10 * overhead)
     }
   })
   cli::cli_progress_done(bar)
+  if (NROW(run$draws) > 0) {
+    run$draws <- draws_array(
+      model, reflect_draws(model, run_draws(run, model), settings$prisamp),
+      settings$chains
+    )
+  }
   run
+}
+
+#' Give a run of format 1 what later ones have
+#'
+#' Its modes were never searched. Under `std.lv` its draws were folded on each
+#' factor's first loading, even across a prior that tells the signs apart, so
+#' they are turned back to the side that the chains are on.
+#'
+#' @param run,added Runs: the saved one, and its continuation.
+#' @param input List from `engine_input()`.
+#' @inheritParams sample_posterior
+#' @return `run`.
+#' @noRd
+catch_up <- function(run, added, model, input, settings, hardware) {
+  if (!is.null(run$modes) || nrow(added$draws) == 0) {
+    return(run)
+  }
+  reached <- run_draws(added, model)
+  if (model$options$std.lv && nrow(run$draws) > 0) {
+    folds <- model_reflections(model, pinned_by_value(model$table))
+    draws <- turn_towards(model, run_draws(run, model), folds, reached)
+    run$draws <- draws_array(model, draws, settings$chains)
+  }
+  settings$inits <- parameter_points(model, reached[1, ])
+  run$modes <- find_modes(model, input, settings, hardware)$modes
+  run
+}
+
+#' @inheritParams sample_posterior
+#' @return A numeric matrix, as `free_draws()` gives for a fit.
+#' @noRd
+run_draws <- function(run, model) {
+  free_draws(list(draws = run$draws, model = model))
+}
+
+#' Add the `:=` parameters to draws, and arrange them by chain
+#'
+#' @param model An `ogive_model`.
+#' @param draws Numeric matrix, as from `free_draws()`.
+#' @param chains Integer.
+#' @return An array of iterations, chains and named parameters.
+#' @noRd
+draws_array <- function(model, draws, chains) {
+  draws <- cbind(draws, defined_draws(model, draws))
+  array(
+    draws, c(nrow(draws) / chains, chains, ncol(draws)),
+    list(iteration = NULL, chain = NULL, variable = colnames(draws))
+  )
 }
 
 #' Arrange what the core returns
@@ -73,13 +137,8 @@ as_run <- function(raw, model, chains) {
   rows <- by_chain(seq_along(raw$transitions$energy))
   draws <- t(matrix(raw$parameters, max(free))[free, c(rows), drop = FALSE])
   colnames(draws) <- names(free)
-  draws <- reflect_draws(model, draws)
-  draws <- cbind(draws, defined_draws(model, draws))
   list(
-    draws = array(
-      draws, c(dim(rows), ncol(draws)),
-      list(iteration = NULL, chain = NULL, variable = colnames(draws))
-    ),
+    draws = draws_array(model, draws, chains),
     transitions = lapply(raw$transitions, by_chain),
     tuning = c(
       raw["method"],
@@ -93,11 +152,15 @@ as_run <- function(raw, model, chains) {
 
 #' Append a run to the one that it continues
 #'
-#' @param first,second Runs, as for `sample_posterior()`; `first` may be `NULL`.
+#' @param first,second Runs, as for `sample_posterior()`. `first` may have only
+#'   the `modes` and the seconds.
 #' @return A run.
 #' @noRd
 join_runs <- function(first, second) {
-  if (is.null(first)) {
+  second$modes <- first$modes
+  second$seconds <- first$seconds + second$seconds
+  second$device_seconds <- first$device_seconds + second$device_seconds
+  if (is.null(first$draws)) {
     return(second)
   }
   size <- dim(second$draws)
@@ -105,7 +168,5 @@ join_runs <- function(first, second) {
   draws <- rbind(flat(first), flat(second))
   second$draws <- array(draws, c(nrow(draws), size[-1]), dimnames(second$draws))
   second$transitions <- Map(rbind, first$transitions, second$transitions)
-  second$seconds <- first$seconds + second$seconds
-  second$device_seconds <- first$device_seconds + second$device_seconds
   second
 }

@@ -7,6 +7,14 @@
 
 max_proxy_rows <- 5000L
 
+#' @param sample List from `read_responses()`.
+#' @return A list by group of what `summarize_group()` gives.
+#' @noRd
+summarize_groups <- function(sample) {
+  persons <- setdiff(seq_along(sample$group), sample$empty_rows)
+  lapply(split(persons, sample$group[persons]), summarize_group, sample)
+}
+
 #' Summarize one group's responses
 #'
 #' @param persons Integer vector: the group's rows.
@@ -74,16 +82,13 @@ summarize_continuous <- function(x, kept) {
 #' Guess one group's paths, variances and covariances
 #'
 #' @param table Data frame: the group's rows.
-#' @param variables Data frame of `name`, `kind` and `categories`.
 #' @param summary List from `summarize_group()`.
-#' @param earlier Numeric vector: each row's guess from a tie to earlier groups.
+#' @param measured List from `measure_factors()`.
 #' @return A numeric vector, `NA` for intercepts and thresholds.
 #' @noRd
-guess_structure <- function(table, variables, summary, earlier) {
-  factors <- factor_order(table, which(variables$kind == "latent"))
-  measured <- measure_factors(table, factors, summary$proxies, earlier)
+guess_structure <- function(table, summary, measured) {
   standard <- standardized_paths(table, measured)
-  sd <- total_sds(table, factors, summary$sd, standard)
+  sd <- total_sds(table, measured$factors, summary$sd, standard)
 
   guess <- rep(NA_real_, nrow(table))
   path <- table$kind == "path"
@@ -116,126 +121,6 @@ guess_structure <- function(table, variables, summary, earlier) {
 proxy_correlations <- function(proxies, i, j) {
   products <- crossprod(proxies[, i, drop = FALSE], proxies[, j, drop = FALSE])
   pmin(pmax(products / nrow(proxies), -0.9), 0.9)
-}
-
-#' Order factors so that each follows its indicators, and broad ones come first
-#'
-#' @param table Data frame: one group's rows.
-#' @param factors Integer vector: the latent variables.
-#' @return `factors`, reordered.
-#' @noRd
-factor_order <- function(table, factors) {
-  loadings <- table[table$op == "=~", c("row", "col")]
-  breadth <- tabulate(loadings$col, max(factors, 1L))[factors]
-  waiting <- factors[order(breadth, decreasing = TRUE)]
-  done <- integer()
-  while (length(waiting) > 0) {
-    ready <- setdiff(waiting, loadings$col[loadings$row %in% waiting])
-    if (length(ready) == 0) {
-      abort("Some factors are indicators of each other; write such a loop with
-             {.code ~}.")
-    }
-    done <- c(done, ready)
-    waiting <- setdiff(waiting, ready)
-  }
-  done
-}
-
-#' Which variables the model keeps uncorrelated with a given one
-#'
-#' @param table Data frame: one group's rows.
-#' @param variable Integer.
-#' @param others Integer vector of factors.
-#' @return A logical vector along `others`.
-#' @noRd
-is_orthogonal <- function(table, variable, others) {
-  active <- !table$fixed %in% 0
-  dependent <- table$row[active & table$kind == "path"]
-  pair <- active & table$kind == "covariance" &
-    (table$row == variable | table$col == variable)
-  !variable %in% dependent &
-    !others %in% c(dependent, table$row[pair], table$col[pair])
-}
-
-#' Estimate each factor's correlations with its indicators, and its proxy
-#'
-#' @inheritParams guess_structure
-#' @param factors Integer vector from `factor_order()`.
-#' @param proxies Numeric matrix: persons by observed variables.
-#' @return A list: `proxies` with the factors' added, `correlations` by row
-#'   (`NA` except on loadings), and `factors`.
-#' @noRd
-measure_factors <- function(table, factors, proxies, earlier) {
-  n_observed <- ncol(proxies)
-  proxies <- cbind(proxies, matrix(0, nrow(proxies), length(factors)))
-  loadings <- matrix(0, ncol(proxies), length(factors))
-  correlations <- rep(NA_real_, nrow(table))
-  for (f in factors) {
-    rows <- which(table$op == "=~" & table$col == f & !table$fixed %in% 0)
-    if (length(rows) == 0) {
-      next
-    }
-    items <- table$row[rows]
-    rivals <- factors[is_orthogonal(table, f, factors)] - n_observed
-    loading <- principal_axis(
-      proxies[, items, drop = FALSE], loadings[items, rivals, drop = FALSE]
-    )
-    tied <- ifelse(is.na(earlier), tie_means(correlations, table$tie), earlier)
-    loading <- loading * orientation(table[rows, ], loading, tied[rows])
-    correlations[rows] <- loading
-    loadings[items, f - n_observed] <- loading
-    proxies[, f] <- proxies[, items, drop = FALSE] %*% loading / sum(loading^2)
-  }
-  list(proxies = proxies, correlations = correlations, factors = factors)
-}
-
-#' One factor's standardized loadings, by power iteration with communalities
-#'
-#' @param proxies Numeric matrix: persons by indicators.
-#' @param explained Numeric matrix: the indicators' loadings on factors that are
-#'   orthogonal to this one.
-#' @return A numeric vector without zeros, of arbitrary overall sign.
-#' @noRd
-principal_axis <- function(proxies, explained) {
-  if (ncol(proxies) == 1) {
-    return(0.8)
-  }
-  diagonal <- colMeans(proxies^2) - rowSums(explained^2)
-  off_diagonal_times <- function(x) {
-    drop(crossprod(proxies, proxies %*% x) / nrow(proxies) -
-      explained %*% crossprod(explained, x)) - diagonal * x
-  }
-  # Irregular weights cannot be orthogonal to a balanced pattern of keys.
-  loading <- 0.3 + 0.4 / seq_along(diagonal)
-  for (sweep in seq_len(20)) {
-    # A unit diagonal keeps the first sweeps away from negative eigenvalues.
-    communality <- if (sweep <= 12) 1 else loading^2
-    image <- off_diagonal_times(loading) + communality * loading
-    loading <- image / sqrt(max(sum(image * loading), 1e-3))
-    loading <- pmin(pmax(loading, -0.95), 0.95)
-  }
-  ifelse(loading < 0, -1, 1) * pmax(abs(loading), 0.05)
-}
-
-#' Choose a factor's sign
-#'
-#' The first of these to have a preference decides: ties to loadings already
-#' guessed, fixed loadings, positive-only priors, `start()` values, the centres
-#' of the priors, and a positive first loading.
-#'
-#' @param rows Data frame: the factor's loadings.
-#' @param loading Numeric vector: their standardized values, under either sign.
-#' @param tied Numeric vector: guesses for the rows' ties, or `NA`.
-#' @return 1 or -1.
-#' @noRd
-orientation <- function(rows, loading, tied) {
-  located <- rows$family %in% c("normal", "student_t")
-  preferences <- cbind(
-    sign(tied), rows$fixed, rows$positive, rows$start,
-    located * rows$prior_a / rows$prior_b^2, seq_along(loading) == 1
-  )
-  votes <- colSums(preferences * loading, na.rm = TRUE)
-  sign(votes[votes != 0][1])
 }
 
 #' Regress every variable on its parents, in standardized form
@@ -278,7 +163,8 @@ standardized_paths <- function(table, measured) {
 
 #' Each variable's standard deviation, on the scale that the fixed values set
 #'
-#' @inheritParams measure_factors
+#' @param table Data frame: one group's rows.
+#' @param factors Integer vector from `factor_order()`.
 #' @param observed Numeric vector: sample standard deviations, `NA` for ordinal
 #'   items.
 #' @param standard List from `standardized_paths()`.

@@ -7,6 +7,23 @@
 #' @return A numeric vector.
 #' @noRd
 start_values <- function(table, sample) {
+  guess_start(table, sample$variables, summarize_groups(sample))$value
+}
+
+#' One start among several
+#'
+#' @inheritParams start_values
+#' @param variables Data frame of `name`, `kind` and `categories`.
+#' @param summaries List from `summarize_groups()`.
+#' @param choice `NULL` for the usual start, or a list of two matrices of
+#'   variables by groups. For each factor, `axis` is the number of one of its
+#'   [other_axes()] or 0 for the principal one, and `flip` says whether to turn
+#'   it against its [orientation()].
+#' @return A list: the rows' `value`, and with a `choice` two matrices like its
+#'   own. `axes` counts each factor's other axes, and `leads` says whether it
+#'   takes the choice, or follows an earlier factor that it is tied to.
+#' @noRd
+guess_start <- function(table, variables, summaries, choice = NULL) {
   # Approximate ties start as exact ones.
   table$tie <- table$parameter
   table$tie[table$anchor > 0] <- table$parameter[table$anchor]
@@ -15,28 +32,30 @@ start_values <- function(table, sample) {
     table$tie %in% table$tie[table$family %in% positive_families]
   table$start <- stated_starts(table)
   rows <- split(seq_len(nrow(table)), table$group)
-  persons <- setdiff(seq_along(sample$group), sample$empty_rows)
-  summaries <- lapply(
-    split(persons, sample$group[persons]), summarize_group, sample
-  )
 
   table$guess <- NA_real_
+  axes <- leads <- NULL
   for (g in seq_along(rows)) {
-    earlier <- tie_means(table$guess, table$tie)
-    table$guess[rows[[g]]] <- guess_structure(
-      table[rows[[g]], ], sample$variables, summaries[[g]], earlier[rows[[g]]]
+    own <- table[rows[[g]], ]
+    measured <- measure_factors(
+      own, variables, summaries[[g]]$proxies,
+      tie_means(table$guess, table$tie)[rows[[g]]],
+      if (!is.null(choice)) lapply(choice, function(x) x[, g])
     )
+    table$guess[rows[[g]]] <- guess_structure(own, summaries[[g]], measured)
+    axes <- cbind(axes, measured$axes)
+    leads <- cbind(leads, measured$leads)
   }
   table$value <- settle_guesses(table)
   table$value <- make_positive_definite(table)
 
   for (g in seq_along(rows)) {
     table$guess[rows[[g]]] <- guess_locations(
-      table[rows[[g]], ], sample$variables, summaries[[g]]
+      table[rows[[g]], ], variables, summaries[[g]]
     )
     table$value <- settle_guesses(table)
   }
-  order_thresholds(table)
+  list(value = order_thresholds(table), axes = axes, leads = leads)
 }
 
 #' Give every row the mean of the known values in its tie

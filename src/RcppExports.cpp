@@ -123,6 +123,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_climb
+Rcpp::List cpp_climb(const Rcpp::List& input, const Rcpp::List& hardware, const Rcpp::List& settings, const Rcpp::NumericMatrix& starts);
+RcppExport SEXP _ogive_cpp_climb(SEXP inputSEXP, SEXP hardwareSEXP, SEXP settingsSEXP, SEXP startsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type hardware(hardwareSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type starts(startsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_climb(input, hardware, settings, starts));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_probe
 Rcpp::List cpp_probe(const Rcpp::List& input, const Rcpp::List& hardware, const Rcpp::List& settings, const Rcpp::NumericMatrix& offsets);
 RcppExport SEXP _ogive_cpp_probe(SEXP inputSEXP, SEXP hardwareSEXP, SEXP settingsSEXP, SEXP offsetsSEXP) {
@@ -161,6 +174,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ogive_cpp_devices", (DL_FUNC) &_ogive_cpp_devices, 0},
     {"_ogive_cpp_instruction_sets", (DL_FUNC) &_ogive_cpp_instruction_sets, 0},
     {"_ogive_cpp_physical_memory", (DL_FUNC) &_ogive_cpp_physical_memory, 0},
+    {"_ogive_cpp_climb", (DL_FUNC) &_ogive_cpp_climb, 4},
     {"_ogive_cpp_probe", (DL_FUNC) &_ogive_cpp_probe, 4},
     {"_ogive_cpp_intervals", (DL_FUNC) &_ogive_cpp_intervals, 5},
     {NULL, NULL, 0}

@@ -32,8 +32,9 @@ Rcpp::NumericMatrix cpp_casewise(const Rcpp::List& input,
 
   run_job([&](Monitor& monitor) {
     Hardware used(choice, 1, monitor);
-    Casewise casewise(compile_for_integrals(table), people, *used.backend,
-                      wanted, anchor.data(), static_cast<int>(xs.size()));
+    Casewise casewise(compile_for_integrals(table, Coordinates::kNatural),
+                      people, *used.backend, wanted, anchor.data(),
+                      static_cast<int>(xs.size()));
     casewise.evaluate(xs, keys, monitor, to);
   });
   return result;

@@ -26,16 +26,6 @@ SamplerSettings as_settings(const Rcpp::List& list, SEXP state) {
   return settings;
 }
 
-// The coordinates of given values of the free parameters.
-std::vector<double> coordinates_of(const std::vector<double>& parameters,
-                                   Table table, Coordinates coordinates,
-                                   Estimator estimator) {
-  for (TableRow& row : table.rows) {
-    if (row.parameter >= 0) row.value = parameters[row.parameter];
-  }
-  return compile_for(estimator, table, coordinates, 0).start();
-}
-
 }  // namespace
 }  // namespace ogive
 
@@ -52,6 +42,7 @@ Rcpp::List cpp_sample(const Rcpp::List& input, const Rcpp::List& hardware,
   const bool prior_only = Rcpp::as<bool>(settings["prisamp"]);
   const auto replicates = as_optional<int>(settings["replicates"]);
   const auto inits = as_columns(settings["inits"]);
+  const auto origin = as_optional<std::vector<double>>(settings["origin"]);
   const auto wanted = as_estimator(Rcpp::as<std::string>(settings["method"]));
   const Coordinates coordinates =
       prior_only ? Coordinates::kUnconstrained : Coordinates::kStandardized;
@@ -63,9 +54,10 @@ Rcpp::List cpp_sample(const Rcpp::List& input, const Rcpp::List& hardware,
         compile_for(wanted, table, coordinates, people.size);
     estimator = model.design().estimator;
     for (const std::vector<double>& init : inits) {
-      sampler.starts.push_back(
-          coordinates_of(init, table, coordinates, estimator));
+      sampler.starts.push_back(CompiledModel::locate(table, coordinates, init));
     }
+    sampler.origin = origin ? CompiledModel::locate(table, coordinates, *origin)
+                            : model.start();
     Hardware used(choice, chains, monitor);
     Run run;
     {

@@ -46,6 +46,8 @@ Table as_table(const Rcpp::List& input) {
   table.categories = Rcpp::as<std::vector<int>>(input["categories"]);
   table.covariate_means = doubles(input["covariate_means"]);
   table.covariate_sds = doubles(input["covariate_sds"]);
+  table.covariate_correlations = doubles(input["covariate_correlations"]);
+  table.item_sds = doubles(input["item_sds"]);
   const Rcpp::List rows = input["table"];
   const auto kind = Rcpp::as<std::vector<std::string>>(rows["kind"]);
   const auto group = from_zero(rows["group"]);

@@ -79,12 +79,12 @@ CompiledModel compile_for(std::optional<Estimator> wanted, const Table& table,
       .value();
 }
 
-CompiledModel compile_for_integrals(const Table& table) {
-  auto model =
-      CompiledModel::compile(table, Coordinates::kNatural, Estimator::kScores);
+CompiledModel compile_for_integrals(const Table& table,
+                                    Coordinates coordinates) {
+  auto model = CompiledModel::compile(table, coordinates, Estimator::kScores);
   if (model && is_cheaper_than_sequential(model->design()))
     return std::move(*model);
-  return compile_for(Estimator::kSequential, table, Coordinates::kNatural, 0);
+  return compile_for(Estimator::kSequential, table, coordinates, 0);
 }
 
 int first_replicates(const Design& design) {

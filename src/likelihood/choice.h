@@ -16,7 +16,8 @@ CompiledModel compile_for(std::optional<Estimator> wanted, const Table& table,
                           Coordinates coordinates, int persons);
 
 // The same for integrals at given parameters, where the sites can follow them.
-CompiledModel compile_for_integrals(const Table& table);
+CompiledModel compile_for_integrals(const Table& table,
+                                    Coordinates coordinates);
 
 // How many replicates to start the warm-up with.
 int first_replicates(const Design& design);

@@ -6,27 +6,28 @@
 
 #include "likelihood/packing.h"
 #include "model/priors.h"
+#include "model/symmetric_scales.h"
 
 namespace ogive {
 
 std::optional<CompiledModel> CompiledModel::compile(const Table& table,
                                                     Coordinates coordinates,
                                                     Estimator estimator) {
-  std::vector<GroupRows> rows;
-  rows.reserve(table.groups);
-  for (int g = 0; g < table.groups; ++g) rows.emplace_back(table, g);
+  const SymmetricScales sampled(table, coordinates);
+  const std::vector<GroupRows> rows = group_rows(table);
   Graph graph;
-  const Mapping mapping = map_coordinates(coordinates, table, rows, graph);
-  std::vector<Moments> groups;
-  groups.reserve(table.groups);
-  for (const GroupRows& group : rows) {
-    groups.emplace_back(table, group, mapping.values);
-  }
+  const Mapping inner =
+      map_coordinates(coordinates, sampled.table(), rows, graph);
+  const std::vector<Moments> groups = group_moments(table, rows, inner.values);
   const std::optional<Packing> packing = pack(estimator, table, groups);
   if (!packing) return std::nullopt;
 
-  std::vector<Expr> outputs = {log_prior(table, mapping.values, groups) +
-                               mapping.log_jacobian};
+  const Mapping mapping = sampled.carry_back(inner);
+  const Expr prior = sampled.changes_anything()
+                         ? log_prior(table, mapping.values,
+                                     group_moments(table, rows, mapping.values))
+                         : log_prior(table, mapping.values, groups);
+  std::vector<Expr> outputs = {prior + mapping.log_jacobian};
   outputs.insert(outputs.end(), packing->parameters.begin(),
                  packing->parameters.end());
   const std::size_t first_free = outputs.size();
@@ -45,6 +46,18 @@ std::optional<CompiledModel> CompiledModel::compile(const Table& table,
   model.weights_.assign(first_free, 0.0);
   model.weights_[0] = 1.0;
   return model;
+}
+
+std::vector<double> CompiledModel::locate(
+    const Table& table, Coordinates coordinates,
+    const std::vector<double>& parameters) {
+  Table moved = table;
+  for (TableRow& row : moved.rows) {
+    if (row.parameter >= 0) row.value = parameters[row.parameter];
+  }
+  return coordinates_of(coordinates,
+                        SymmetricScales(table, coordinates).table(),
+                        SymmetricScales(moved, coordinates).table());
 }
 
 double CompiledModel::move_to(const double* coordinates) {

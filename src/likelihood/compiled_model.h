@@ -20,6 +20,9 @@ class CompiledModel {
   static std::optional<CompiledModel> compile(const Table& table,
                                               Coordinates coordinates,
                                               Estimator estimator);
+  // The coordinates of these values of the free parameters.
+  static std::vector<double> locate(const Table& table, Coordinates coordinates,
+                                    const std::vector<double>& parameters);
 
   const Design& design() const { return design_; }
   int dimension() const { return program_.inputs(); }

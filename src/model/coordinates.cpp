@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "model/arithmetic.h"
 
@@ -13,24 +14,33 @@ namespace {
 // it is built. A tied parameter is set by whichever of its rows comes up first.
 class Mapper {
  public:
-  Mapper(const Table& table, Graph& graph, bool standardized)
+  // Some inputs have a constant unit. It is the next of `units`, or if none is
+  // left it comes from the table's values.
+  Mapper(const Table& table, Graph& graph, Coordinates coordinates,
+         std::vector<double> units = {})
       : table_(table),
         graph_(graph),
-        standardized_(standardized),
+        coordinates_(coordinates),
+        standardized_(coordinates == Coordinates::kStandardized),
+        units_(std::move(units)),
         values_(table.rows.size()),
         known_(table.rows.size(), false),
-        rows_of_(table.parameters) {
+        rows_of_(table.rows_by_parameter()) {
     for (std::size_t i = 0; i < table.rows.size(); ++i) {
-      const TableRow& r = table.rows[i];
-      if (r.parameter >= 0) {
-        rows_of_[r.parameter].push_back(static_cast<int>(i));
-      } else {
-        values_[i] = r.value;
-        known_[i] = true;
-      }
+      if (table.rows[i].parameter >= 0) continue;
+      values_[i] = table.rows[i].value;
+      known_[i] = true;
     }
   }
 
+  Mapping map(const std::vector<GroupRows>& groups) {
+    return coordinates_ == Coordinates::kNatural ? natural()
+                                                 : unconstrained(groups);
+  }
+
+  const std::vector<double>& units() const { return units_; }
+
+ private:
   Mapping natural() {
     for (const std::vector<int>& rows : rows_of_) {
       set(rows[0], graph_.input(start(rows[0])));
@@ -51,7 +61,6 @@ class Mapper {
     return {values_, sum(log_slopes_)};
   }
 
- private:
   double start(int row) const { return table_.rows[row].value; }
   bool pending(int row) const { return row >= 0 && !known_[row]; }
   const Prior& prior(int row) const {
@@ -63,6 +72,11 @@ class Mapper {
       values_[tied] = value;
       known_[tied] = true;
     }
+  }
+
+  double constant_unit(double unit) {
+    if (units_used_ == units_.size()) units_.push_back(unit);
+    return units_[units_used_++];
   }
 
   // Each of the next four is a new input, mapped so that it starts at `target`.
@@ -128,9 +142,19 @@ class Mapper {
         continue;
       }
       const bool ordinal = table_.is_ordinal(v);
-      const double unit = ordinal ? 1.0 : starting_sd(rows, v, sds);
-      Expr variance = values_[rows.variance[v]];
+      const double unit =
+          ordinal ? 1.0 : constant_unit(starting_sd(rows, v, sds));
+      const Expr residual = values_[rows.variance[v]];
+      // A neutral prior gives such tails to effects in residual SDs, and data
+      // shorten them only where something else sets the variable's scale.
+      const bool in_residual_sds =
+          !residual.is(0.0) &&
+          (!standardized_ || (table_.is_latent(v) && residual.is_constant()));
+      Expr variance = residual;
       for (const auto& [source, row] : rows.paths[v]) {
+        if (pending(row) && prior(row).is_neutral() && in_residual_sds) {
+          set_scaled(row, &Mapper::heavy_tailed, sqrt(residual) / sds[source]);
+        }
         if (pending(row)) set_path(row, ordinal, unit / sds[source]);
         const Expr effect = values_[row] * sds[source];
         variance = variance + effect * effect;
@@ -215,10 +239,16 @@ class Mapper {
     if (!pending(row) || set_from_anchor(row)) return;
     if (prior(row).is_positive())
       return set_scaled(row, &Mapper::positive, 1.0);
-    if (!standardized_) return set_location(row, 1.0, 0.0);
-    const double variance = moments.covariance({v})[0].value();
-    set_location(row, variance > 0.0 ? std::sqrt(variance) : 1.0,
-                 0.0 - moments.mean(v));
+    if (!standardized_ && !prior(row).is_neutral())
+      return set_location(row, 1.0, 0.0);
+    const Expr variance = moments.covariance({v})[0];
+    const Expr sd = variance.value() > 0.0 ? sqrt(variance) : 1.0;
+    const Expr offset = 0.0 - moments.mean(v);
+    if (standardized_)
+      return set_location(row, constant_unit(sd.value()), offset);
+    set_scaled(row, &Mapper::heavy_tailed,
+               table_.has_unit(v) ? table_.item_sds[v] : sd,
+               offset + prior(row).a);
   }
 
   // The inputs are the first threshold's z-score and the log gaps in SDs. Below
@@ -228,7 +258,8 @@ class Mapper {
     const auto is_pending = [&](int row) { return pending(row); };
     const auto first = std::find_if(rows.begin(), rows.end(), is_pending);
     if (first == rows.end()) return;
-    const bool scaled = standardized_ || prior(*first).family == "dirichlet";
+    const bool scaled = standardized_ || prior(*first).family == "dirichlet" ||
+                        prior(*first).is_neutral();
     const Expr sd = scaled ? sqrt(moments.covariance({item})[0]) : 1.0;
     for (auto row = first; row != rows.end(); ++row) {
       if (!pending(*row)) continue;
@@ -250,7 +281,10 @@ class Mapper {
 
   const Table& table_;
   Graph& graph_;
+  Coordinates coordinates_;
   bool standardized_;
+  std::vector<double> units_;
+  std::size_t units_used_ = 0;
   RowValues values_;
   std::vector<bool> known_;
   std::vector<std::vector<int>> rows_of_;
@@ -261,9 +295,22 @@ class Mapper {
 
 Mapping map_coordinates(Coordinates coordinates, const Table& table,
                         const std::vector<GroupRows>& groups, Graph& graph) {
-  Mapper mapper(table, graph, coordinates == Coordinates::kStandardized);
-  return coordinates == Coordinates::kNatural ? mapper.natural()
-                                              : mapper.unconstrained(groups);
+  return Mapper(table, graph, coordinates).map(groups);
+}
+
+std::vector<double> coordinates_of(Coordinates coordinates, const Table& table,
+                                   const Table& moved) {
+  const std::vector<GroupRows> groups = group_rows(table);
+  Graph first;
+  Mapper mapper(table, first, coordinates);
+  mapper.map(groups);
+  Graph second;
+  Mapper(moved, second, coordinates, mapper.units()).map(groups);
+  std::vector<double> inputs;
+  for (const Node& node : second.nodes()) {
+    if (node.op == Op::kInput) inputs.push_back(node.value);
+  }
+  return inputs;
 }
 
 }  // namespace ogive

@@ -29,6 +29,11 @@ struct Mapping {
 Mapping map_coordinates(Coordinates coordinates, const Table& table,
                         const std::vector<GroupRows>& groups, Graph& graph);
 
+// The inputs at which that map gives the values of `moved`, a table that
+// differs only in the values of its free rows.
+std::vector<double> coordinates_of(Coordinates coordinates, const Table& table,
+                                   const Table& moved);
+
 }  // namespace ogive
 
 #endif

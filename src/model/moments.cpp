@@ -92,6 +92,24 @@ Triangle Moments::covariance(const std::vector<int>& variables) const {
   return result;
 }
 
+Expr Moments::total_variance(int variable) const {
+  const int count = table_.covariates();
+  Weights effects;
+  for (int q = 0; q < count; ++q) {
+    const Expr slope = effect(variable, table_.items() + q);
+    if (!slope.is(0.0)) effects[q] = slope * table_.covariate_sds[q];
+  }
+  std::vector<Expr> terms = covariance({variable});
+  for (const auto& [q, own] : effects) {
+    std::vector<Expr> shared;
+    for (const auto& [r, other] : effects) {
+      shared.push_back(table_.covariate_correlations[q * count + r] * other);
+    }
+    terms.push_back(own * sum(shared));
+  }
+  return sum(terms);
+}
+
 Triangle Moments::disturbance_covariance(
     const std::vector<int>& variables) const {
   Triangle result;
@@ -105,6 +123,16 @@ Triangle Moments::disturbance_covariance(
     result.push_back(values_[rows_.variance[variables[i]]]);
   }
   return result;
+}
+
+std::vector<Moments> group_moments(const Table& table,
+                                   const std::vector<GroupRows>& groups,
+                                   const RowValues& values) {
+  std::vector<Moments> moments;
+  moments.reserve(groups.size());
+  for (const GroupRows& rows : groups)
+    moments.emplace_back(table, rows, values);
+  return moments;
 }
 
 Standardized standardize(const Triangle& covariance) {

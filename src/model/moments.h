@@ -30,6 +30,8 @@ class Moments {
     return values_[rows_.thresholds[item][k]];
   }
   Triangle covariance(const std::vector<int>& variables) const;
+  // Not given the covariates, which vary as they do over all groups.
+  Expr total_variance(int variable) const;
   Triangle disturbance_covariance(const std::vector<int>& variables) const;
 
  private:
@@ -40,6 +42,11 @@ class Moments {
   const RowValues& values_;
   std::vector<Weights> effects_;
 };
+
+// The arguments must outlive the result.
+std::vector<Moments> group_moments(const Table& table,
+                                   const std::vector<GroupRows>& groups,
+                                   const RowValues& values);
 
 struct Standardized {
   std::vector<Expr> sds;

@@ -3,27 +3,11 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "model/arithmetic.h"
+#include "model/densities.h"
+#include "model/neutral_priors.h"
 
 namespace ogive {
 namespace {
-
-double log_beta(double a, double b) {
-  return std::lgamma(a) + std::lgamma(b) - std::lgamma(a + b);
-}
-
-Expr normal_density(const Expr& x, double mean, double sd) {
-  const Expr deviation = x - mean;
-  return deviation * deviation * (-0.5 / (sd * sd)) -
-         (std::log(sd) + kLogRootTwoPi);
-}
-
-Expr t_density(const Expr& x, double location, double scale, double df) {
-  const Expr deviation = x - location;
-  return log(1.0 + deviation * deviation / (df * scale * scale)) *
-             (-0.5 * (df + 1.0)) -
-         (log_beta(0.5, 0.5 * df) + 0.5 * std::log(df) + std::log(scale));
-}
 
 // The log density of one number under each family that has one.
 Expr density(const Prior& p, const Expr& x) {
@@ -93,8 +77,10 @@ class PriorTerms {
   void add_row(int i) {
     const TableRow& r = table_.rows[i];
     const Prior& p = r.prior;
-    if (p.family.empty() || p.family == "lkj" || p.family == "dirichlet")
+    if (p.family.empty() || p.family == "lkj" || p.family == "dirichlet" ||
+        p.is_neutral()) {
       return;
+    }
     if (r.is_variance()) {
       const double exponent = 0.5 * p.power;
       const Expr log_variance = log(values_[i]);
@@ -119,8 +105,9 @@ class PriorTerms {
     const int side = static_cast<int>(block.size());
     const int first_row = group.rows().covariances[block[0]].at(block[1]);
     const double eta = table_.rows[first_row].prior.a;
-    const Standardized s = standardize(group.disturbance_covariance(block));
     terms_.emplace_back(-lkj_log_volume(eta, side));
+    if (table_.rows[first_row].prior.is_neutral()) return;
+    const Standardized s = standardize(group.disturbance_covariance(block));
     for (const Expr& sd : s.sds) terms_.push_back((1.0 - side) * log(sd));
     if (eta == 1.0) return;
     const Triangle factor = cholesky(s.correlations);
@@ -174,7 +161,8 @@ class PriorTerms {
 
 Expr log_prior(const Table& table, const RowValues& values,
                const std::vector<Moments>& groups) {
-  return PriorTerms(table, values, groups).total();
+  return PriorTerms(table, values, groups).total() +
+         neutral_log_prior(table, values, groups);
 }
 
 }  // namespace ogive

@@ -17,6 +17,19 @@ void visit(const std::vector<GroupRows::Links>& links, int from,
 
 }  // namespace
 
+bool Table::has_neutral_prior() const {
+  return std::any_of(rows.begin(), rows.end(),
+                     [](const TableRow& r) { return r.prior.is_neutral(); });
+}
+
+std::vector<std::vector<int>> Table::rows_by_parameter() const {
+  std::vector<std::vector<int>> result(parameters);
+  for (int i = 0; i < static_cast<int>(rows.size()); ++i) {
+    if (rows[i].parameter >= 0) result[rows[i].parameter].push_back(i);
+  }
+  return result;
+}
+
 GroupRows::GroupRows(const Table& table, int group)
     : paths(table.variables),
       covariances(table.variables),
@@ -30,12 +43,11 @@ GroupRows::GroupRows(const Table& table, int group)
   for (int i = 0; i < static_cast<int>(table.rows.size()); ++i) {
     const TableRow& r = table.rows[i];
     if (r.group != group) continue;
-    const bool absent = r.parameter < 0 && r.value == 0.0;
     if (r.is_variance()) {
       variance[r.row] = i;
     } else if (r.kind == RowKind::kThreshold) {
       thresholds[r.row][r.column] = i;
-    } else if (absent) {
+    } else if (r.is_absent()) {
       continue;
     } else if (r.kind == RowKind::kIntercept) {
       intercept[r.row] = i;
@@ -51,6 +63,13 @@ GroupRows::GroupRows(const Table& table, int group)
   }
   std::vector<bool> seen(table.variables, false);
   for (int v = 0; v < table.variables; ++v) visit(paths, v, seen, order);
+}
+
+std::vector<GroupRows> group_rows(const Table& table) {
+  std::vector<GroupRows> groups;
+  groups.reserve(table.groups);
+  for (int g = 0; g < table.groups; ++g) groups.emplace_back(table, g);
+  return groups;
 }
 
 std::vector<std::vector<int>> connected_sets(

@@ -24,6 +24,7 @@ struct Prior {
   bool is_positive() const {
     return family == "lognormal" || family == "half_normal";
   }
+  bool is_neutral() const { return family == "neutral"; }
 };
 
 struct TableRow {
@@ -38,6 +39,7 @@ struct TableRow {
   bool is_variance() const {
     return kind == RowKind::kCovariance && row == column;
   }
+  bool is_absent() const { return parameter < 0 && value == 0.0; }
 };
 
 // Variables are numbered: items (continuous before ordinal), covariates, then
@@ -49,6 +51,8 @@ struct Table {
   std::vector<int> categories;  // for each item; 0 if it is continuous
   std::vector<double> covariate_means;
   std::vector<double> covariate_sds;
+  std::vector<double> covariate_correlations;  // a whole matrix
+  std::vector<double> item_sds;                // the units of neutral priors
   std::vector<TableRow> rows;
 
   int items() const { return static_cast<int>(categories.size()); }
@@ -56,6 +60,11 @@ struct Table {
   bool is_item(int v) const { return v < items(); }
   bool is_ordinal(int v) const { return is_item(v) && categories[v] > 0; }
   bool is_latent(int v) const { return v >= items() + covariates(); }
+  // Continuous items and covariates have a unit whatever the model says.
+  bool has_unit(int v) const { return !is_ordinal(v) && !is_latent(v); }
+
+  bool has_neutral_prior() const;
+  std::vector<std::vector<int>> rows_by_parameter() const;
 };
 
 // Where one group's rows are in the table, by variable.
@@ -74,6 +83,8 @@ struct GroupRows {
   // All variables, each after its sources unless they form a loop.
   std::vector<int> order;
 };
+
+std::vector<GroupRows> group_rows(const Table& table);
 
 // The sets of two or more variables that the links connect.
 std::vector<std::vector<int>> connected_sets(

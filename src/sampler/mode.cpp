@@ -85,8 +85,8 @@ class Climber {
 
 }  // namespace
 
-Vector find_mode(Ensemble& ensemble, Key key) {
-  const std::vector<double> start = ensemble.start();
+Vector find_mode(Ensemble& ensemble, const std::vector<double>& start,
+                 Key key) {
   Vector x = Vector::Map(start.data(), static_cast<Eigen::Index>(start.size()));
   Target& target = ensemble.target(0);
   Climber climber;

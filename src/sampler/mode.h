@@ -9,8 +9,9 @@
 
 namespace ogive {
 
-// Climbs from the ensemble's start to about its mode, and tunes it there.
-Vector find_mode(Ensemble& ensemble, Key key);
+// Climbs from `start` to about a mode, and tunes the ensemble there. Throws
+// std::domain_error if the start has no density.
+Vector find_mode(Ensemble& ensemble, const std::vector<double>& start, Key key);
 
 // Minus the Hessian of the log density, with the auxiliaries held still.
 Matrix find_curvature(Ensemble& ensemble, Workers& workers, const Vector& x,

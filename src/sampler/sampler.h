@@ -21,6 +21,8 @@ struct SamplerSettings {
   std::optional<double> acceptance;
   int max_depth = 10;
   Key seed = 0;
+  // A valid point, from which the warm-up climbs to its mode.
+  std::vector<double> origin;
   // One for each chain, or none for starts dispersed around the mode.
   std::vector<std::vector<double>> starts;
   // Where an earlier run with these settings ended; `draws` are then added.

@@ -75,7 +75,7 @@ void Warmup::advance() {
 void Warmup::begin() {
   progress_.target_acceptance = settings_.acceptance.value_or(0.8);
   const Key key = chains_.common_key();
-  const Vector mode = find_mode(ensemble_, key);
+  const Vector mode = find_mode(ensemble_, settings_.origin, key);
   chains_.metric =
       Metric(mode, find_curvature(ensemble_, chains_.workers, mode, key));
   chains_.step_size = std::pow(static_cast<double>(mode.size()), -0.25);

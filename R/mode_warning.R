@@ -1,0 +1,69 @@
+# The warning of a mode that the draws leave out, or share their mass with.
+
+#' Warn of a higher mode, or of a second one that may matter
+#'
+#' @param fit An `ogive_fit`.
+#' @noRd
+warn_of_modes <- function(fit) {
+  rival <- rival_mode(fit)
+  if (is.null(rival)) {
+    return(invisible())
+  }
+  shown <- utils::head(order(-abs(rival$own - rival$other)), 4)
+  contrast <- sprintf(
+    "%s %.2f and %.2f", names(rival$own), rival$own, rival$other
+  )[shown]
+  percent <- function(x) {
+    if (x > 0.99) "over 99%" else sprintf("about %.2g%%", 100 * x)
+  }
+  warn(class = "ogive_modes", c(
+    if (rival$higher) {
+      "The draws are from a lower mode: a higher one holds
+       {percent(rival$share)} of the posterior."
+    } else {
+      "The posterior has a second mode, which holds {percent(rival$share)} of
+       it and {sprintf('%.0f%%', 100 * rival$visits)} of the draws."
+    },
+    i = "Standardized, at the sampled mode and the other: {toString(contrast)}.",
+    i = "Sample the other with {.code inits = fit$modes$estimates[{rival$number},
+         ]}. Items that form separate clusters need separate factors.",
+    i = "See {.code ?ogive_diagnostics}."
+  ))
+}
+
+#' The largest mode that matters and is apart from the one with most draws
+#'
+#' A climb can stop short on a ridge, and a shallow dip does not hold the chains.
+#' So a mode counts only if the draws leave a gap on the way to it.
+#'
+#' @inheritParams warn_of_modes
+#' @return `NULL`, or a list of the mode's `number`, its `share` of the mass,
+#'   whether it is `higher`, its share of the draws (`visits`), and the
+#'   standardized values at the sampled mode (`own`) and at this `other`.
+#' @noRd
+rival_mode <- function(fit) {
+  share <- fit$modes$share
+  if (length(share) < 2) {
+    return(NULL)
+  }
+  draws <- spaced_draws(fit, 400)
+  features <- mode_features(fit$model, rbind(fit$modes$estimates, draws))
+  modes <- features[seq_along(share), ]
+  draws <- t(features[-seq_along(share), , drop = FALSE])
+  distances <- apply(modes, 1, function(mode) colSums((draws - mode)^2))
+  own <- which.max(tabulate(max.col(-rbind(distances), "first")))
+  variances <- pmax(column_variances(t(draws)), 1e-6, na.rm = TRUE)
+  # Laplace's approximation may be off by a factor of 2.
+  for (other in setdiff(which(share > 0.005), own)) {
+    gap <- modes[other, ] - modes[own, ]
+    weights <- gap / variances
+    way <- colSums(weights * (draws - modes[own, ])) / sum(weights * gap)
+    between <- mean(abs(way - 0.5) < 0.15)
+    if (!isTRUE(stats::sd(way) > 0.2) || between < mean(way > 0.65) / 2) {
+      return(list(
+        number = other, share = share[other], higher = other < own,
+        visits = mean(way > 0.5), own = modes[own, ], other = modes[other, ]
+      ))
+    }
+  }
+}

@@ -1,0 +1,137 @@
+# Reflections: changes of sign that leave a model as it is.
+#
+# Negating a factor in one group negates its paths, covariances and mean. A set
+# of such negations is a vector over GF(2), and the sets that keep every
+# constraint and prior form a subspace.
+
+#' The rows whose sign is set by a fixed value, or by a prior's range
+#'
+#' @param table Data frame: a model's table.
+#' @return A logical vector.
+#' @noRd
+pinned_by_value <- function(table) {
+  (table$parameter == 0 & table$value != 0) |
+    table$family %in% positive_families
+}
+
+#' The rows that cannot change sign without changing the posterior density
+#'
+#' @inheritParams pinned_by_value
+#' @return A logical vector.
+#' @noRd
+pinned_rows <- function(table) {
+  pinned_by_value(table) |
+    (table$family %in% c("normal", "student_t") & table$prior_a != 0) |
+    (table$family == "beta" & table$prior_a != table$prior_b)
+}
+
+#' The rows that are the only fixed loading of a factor with a free variance
+#'
+#' @inheritParams pinned_by_value
+#' @return A logical vector.
+#' @noRd
+is_marker <- function(table) {
+  factor <- paste(table$group, table$lhs)
+  free <- table$parameter > 0
+  fixed <- is_loading(table) & !free
+  fixed & !factor %in% factor[fixed][duplicated(factor[fixed])] &
+    factor %in% factor[is_loading(table) & free] &
+    factor %in% factor[is_variance(table) & free]
+}
+
+#' A basis of a model's reflections
+#'
+#' Each is led by a factor that no other one turns, and lower-order factors come
+#' first. So they can be settled in order, each by loadings that the later ones
+#' leave alone.
+#'
+#' @param model An `ogive_model`.
+#' @param pinned Logical vector: the rows that must keep their sign.
+#' @return A list with a list for each reflection: the `factors` that it turns,
+#'   by [stacked_index()]; the `rows` of the table that it negates; and those
+#'   loadings among them, the `guides`.
+#' @noRd
+model_reflections <- function(model, pinned = pinned_rows(model$table)) {
+  table <- model$table
+  factors <- factor_order(
+    table[table$group == 1L, ], which(model$variables$kind == "latent")
+  )
+  factors <- c(outer(seq_along(model$groups), factors, function(g, f) {
+    stacked_index(model, f, g)
+  }))
+  ends <- row_ends(model)
+  ends[!ends %in% factors] <- 0L
+  lone <- pinned & (ends[, 1] == 0 | ends[, 2] == 0)
+  factors <- setdiff(factors, ends[lone, ])
+  ends[] <- match(ends, factors, nomatch = 0L)
+
+  leaders <- tie_leaders(table)
+  links <- unique(rbind(
+    cbind(ends, 0L, 0L)[pinned, , drop = FALSE],
+    cbind(ends, ends[leaders, , drop = FALSE])[leaders != seq_along(leaders), ]
+  ))
+  negated <- function(k) outer(links[, k], seq_along(factors), "==")
+  symmetries <- null_space_gf2(Reduce(xor, lapply(1:4, negated)))
+  symmetries <- reduce_gf2(symmetries)$rows
+
+  reflections <- list()
+  later <- FALSE
+  for (k in rev(seq_len(nrow(symmetries)))) {
+    turned <- c(FALSE, symmetries[k, ])
+    rows <- xor(turned[ends[, 1] + 1L], turned[ends[, 2] + 1L]) & is_live(table)
+    reflections[[k]] <- list(
+      factors = factors[symmetries[k, ]], rows = which(rows),
+      guides = which(rows & !later & table$op == "=~")
+    )
+    later <- later | rows
+  }
+  reflections
+}
+
+#' The variables whose signs multiply each row of the table
+#'
+#' @param model An `ogive_model`.
+#' @return A two-column integer matrix of [stacked_index()], with 0 for none.
+#' @noRd
+row_ends <- function(model) {
+  table <- model$table
+  paired <- table$kind == "path" | is_covariance(table)
+  stacked_index(model, cbind(table$row, table$col), table$group) *
+    cbind(paired | table$kind == "intercept", paired)
+}
+
+#' Gauss-Jordan elimination over GF(2)
+#'
+#' @param rows Logical matrix.
+#' @param columns Integer vector: the columns that may be pivots, best first.
+#' @return A list: `rows`, the reduced rows that have a pivot, and `pivots`.
+#' @noRd
+reduce_gf2 <- function(rows, columns = seq_len(ncol(rows))) {
+  leaders <- integer()
+  pivots <- integer()
+  for (column in columns) {
+    ones <- which(rows[, column])
+    leader <- setdiff(ones, leaders)[1]
+    if (!is.na(leader)) {
+      others <- setdiff(ones, leader)
+      support <- rows[leader, ]
+      rows[others, support] <- !rows[others, support]
+      leaders <- c(leaders, leader)
+      pivots <- c(pivots, column)
+    }
+  }
+  list(rows = rows[leaders, , drop = FALSE], pivots = pivots)
+}
+
+#' The solutions of homogeneous equations over GF(2)
+#'
+#' @param equations Logical matrix, one equation a row.
+#' @return A logical matrix whose rows are a basis.
+#' @noRd
+null_space_gf2 <- function(equations) {
+  reduced <- reduce_gf2(equations[rowSums(equations) > 0, , drop = FALSE])
+  open <- setdiff(seq_len(ncol(equations)), reduced$pivots)
+  basis <- outer(open, seq_len(ncol(equations)), "==")
+  basis[, reduced$pivots] <- t(reduced$rows[, open, drop = FALSE])
+  basis
+}
