@@ -1,21 +1,23 @@
 # Simulation-based calibration of the installed ogive, with the cases of
 # tests/testthat/helper-calibration.R. From the package root:
 #
-#   Rscript tools/calibration.R [replications]
+#   Rscript tools/calibration.R [replications [PATTERN]]
 #
-# It fails unless every case passes and the control, which lacks a Jacobian,
-# does not.
+# It fails unless every case that matches passes, and no such control does.
 
 study <- new.env(parent = asNamespace("ogive"))
-for (helper in c("helper-draws.R", "helper-calibration.R")) {
-  sys.source(file.path("tests", "testthat", helper), study)
+for (helper in c("draws", "calibration", "neutral")) {
+  sys.source(sprintf("tests/testthat/helper-%s.R", helper), study)
 }
-replications <- as.integer(c(commandArgs(trailingOnly = TRUE), 500)[1])
+arguments <- commandArgs(trailingOnly = TRUE)
+replications <- as.integer(c(arguments, 500)[1])
+cases <- c(study$calibration_cases, control = study$calibration_controls)
+cases <- cases[grep(c(arguments[-1], ".")[1], names(cases))]
 
-results <- do.call(rbind, lapply(study$calibration_cases, function(case) {
+results <- do.call(rbind, lapply(cases, function(case) {
   time <- system.time(row <- study$calibrate(case, replications))
   cbind(row, cpu_seconds = round(time[["user.self"]] + time[["sys.self"]]))
 }))
 results$uniform <- results$adjusted_p > study$calibration_level
 print(results, digits = 2, width = 120)
-stopifnot(results$uniform == (rownames(results) != "control"))
+stopifnot(results$uniform == !startsWith(rownames(results), "control"))

@@ -3,7 +3,7 @@
 # posterior, each true value's rank among the draws is uniform.
 #
 # A case holds the estimator, the arguments of `ogive_model()`, and a function
-# that draws the true values and the data.
+# that draws the true values and the data, and may add arguments.
 
 # A first threshold and the log of each later gap are normal(-0.4, 0.4).
 draw_thresholds <- function(item, categories) {
@@ -128,6 +128,16 @@ cfa_calibration <- function(shape) {
   ))
 }
 
+# The priors and data of a case in helper-neutral.R, which may be fitted under
+# other priors.
+neutral_calibration <- function(name, method, dp = NULL) {
+  case <- function() neutral_cases[[name]]
+  list(method = method, arguments = list(dp = dp), draw = function() {
+    truth <- neutral_truth(case())
+    list(truth = truth, data = case()$data(truth), arguments = case()$arguments)
+  })
+}
+
 calibration_cases <- list(
   cfa = cfa_calibration(shape = 2),
   groups = list(method = "scores", draw = draw_groups_case, arguments = list(
@@ -149,9 +159,20 @@ calibration_cases <- list(
       rho = "beta(6,6)"
     )
   )),
+  neutral_sem = neutral_calibration("sem", "sequential"),
+  neutral_groups = neutral_calibration("groups", "sequential"),
+  neutral_growth = neutral_calibration("growth", "scores")
+)
+
+# These must fail.
+calibration_controls <- list(
   # The sampler moves the log of an SD, whose Jacobian is the SD. Leaving it out
   # gives the very density that lowering the gamma's shape by one does.
-  control = cfa_calibration(shape = 1)
+  jacobian = cfa_calibration(shape = 1),
+  # Wide priors on the loadings, which pull the marker.
+  marker = neutral_calibration(
+    "groups", "sequential", c("neutral", lambda = "normal(0,10)")
+  )
 )
 
 # One replication's ranks among 99 draws, spread evenly over (0, 1).
@@ -159,7 +180,10 @@ calibration_ranks <- function(case, seed) {
   withr::local_seed(seed)
   drawn <- case$draw()
   # Empty categories and constant items must stay in, warnings or not.
-  arguments <- c(case$arguments, list(data = drawn$data, allow_constant = TRUE))
+  arguments <- utils::modifyList(
+    c(drawn$arguments, list(data = drawn$data, allow_constant = TRUE)),
+    Filter(Negate(is.null), case$arguments)
+  )
   model <- suppressWarnings(do.call(ogive_model, arguments))
   run <- run_sampler(
     model, case$method,

@@ -1,12 +1,18 @@
 # A short version of tools/calibration.R, which finds only gross errors.
 
-for (name in setdiff(names(calibration_cases), "control")) {
+for (name in names(calibration_cases)) {
   test_that(paste("true values have uniform ranks in the case", name), {
     skip_on_cran()
     result <- calibrate(calibration_cases[[name]], 25)
     expect_gt(result$adjusted_p, calibration_level)
   })
 }
+
+test_that("so few replications notice a prior that is not the true one", {
+  skip_on_cran()
+  result <- calibrate(calibration_controls$marker, 25)
+  expect_lt(result$adjusted_p, calibration_level)
+})
 
 test_that("the check of ranks notices a bias, and either wrong spread", {
   even <- qnorm(ppoints(500))

@@ -3,7 +3,7 @@ step <- 1e-5
 
 # A feedback loop, thresholds held between fixed ones, and ties among paths,
 # variances and covariances.
-knotted_model <- function() {
+knotted_model <- function(...) {
   ogive_model(
     "
       f =~ -1*x1 + a*x2 + x3; g =~ x4 + a*x5 + x6
@@ -11,12 +11,29 @@ knotted_model <- function() {
       x1 | t1 + t2 + 0.5*t3 + t4; x2 | -1.5*t1 + t2 + b*t3; x3 | b*t3
       x1 ~~ r*x4; x2 ~~ r*x5
     ",
-    survey_data(30), paste0("x", 1:6)
+    survey_data(30), paste0("x", 1:6), ...
+  )
+}
+
+# A marker of a marker, one of -2, a factor without a residual, and a prior of
+# the user's that keeps one factor in its own identification.
+layered_model <- function() {
+  ogive_model(
+    "
+      s =~ f + g + h; f =~ -2*x1 + x2 + x3; g =~ x4 + x5 + x6
+      h =~ x7 + prior('normal(1,1)')*x8 + x9; k =~ y + z; k ~ 1*u + v; k ~~ 0*k
+    ",
+    survey_data(30), paste0("x", 1:9),
+    dp = "neutral"
   )
 }
 
 models <- list(
-  crowded = crowded_model(), priors = prior_model(), knotted = knotted_model()
+  crowded = crowded_model(), priors = prior_model(), knotted = knotted_model(),
+  neutral_sem = neutral_model(neutral_sem),
+  neutral_groups = neutral_model(neutral_groups),
+  neutral_growth = neutral_model(neutral_growth),
+  neutral_knotted = knotted_model(dp = "neutral"), layered = layered_model()
 )
 
 for (name in names(models)) {
@@ -24,7 +41,7 @@ for (name in names(models)) {
 
   test_that(paste("gradients match finite differences in the model", name), {
     x <- random_offsets(model, sd = 0.01)[, 1]
-    methods <- if (name == "priors") "sequential" else estimators
+    methods <- if (name %in% c("priors", "layered")) "sequential" else estimators
     for (coordinates in c("natural", "standardized", "unconstrained")) {
       for (method in methods) {
         probe <- probe_density(
