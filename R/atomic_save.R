@@ -1,6 +1,6 @@
 #' Save an object so that the file is at all times either whole or as it was
 #'
-#' @param object What to save.
+#' @param object What to save: plain data.
 #' @param file String.
 #' @return A logical: was it saved?
 #' @noRd
@@ -11,19 +11,40 @@ save_atomically <- function(object, file) {
   tryCatch(
     {
       saveRDS(object, partial)
-      file.rename(partial, file)
+      # The last bytes are written on closing, and saveRDS() ignores a failure.
+      identical(read_whole(partial), object) && file.rename(partial, file)
     },
     warning = function(w) FALSE,
     error = function(e) FALSE
   )
 }
 
-#' Read what `save_atomically()` wrote
+#' Warn of a failed save at once, as a job that is killed loses held warnings
+#'
+#' @inheritParams abort
+#' @noRd
+warn_unsaved <- function(message, class, .envir = rlang::caller_env()) {
+  if (getOption("warn") == 0) withr::local_options(warn = 1)
+  warn(message, class, .envir)
+}
+
+#' Read what `save_atomically()` wrote, and stop if a newer ogive did
 #'
 #' @param file String.
-#' @return A list in this release's format, or `NULL` if the file holds none.
+#' @param remedy String: a cli template for what to do besides updating.
+#' @return A list in a known format, or `NULL` if the file holds none.
 #' @noRd
-read_saved <- function(file) {
+read_saved <- function(file, remedy) {
+  saved <- read_whole(file)
+  version <- if (is.list(saved)) saved[["format_version"]]
+  refuse_newer_format(version, "{.file {file}}", remedy)
+  if (length(version) == 1 && are_whole_numbers(version, lowest = 1)) saved
+}
+
+#' @param file String.
+#' @return The object in the file, or `NULL` if it is damaged or cut short.
+#' @noRd
+read_whole <- function(file) {
   read <- function() {
     # The checksum is tested at the end of the stream, and R must not
     # unserialize damaged bytes.
@@ -32,6 +53,5 @@ read_saved <- function(file) {
     readRDS(file)
   }
   nothing <- function(condition) NULL
-  saved <- tryCatch(read(), warning = nothing, error = nothing)
-  if (is.list(saved) && identical(saved[["format_version"]], 1L)) saved
+  tryCatch(read(), warning = nothing, error = nothing)
 }

@@ -7,8 +7,8 @@
 #' @param model An `ogive_model`.
 #' @param settings List from `fit_settings()`.
 #' @return `NULL` without a checkpoint. Otherwise a list of its `file`, the
-#'   `seconds` between saves, the `fit` that it is of, with the seed to use, and
-#'   the `run` so far.
+#'   `seconds` between saves, the `fit` that it is of, with the seed to use, the
+#'   `run` so far, and `last`, an environment that notes if a save `failed`.
 #' @noRd
 open_checkpoint <- function(given, model, settings) {
   file <- given[["checkpoint"]]
@@ -26,7 +26,10 @@ open_checkpoint <- function(given, model, settings) {
     if (is.null(given[["seed"]])) fit$seed <- saved$fit$seed
     check_same_fit(saved, fit, settings$sample, file)
   }
-  list(file = file, seconds = seconds, fit = fit, run = saved$run)
+  list(
+    file = file, seconds = seconds, fit = fit, run = saved$run,
+    last = rlang::env(failed = FALSE)
+  )
 }
 
 #' @param file The value of `checkpoint`.
@@ -72,13 +75,12 @@ describe_fit <- function(model, settings) {
 #' @return A list of class `ogive_checkpoint`.
 #' @noRd
 read_checkpoint <- function(file) {
-  saved <- read_saved(file)
+  saved <- read_saved(file, "choose another {.arg checkpoint}")
   whole <- inherits(saved, "ogive_checkpoint") && is.list(saved$fit) &&
     rlang::is_scalar_integer(saved$fit$seed) && is_whole_run(saved$run)
   if (!whole) {
     abort(c(
-      "{.file {file}} is not a checkpoint, is damaged, or comes from a later
-       version of ogive.",
+      "{.file {file}} is not a checkpoint, or is damaged.",
       i = "Delete it to start afresh, or choose another {.arg checkpoint}."
     ))
   }
@@ -133,20 +135,25 @@ check_same_fit <- function(saved, fit, sample, file) {
   }
 }
 
-#' Save a run. A full disk must not end the fit, so a failure is a warning.
+#' Save a run. A full disk must not end the fit, so a failure is a warning,
+#' which is not repeated until a save has succeeded.
 #'
 #' @param checkpoint List from `open_checkpoint()`.
 #' @param run List from `sample_posterior()`.
 #' @noRd
 write_checkpoint <- function(checkpoint, run) {
   saved <- structure(
-    list(format_version = 1L, fit = checkpoint$fit, run = run),
+    list(format_version = current_format, fit = checkpoint$fit, run = run),
     class = "ogive_checkpoint"
   )
-  if (!save_atomically(saved, checkpoint$file)) {
-    warn(c(
+  failed <- !save_atomically(saved, checkpoint$file)
+  if (failed && !checkpoint$last$failed) {
+    warn_unsaved(c(
       "Could not write the checkpoint {.file {checkpoint$file}}.",
-      i = "The fit goes on. Check the folder and the free space."
+      i = if (file.exists(checkpoint$file)) "It keeps what was last saved.",
+      i = "The fit goes on, and tries again at each save. Check the folder, the
+           free space and any quota."
     ), "ogive_checkpoint_failed")
   }
+  checkpoint$last$failed <- failed
 }

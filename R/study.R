@@ -20,7 +20,11 @@ run_study <- function(tasks) {
   finish <- function(task, result) {
     # A worker may not see the folder.
     if (!keep_run(task, result)) {
-      warn("Cannot write {.file {task$file}}; the run is only in the result.")
+      warn_unsaved(c(
+        "Cannot write {.file {task$file}}; the run is only in the result.",
+        i = "Check the folder, the free space and any quota. A resumed study
+             repeats this run."
+      ), "ogive_run_unsaved")
     }
     cli::cli_progress_update(id = bar)
     result

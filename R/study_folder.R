@@ -45,10 +45,12 @@ run_file <- function(folder, run) {
 #' @return A list of columns for `benchmark_table()`.
 #' @noRd
 read_run <- function(file, settings) {
-  saved <- read_saved(file)
-  if (is.null(saved)) {
+  saved <- read_saved(file, "choose another {.arg folder}")
+  whole <- is.list(saved$settings) && is.list(saved$result) &&
+    rlang::is_string(saved$result$engine)
+  if (!whole) {
     abort(c(
-      "{.file {file}} is damaged, or comes from a later version of ogive.",
+      "{.file {file}} is damaged, or is not a run of a study.",
       i = "Delete it to repeat that run, or choose another {.arg folder}."
     ))
   }
@@ -84,6 +86,8 @@ keep_run <- function(task, result) {
   if (is.null(task$file) || !is.null(result$error) || file.exists(task$file)) {
     return(TRUE)
   }
-  saved <- list(format_version = 1L, settings = task$settings, result = result)
+  saved <- list(
+    format_version = current_format, settings = task$settings, result = result
+  )
   save_atomically(saved, task$file)
 }

@@ -2,6 +2,7 @@
 #
 #   Rscript tools/stress.R memory [DEVICE]    200 fits in one process
 #   Rscript tools/stress.R kill               SIGKILL at random moments
+#   Rscript tools/stress.R disk               writes that fail at every 4 kB
 library(ogive)
 options(cli.progress_show_after = Inf)
 
@@ -90,5 +91,50 @@ kill <- function() {
   cat("The study has the results of an unbroken one.\n")
 }
 
+# Runs `work` in a new process whose writes fail past `bytes`, as on a full
+# disk. Returns the classes of its warnings.
+under_file_limit <- function(bytes, work, arguments) {
+  job <- withr::local_tempfile()
+  saveRDS(list(work, arguments), job)
+  script <- withr::local_tempfile(lines = c(
+    "job <- readRDS(commandArgs(TRUE))",
+    "say <- function(w) writeLines(class(w)[1])",
+    "x <- withCallingHandlers(do.call(job[[1]], job[[2]]), warning = say)"
+  ))
+  limited <- sprintf("trap '' XFSZ; ulimit -f %d; exec \"$@\"", bytes %/% 512)
+  command <- c("-c", limited, "sh", R.home("bin/Rscript"), script, job)
+  strsplit(callr::run("sh", command)$stdout, "\n")[[1]]
+}
+
+disk <- function() {
+  file <- file.path(withr::local_tempdir(), "fit.rds")
+  fit <- function(sample) {
+    list(
+      ogive_model(syntax, answers(300), TRUE),
+      n.chains = 2, sample = sample, seed = 1, device = "cpu", cores = 1,
+      checkpoint = file
+    )
+  }
+  contents <- function() readBin(file, raw(), file.size(file))
+  suppressWarnings(do.call(ocfa, fit(95)))
+  good <- contents()
+  unbroken <- suppressWarnings(do.call(ocfa, fit(100)))
+  size <- file.size(file)
+  outcomes <- vapply(seq(0, size - 1, 4096), function(bytes) {
+    writeBin(good, file)
+    said <- under_file_limit(bytes, ocfa, fit(100))
+    kept <- identical(contents(), good)
+    resumed <- try(suppressWarnings(do.call(ocfa, fit(100)))$draws, TRUE)
+    c(
+      told = "ogive_checkpoint_failed" %in% said, kept = kept,
+      resumed = identical(resumed, unbroken$draws)
+    )
+  }, logical(3))
+  cat("A checkpoint of", size, "bytes, under", ncol(outcomes), "limits:\n")
+  print(rowSums(outcomes))
+  stopifnot(outcomes)
+}
+
 arguments <- commandArgs(TRUE)
-do.call(match.arg(arguments[1], c("memory", "kill")), as.list(arguments[-1]))
+job <- match.arg(arguments[1], c("memory", "kill", "disk"))
+do.call(job, as.list(arguments[-1]))

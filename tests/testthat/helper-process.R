@@ -36,6 +36,26 @@ with_ctrl_c <- function(f, arguments, is_ready, frame = parent.frame()) {
   list(result = session$read()$result, session = session)
 }
 
+# Runs `f(...)` in a new R process, and returns what that printed. A write past
+# `bytes`, rounded down to blocks of 512, fails there as on a full disk.
+with_file_limit <- function(bytes, f, arguments) {
+  skip_on_os("windows")
+  skip_unless_installed_here()
+  job <- withr::local_tempfile()
+  environment(f) <- globalenv()
+  saveRDS(list(f, arguments), job)
+  script <- withr::local_tempfile(lines = c(
+    "job <- readRDS(commandArgs(TRUE))",
+    "invisible(do.call(job[[1]], job[[2]]))"
+  ))
+  limited <- sprintf("trap '' XFSZ; ulimit -f %d; exec \"$@\"", bytes %/% 512)
+  callr::run(
+    "sh", c("-c", limited, "sh", R.home("bin/Rscript"), script, job),
+    env = c("current", R_LIBS = paste(.libPaths(), collapse = ":")),
+    stderr_to_stdout = TRUE, timeout = 300
+  )$stdout
+}
+
 # How many draws of each chain a checkpoint holds.
 draws_saved <- function(file) {
   if (file.exists(file)) nrow(readRDS(file)$run$draws) else 0

@@ -3,7 +3,9 @@ test_that("saving at every chance changes no draw", {
     fit <- function(...) {
       one_factor_fit(sample = 10, control = list(method = method), ...)
     }
-    saving <- fit(checkpoint = withr::local_tempfile(), checkpoint_seconds = 0)
+    file <- withr::local_tempfile()
+    saving <- fit(checkpoint = file, checkpoint_seconds = 0)
+    expect_identical(readRDS(file)$run$draws, saving$draws)
     parts <- c("draws", "transitions", "tuning", "state")
     expect_identical(saving[parts], fit()[parts])
   }
@@ -56,7 +58,7 @@ test_that("a file that is no whole checkpoint is refused and left alone", {
     function() saveRDS(fit, file),
     function() writeBin(bytes[seq_len(middle)], file),
     function() writeBin(replace(bytes, middle, !bytes[middle]), file),
-    function() saveRDS(replace(saved, "format_version", 2L), file),
+    function() saveRDS(replace(saved, "format_version", 0L), file),
     function() saveRDS(replace(saved, "run", list(saved$run[-2])), file)
   )
   for (write in writers) {
@@ -76,12 +78,55 @@ test_that("a path that cannot be written is refused before the fit", {
   refuses("checkpoint_seconds", checkpoint_seconds = NA)
 })
 
-test_that("a save that fails is a warning", {
-  checkpoint <- list(file = file.path(tempfile(), "fit.rds"))
-  expect_warning(
-    write_checkpoint(checkpoint, list()),
-    class = "ogive_checkpoint_failed"
+test_that("a newer checkpoint is refused as such, and left alone", {
+  file <- withr::local_tempfile()
+  fit <- one_factor_fit(sample = 5, checkpoint = file)
+  newer <- current_format + 1L
+  files <- list(
+    replace(readRDS(file), "format_version", newer),
+    list(format_version = newer + 1, laid_out = "otherwise")
   )
+  for (saved in files) {
+    saveRDS(saved, file)
+    before <- tools::md5sum(file)
+    pattern <- "newer version of ogive.*Update ogive, or choose another"
+    expect_refusal(one_factor_fit(checkpoint = file), pattern)
+    expect_refusal(extend_fit(fit, cores = 1, checkpoint = file), pattern)
+    expect_equal(tools::md5sum(file), before)
+  }
+})
+
+test_that("saves that fail in a row give one warning", {
+  folder <- withr::local_tempfile()
+  checkpoint <- list(
+    file = file.path(folder, "fit.rds"), last = rlang::env(failed = FALSE)
+  )
+  save <- function() write_checkpoint(checkpoint, list())
+  expect_warning(save(), class = "ogive_checkpoint_failed")
+  expect_silent(save())
+  dir.create(folder)
+  expect_silent(save())
+  unlink(folder, recursive = TRUE)
+  expect_warning(save(), class = "ogive_checkpoint_failed")
+})
+
+test_that("a full disk leaves the last checkpoint whole, and is told at once", {
+  whole <- withr::local_tempfile()
+  one_factor_fit(sample = 6, checkpoint = whole)
+  file <- file.path(withr::local_tempdir(), "fit.rds")
+  first <- one_factor_fit(sample = 5, checkpoint = file)
+  before <- tools::md5sum(file)
+  said <- with_file_limit(file.size(whole) - 100, function(model, file) {
+    fit <- ogive::ocfa(
+      model,
+      n.chains = 2, sample = 6, seed = 1, device = "cpu", cores = 1,
+      checkpoint = file
+    )
+    message("The fit has ", nrow(fit$draws), " draws.")
+  }, list(first$model, file))
+  expect_match(said, "Could not write the checkpoint.*The fit has 6 draws")
+  expect_equal(tools::md5sum(file), before)
+  expect_equal(dir(dirname(file)), "fit.rds")
 })
 
 test_that("a killed fit goes on to the draws of an unbroken one", {
@@ -99,8 +144,9 @@ test_that("a killed fit goes on to the draws of an unbroken one", {
   wait_until(function() draws_saved(file) > 3)
   child$kill()
   sample <- draws_saved(file) + 10
-  expect_identical(
-    short_fit(model, sample = sample, checkpoint = file)$draws,
-    short_fit(model, sample = sample)$draws
-  )
+  warmup <- readRDS(file)$run$seconds[["warmup"]]
+  resumed <- short_fit(model, sample = sample, checkpoint = file)
+  expect_identical(resumed$draws, short_fit(model, sample = sample)$draws)
+  # A fresh start would give the same draws, but not the same seconds.
+  expect_equal(phase_seconds(resumed, "warmup"), warmup)
 })

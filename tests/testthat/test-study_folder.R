@@ -34,10 +34,40 @@ test_that("a damaged run and an impossible folder are named", {
   file <- file.path(folder, "run_x.rds")
   writeLines("damaged", file)
   expect_refusal(quick_study(folder = folder), "run_x.rds.* is damaged")
+  saveRDS(list(format_version = current_format), file)
+  expect_refusal(quick_study(folder = folder), "run_x.rds.* is damaged")
   expect_refusal(quick_study(folder = file), "Cannot create")
   expect_refusal(quick_study(folder = TRUE), "one path")
   raw_name <- `Encoding<-`("\xc3\xa9", "bytes")
   expect_refusal(quick_study(folder = raw_name), "one path")
+})
+
+test_that("a newer run is refused as such, and left alone", {
+  folder <- withr::local_tempdir()
+  quick_study(folder = folder)
+  file <- dir(folder, full.names = TRUE)
+  saveRDS(list(format_version = current_format + 1L), file)
+  before <- tools::md5sum(file)
+  for (cells in list(small_cells(), small_cells(120))) {
+    expect_refusal(
+      quick_study(cells, folder = folder),
+      "newer version of ogive.*Update ogive, or choose another `folder`"
+    )
+  }
+  expect_equal(tools::md5sum(dir(folder, full.names = TRUE)), before)
+})
+
+test_that("a full disk leaves no broken run, and is told", {
+  folder <- withr::local_tempdir()
+  said <- with_file_limit(512, function(cells, folder) {
+    study <- ogive::ogive_benchmark(
+      cells, "cpu",
+      n.chains = 2, burnin = 20, sample = 20, cores = 1, folder = folder
+    )
+    message("Finished runs: ", sum(is.na(study$error)))
+  }, list(small_cells(), folder))
+  expect_match(said, "Cannot write.*Finished runs: 1")
+  expect_length(dir(folder), 0)
 })
 
 test_that("a run that cannot be written is still returned", {
