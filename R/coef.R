@@ -8,7 +8,8 @@
 #' @return
 #' * `coef()`: the posterior means of the free parameters, tied copies included,
 #'   named as in [as_draws.ogive_fit()]. The `:=` parameters are in the draws
-#'   and in [summary()][summary.ogive_fit].
+#'   and in [summary()][summary.ogive_fit], whose "Means and medians" says when
+#'   a median stands in for a mean.
 #' * `vcov()`: their posterior covariance matrix.
 #' * `confint()`: a matrix of their equal-tailed credible intervals.
 #' * `nobs()`: the number of persons with at least one answer.
@@ -22,14 +23,16 @@
 #' @importFrom stats coef
 #' @export
 coef.ogive_fit <- function(object, ...) {
+  check_format(object)
   check_no_more(...)
-  colMeans(free_draws(object))
+  point_estimates(free_draws(object))
 }
 
 #' @rdname coef.ogive_fit
 #' @importFrom stats vcov
 #' @export
 vcov.ogive_fit <- function(object, ...) {
+  check_format(object)
   check_no_more(...)
   stats::cov(free_draws(object))
 }
@@ -38,6 +41,7 @@ vcov.ogive_fit <- function(object, ...) {
 #' @importFrom stats confint
 #' @export
 confint.ogive_fit <- function(object, parm, level = 0.95, ...) {
+  check_format(object)
   check_no_more(..., .known = c("parm", "level"))
   check_proportion(level)
   draws <- free_draws(object)
@@ -55,6 +59,7 @@ confint.ogive_fit <- function(object, parm, level = 0.95, ...) {
 #' @importFrom stats nobs
 #' @export
 nobs.ogive_fit <- function(object, ...) { # nolint: object_name_linter.
+  check_format(object)
   sum(has_answer(object$model))
 }
 

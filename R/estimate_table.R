@@ -28,8 +28,7 @@ estimate_table <- function(fit, level, hpd) {
   rows <- parameter_rows(fit$model)
   rows$fixed <- c(table$parameter == 0, each(FALSE))
   statistics <- data.frame(
-    t(apply(pooled_draws(fit), 2, describe_draws, level, hpd)),
-    fit$diagnostics[-1]
+    describe_columns(pooled_draws(fit), level, hpd), fit$diagnostics[-1]
   )
   statistics <- statistics[replace(cumsum(!rows$fixed), rows$fixed, NA), ]
   statistics$estimate[rows$fixed] <- table$value[table$parameter == 0]
@@ -37,20 +36,40 @@ estimate_table <- function(fit, level, hpd) {
   data.frame(rows, statistics, row.names = NULL)
 }
 
+#' Summarize the draws of many variables
+#'
+#' @param draws Numeric matrix: draws by variables.
+#' @inheritParams summary.ogive_fit
+#' @param medians Logical vector, recycled: which are to be described by their
+#'   medians?
+#' @return A data frame with the columns of [describe_draws()].
+#' @noRd
+describe_columns <- function(draws, level, hpd,
+                             medians = choose_medians(draws)) {
+  medians <- rep_len(medians, ncol(draws))
+  rows <- vapply(seq_len(ncol(draws)), function(j) {
+    describe_draws(draws[, j], level, hpd, medians[j])
+  }, c(estimate = 0, sd = 0, lower = 0, upper = 0, median = 0))
+  as.data.frame(t(rows))
+}
+
 #' Summarize the draws of one variable
 #'
 #' @param x Numeric vector. A definition such as `sqrt(a)` may hold `NaN`.
 #' @inheritParams summary.ogive_fit
+#' @param median Logical: are `estimate` and `sd` the median and the scaled
+#'   median absolute deviation?
 #' @return A named numeric vector.
 #' @noRd
-describe_draws <- function(x, level, hpd) {
+describe_draws <- function(x, level, hpd, median) {
   if (anyNA(x)) x <- NA_real_
   probs <- c((1 - level) / 2, (1 + level) / 2, 0.5)
   cuts <- stats::quantile(x, probs, names = FALSE, na.rm = TRUE)
   if (hpd) cuts[1:2] <- shortest_interval(x, level)
   c(
-    estimate = mean(x), sd = stats::sd(x), lower = cuts[1], upper = cuts[2],
-    median = cuts[3]
+    estimate = if (median) cuts[3] else mean(x),
+    sd = if (median) stats::mad(x) else stats::sd(x),
+    lower = cuts[1], upper = cuts[2], median = cuts[3]
   )
 }
 

@@ -7,7 +7,8 @@
 #' * `"trace"`: each chain's draws in order. Of more than 12 parameters, the
 #'   default is the 12 with the largest R-hat.
 #' * `"intervals"`: posterior means, with 50% and `level` credible intervals. By
-#'   default thresholds are left out.
+#'   default thresholds are left out. What lacks a mean gets its median; see
+#'   "Means and medians" in [summary()][summary.ogive_fit].
 #' * `"prior"`: the prior and posterior densities, each scaled to its own peak.
 #'   The posterior fills at least a quarter of each panel, so a wide prior shows
 #'   as a flat line, and the panel's title gives its `level` interval. The prior
@@ -24,7 +25,8 @@
 #' prior's, under `prisamp = TRUE`). The factor is measured, in each draw, in
 #' standard deviations from its mean in the first group. Groups share that scale
 #' only as far as the model ties their loadings and intercepts; see
-#' [invariance_ladder()].
+#' [invariance_ladder()]. Information lacks a mean if a residual variance may be
+#' 0, and its line is then the median.
 #'
 #' Each panel concerns one factor, and describes the persons who have a given
 #' value of it. *Other factors vary* as they do among those persons, and
@@ -84,6 +86,7 @@ plot.ogive_fit <- function(x, type = "trace", ..., pars = NULL, items = NULL,
                            limits = c(-3, 3), ndraws = 200, seed = NULL,
                            plot.type = NULL, showplot = TRUE) {
   # nolint end
+  check_format(x)
   check_no_more(..., .known = names(formals()))
   check_ggplot2()
   if (!is.null(plot.type)) {

@@ -41,6 +41,12 @@ plot_along_factors <- function(fit, type, chosen, level, grid, ndraws) {
   data <- do.call(rbind, lapply(chosen$groups, function(group) {
     curve_table(model, draws, group, pairs, type, grid, level)
   }))
+  if (any(data$median)) {
+    caption <- sprintf(
+      "%s\nMedians, for want of a mean: %s.", caption,
+      first_few(unique(data$panel[data$median]), 3)
+    )
+  }
   data$panel <- in_order(data$panel)
   origin <- "its mean"
   if (length(model$groups) > 1) {
@@ -86,11 +92,16 @@ curve_table <- function(model, draws, group, pairs, type, grid, level) {
       given <- given_factor(own, reference, factor, items, grid)
       unlist(heights(given), use.names = FALSE)
     })
+    values <- do.call(rbind, values)
     lines <- curve_lines(model, factor, items, type)
+    line <- rep(seq_len(nrow(lines)), each = points)
+    # A line is judged by its area, so that it is of one kind throughout.
+    median <- type != "curves" &
+      apply(rowsum(t(values), line), 1, lacks_mean)[line]
     data.frame(
-      lines[rep(seq_len(nrow(lines)), each = points), ],
+      lines[line, ],
       group = group_labels(model, group), value = grid,
-      interval_table(do.call(rbind, values), level), row.names = NULL
+      interval_table(values, level, median), median, row.names = NULL
     )
   }))
 }

@@ -42,11 +42,12 @@ plot_intervals <- function(fit, chosen, level) {
   hides <- is.null(c(chosen$pars, chosen$items)) && any(is_cut) && !all(is_cut)
   if (hides) rows <- rows[!is_cut, ]
   draws <- pooled_draws(fit)[, rows$column, drop = FALSE]
+  medians <- choose_medians(draws)
   inner <- interval_table(draws, 0.5)
   data <- data.frame(
     name = rows$name, parameter = factor(rows$stem, rev(unique(rows$stem))),
     kind = rows$kind, group = group_labels(fit$model, rows$group),
-    interval_table(draws, level),
+    interval_table(draws, level, medians),
     inner_lower = inner$lower, inner_upper = inner$upper
   )
   bars <- function(from, to, width) {
@@ -68,7 +69,11 @@ plot_intervals <- function(fit, chosen, level) {
     ggplot2::facet_grid(kind ~ ., scales = "free_y", space = "free_y") +
     plot_colours(data$group) +
     ggplot2::labs(
-      x = sprintf("Mean, with 50%% and %g%% intervals", 100 * level), y = NULL,
+      x = sprintf(
+        "%s, with 50%% and %g%% intervals",
+        if (any(medians)) "Mean or median" else "Mean", 100 * level
+      ),
+      y = NULL,
       caption = if (hides) "For the thresholds, use `pars = \"thresholds\"`."
     ) +
     plot_theme() +

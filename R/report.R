@@ -4,14 +4,12 @@
 #'
 #' @param draws Numeric matrix: draws by quantities.
 #' @param level Number between 0 and 1: the intervals' probability.
-#' @return A data frame of `estimate` (the mean), `sd`, `lower` and `upper`.
+#' @inheritParams describe_columns
+#' @return A data frame of `estimate`, `sd`, `lower` and `upper`.
 #' @noRd
-interval_table <- function(draws, level) {
-  columns <- c(estimate = 0, sd = 0, lower = 0, upper = 0)
-  rows <- vapply(seq_len(ncol(draws)), function(j) {
-    describe_draws(draws[, j], level, hpd = FALSE)[names(columns)]
-  }, columns)
-  as.data.frame(t(rows))
+interval_table <- function(draws, level, medians = FALSE) {
+  table <- describe_columns(draws, level, hpd = FALSE, medians)
+  table[c("estimate", "sd", "lower", "upper")]
 }
 
 #' The seed of a report, which by default is the fit's

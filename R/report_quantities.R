@@ -4,7 +4,8 @@
 #'
 #' @inheritParams standardized
 #' @param quantities List of `rows`, a data frame that has a `name` for each
-#'   quantity, and `draws`, a numeric matrix of draws by quantities.
+#'   quantity, and `draws`, a numeric matrix of draws by quantities. It may
+#'   have `withheld`, a logical vector: which to give as `NA` without a word.
 #' @return A data frame or a `draws_matrix`.
 #' @noRd
 report_quantities <- function(fit, quantities, level, summary) {
@@ -13,7 +14,8 @@ report_quantities <- function(fit, quantities, level, summary) {
     draws <- posterior::as_draws_array(by_chain(fit, draws))
     return(posterior::as_draws_matrix(draws))
   }
-  data.frame(quantities$rows, interval_table(draws, level), row.names = NULL)
+  intervals <- interval_table(draws, level, choose_medians(draws))
+  data.frame(quantities$rows, intervals, row.names = NULL)
 }
 
 #' The draws of derived quantities, with a warning of undefined ones
@@ -26,6 +28,8 @@ defined_or_missing <- function(quantities) {
   dimnames(draws) <- list(NULL, quantities$rows$name)
   draws[!is.finite(draws)] <- NA
   undefined <- colnames(draws)[colSums(is.na(draws)) > 0]
+  undefined <- setdiff(undefined, colnames(draws)[quantities$withheld])
+  draws[, quantities$withheld] <- NA
   if (length(undefined) > 0) {
     warn(class = "ogive_undefined", c(
       "Undefined in some draws, and so {.code NA}: {first_few(undefined)}.",

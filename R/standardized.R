@@ -52,8 +52,8 @@ standardized_types <- c("std.lv", "std.all", "std.nox")
 #'   0.
 #' * Residual covariances leave each curve valid, but the items are then not
 #'   independent given the factors.
-#' * A difficulty is a ratio, so its mean and `sd` are unstable if the
-#'   discrimination may be near 0. Its interval is not.
+#' * A difficulty is a ratio, so it has no mean if the discrimination may be 0.
+#'   Its `estimate` is then the median.
 #' * Continuous items have no such parameters. Nor has an ordinal item that has
 #'   no factor or no residual, that is regressed on another ordinal item, or
 #'   whose residual covaries with its predictors; a message names those.
@@ -72,7 +72,8 @@ standardized_types <- c("std.lv", "std.all", "std.nox")
 #'   for each IRT parameter or R-squared: `lhs`, `op`, `rhs`, `group` (0 for
 #'   `:=`), `label`, `name`, the posterior mean `estimate`, `sd`, and the
 #'   equal-tailed interval from `lower` to `upper`. For `"irt"`, `parameter`
-#'   says `"discrimination"`, `"difficulty"` or `"intercept"`.
+#'   says `"discrimination"`, `"difficulty"` or `"intercept"`. What lacks a mean
+#'   gets its median; see "Means and medians" in [summary()][summary.ogive_fit].
 #'
 #'   With `summary = FALSE`, a [posterior::draws_matrix] whose variables are
 #'   those `name`s.

@@ -6,6 +6,20 @@
 #' parameters show their value alone, and tied copies no prior. The `:=`
 #' parameters are summarized from their own draws.
 #'
+#' @section Means and medians:
+#' A ratio whose denominator may be 0 has no mean. The average of its draws is
+#' then decided by a few extreme ones, and can lie outside its own interval.
+#' Examples are the difficulty of an item that hardly discriminates, and a `:=`
+#' share of a total effect that may be 0.
+#'
+#' Hence one rule holds here and in [coef()][coef.ogive_fit],
+#' [tidy()][tidy.ogive_fit], [standardized()] and [plot()][plot.ogive_fit]. If
+#' the standard deviation of a quantity's draws exceeds the width of their
+#' central 80% interval, `estimate` is their median and `sd` their [mad()]. (For
+#' normal draws it is 0.39 of that width.) A message of class `ogive_medians`
+#' names these quantities. Their intervals are as for any other, and are what to
+#' report: `sd` describes only the middle of their draws.
+#'
 #' @param object An `ogive_fit`, from [ocfa()].
 #' @param ... Must be empty.
 #' @param header,estimates Logical: print the description of the fit, and the
@@ -18,7 +32,7 @@
 #' @param nd Integer: the number of decimals.
 #' @param print Logical: if `FALSE`, the result is returned invisibly.
 #' @param standardized Logical: add the columns `Std.lv` and `Std.all`? They are
-#'   posterior means; [standardized()] defines them and gives their intervals.
+#'   point estimates; [standardized()] defines them and gives their intervals.
 #' @param std.nox Logical: add those two and `Std.nox`?
 #' @param rsquare Logical: add the R-squared of each dependent variable?
 #' @param fit.measures,postmode,bf Arguments of blavaan's that are not
@@ -45,11 +59,12 @@ summary.ogive_fit <- function(object, ..., header = TRUE, estimates = TRUE,
                               fit.measures = FALSE, postmode = FALSE,
                               bf = FALSE) {
   # nolint end
+  check_format(object)
   arguments <- setdiff(names(formals()), c("object", "..."))
   check_no_more(..., .known = arguments)
   show <- check_summary_options(mget(arguments, environment()))
   result <- structure(class = "ogive_summary", list(
-    format_version = 1L, header = fit_header(object),
+    format_version = current_format, header = fit_header(object),
     estimates = summary_table(object, show),
     groups = object$model$groups, prisamp = object$settings$prisamp, show = show
   ))
@@ -58,6 +73,7 @@ summary.ogive_fit <- function(object, ..., header = TRUE, estimates = TRUE,
 
 #' @export
 as.data.frame.ogive_summary <- function(x, ...) {
+  check_format(x)
   as.data.frame(x$estimates, ...)
 }
 
@@ -108,32 +124,32 @@ summary_table <- function(fit, show) {
     return(rows)
   }
   point <- draw_scales(fit$model, free_draws(fit))
-  rows[types] <- standardized_means(fit$model, point, types)
+  rows[types] <- standardized_estimates(fit$model, point, types)
   explained <- r_squared(fit$model, point)
   if (!show$rsquare || nrow(explained$rows) == 0) {
     return(rows)
   }
-  draws <- by_chain(fit, defined_or_missing(explained))
+  draws <- defined_or_missing(explained)
   added <- data.frame(
     explained$rows,
-    fixed = FALSE, t(apply(draws, 3, describe_draws, show$level, show$hpd)),
-    convergence_table(draws, integer())[-1],
+    fixed = FALSE, describe_columns(draws, show$level, show$hpd),
+    convergence_table(by_chain(fit, draws), integer())[-1],
     prior = ""
   )
   added[types] <- NA_real_
   rbind(rows, added, make.row.names = FALSE)
 }
 
-#' The posterior means of standardized solutions
+#' The point estimates of standardized solutions
 #'
 #' @param model An `ogive_model`.
 #' @param point List from [draw_scales()].
 #' @param types Character vector: some of `standardized_types`.
 #' @return A named list of vectors over the rows of [parameter_rows()].
 #' @noRd
-standardized_means <- function(model, point, types) {
+standardized_estimates <- function(model, point, types) {
   lapply(rlang::set_names(types), function(type) {
     solution <- standardized_solution(model, point, type)
-    unname(colMeans(defined_or_missing(solution)))
+    unname(point_estimates(defined_or_missing(solution), type))
   })
 }

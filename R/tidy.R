@@ -13,12 +13,14 @@ generics::glance
 #'
 #' @param x An `ogive_fit`, from [ocfa()].
 #' @param ... Must be empty.
-#' @param estimate.method String: `"mean"` or `"median"` of the posterior.
+#' @param estimate.method String: `"mean"` or `"median"` of the posterior. What
+#'   lacks a mean gets its median; see "Means and medians" in
+#'   [summary()][summary.ogive_fit].
 #' @param conf.int Logical: include credible intervals?
 #' @param conf.level,level Number between 0 and 1: their probability, by broom's
 #'   name or by blavaan's.
 #' @param hpd Logical: give the shortest intervals, not the equal-tailed ones?
-#' @param standardized Logical: include the posterior means of the
+#' @param standardized Logical: include the point estimates of the
 #'   [standardized()] parameters?
 #' @param rhat,ess,priors Logical: include R-hat, the bulk effective sample
 #'   size, and the priors?
@@ -45,6 +47,7 @@ tidy.ogive_fit <- function(x, ..., estimate.method = "mean", conf.int = TRUE,
                            standardized = FALSE, rhat = TRUE, ess = TRUE,
                            priors = TRUE) {
   # nolint end
+  check_format(x)
   check_no_more(..., .known = names(formals()))
   if (!missing(level) && !missing(conf.level)) {
     abort("{.arg conf.level} and {.arg level} are the same; give only one.")
@@ -67,7 +70,7 @@ tidy.ogive_fit <- function(x, ..., estimate.method = "mean", conf.int = TRUE,
     },
     if (check_flag(standardized)) {
       point <- draw_scales(x$model, free_draws(x))
-      standardized_means(x$model, point, standardized_types)
+      standardized_estimates(x$model, point, standardized_types)
     },
     if (check_flag(rhat)) list(rhat = rows$rhat),
     if (check_flag(ess)) list(ess = rows$ess_bulk),
@@ -81,6 +84,7 @@ tidy.ogive_fit <- function(x, ..., estimate.method = "mean", conf.int = TRUE,
 # nolint start: object_name_linter.
 glance.ogive_fit <- function(x, ..., fit.indices = FALSE) {
   # nolint end
+  check_format(x)
   check_no_more(..., .known = "fit.indices")
   refuse_fit_measures(fit.indices, "fit.indices")
   worst <- worst_convergence(x)

@@ -29,7 +29,8 @@ default, all.}
 \itemize{
 \item \code{coef()}: the posterior means of the free parameters, tied copies included,
 named as in \code{\link[=as_draws.ogive_fit]{as_draws.ogive_fit()}}. The \verb{:=} parameters are in the draws
-and in \link[=summary.ogive_fit]{summary()}.
+and in \link[=summary.ogive_fit]{summary()}, whose "Means and medians" says when
+a median stands in for a mean.
 \item \code{vcov()}: their posterior covariance matrix.
 \item \code{confint()}: a matrix of their equal-tailed credible intervals.
 \item \code{nobs()}: the number of persons with at least one answer.

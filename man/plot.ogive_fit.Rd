@@ -65,7 +65,8 @@ misses. It needs ggplot2.
 \item \code{"trace"}: each chain's draws in order. Of more than 12 parameters, the
 default is the 12 with the largest R-hat.
 \item \code{"intervals"}: posterior means, with 50\% and \code{level} credible intervals. By
-default thresholds are left out.
+default thresholds are left out. What lacks a mean gets its median; see
+"Means and medians" in \link[=summary.ogive_fit]{summary()}.
 \item \code{"prior"}: the prior and posterior densities, each scaled to its own peak.
 The posterior fills at least a quarter of each panel, so a wide prior shows
 as a flat line, and the panel's title gives its \code{level} interval. The prior
@@ -87,7 +88,8 @@ Lines are posterior means and bands are pointwise credible intervals (the
 prior's, under \code{prisamp = TRUE}). The factor is measured, in each draw, in
 standard deviations from its mean in the first group. Groups share that scale
 only as far as the model ties their loadings and intercepts; see
-\code{\link[=invariance_ladder]{invariance_ladder()}}.
+\code{\link[=invariance_ladder]{invariance_ladder()}}. Information lacks a mean if a residual variance may be
+0, and its line is then the median.
 
 Each panel concerns one factor, and describes the persons who have a given
 value of it. \emph{Other factors vary} as they do among those persons, and

@@ -36,7 +36,8 @@ A data frame with a row for each fixed, free and \verb{:=} parameter, or
 for each IRT parameter or R-squared: \code{lhs}, \code{op}, \code{rhs}, \code{group} (0 for
 \verb{:=}), \code{label}, \code{name}, the posterior mean \code{estimate}, \code{sd}, and the
 equal-tailed interval from \code{lower} to \code{upper}. For \code{"irt"}, \code{parameter}
-says \code{"discrimination"}, \code{"difficulty"} or \code{"intercept"}.
+says \code{"discrimination"}, \code{"difficulty"} or \code{"intercept"}. What lacks a mean
+gets its median; see "Means and medians" in \link[=summary.ogive_fit]{summary()}.
 
 With \code{summary = FALSE}, a \link[posterior:draws_matrix]{posterior::draws_matrix} whose variables are
 those \code{name}s.
@@ -97,8 +98,8 @@ intercepts \code{d[k]} of \code{F(a1 * f1 + a2 * f2 + d[k])}.
 0.
 \item Residual covariances leave each curve valid, but the items are then not
 independent given the factors.
-\item A difficulty is a ratio, so its mean and \code{sd} are unstable if the
-discrimination may be near 0. Its interval is not.
+\item A difficulty is a ratio, so it has no mean if the discrimination may be 0.
+Its \code{estimate} is then the median.
 \item Continuous items have no such parameters. Nor has an ordinal item that has
 no factor or no residual, that is regressed on another ordinal item, or
 whose residual covaries with its predictors; a message names those.

@@ -48,7 +48,7 @@ size, the priors, and the posterior medians?}
 \item{print}{Logical: if \code{FALSE}, the result is returned invisibly.}
 
 \item{standardized}{Logical: add the columns \code{Std.lv} and \code{Std.all}? They are
-posterior means; \code{\link[=standardized]{standardized()}} defines them and gives their intervals.}
+point estimates; \code{\link[=standardized]{standardized()}} defines them and gives their intervals.}
 
 \item{std.nox}{Logical: add those two and \code{Std.nox}?}
 
@@ -73,6 +73,22 @@ an intercept or a residual (co)variance of a dependent variable. Fixed
 parameters show their value alone, and tied copies no prior. The \verb{:=}
 parameters are summarized from their own draws.
 }
+\section{Means and medians}{
+
+A ratio whose denominator may be 0 has no mean. The average of its draws is
+then decided by a few extreme ones, and can lie outside its own interval.
+Examples are the difficulty of an item that hardly discriminates, and a \verb{:=}
+share of a total effect that may be 0.
+
+Hence one rule holds here and in \link[=coef.ogive_fit]{coef()},
+\link[=tidy.ogive_fit]{tidy()}, \code{\link[=standardized]{standardized()}} and \link[=plot.ogive_fit]{plot()}. If
+the standard deviation of a quantity's draws exceeds the width of their
+central 80\% interval, \code{estimate} is their median and \code{sd} their \code{\link[=mad]{mad()}}. (For
+normal draws it is 0.39 of that width.) A message of class \code{ogive_medians}
+names these quantities. Their intervals are as for any other, and are what to
+report: \code{sd} describes only the middle of their draws.
+}
+
 \examples{
 data <- ordinalize(simulate_sem("f =~ a + b + c + d", 300, seed = 1), 5)
 fit <- ocfa("f =~ a + b + c + d", data, TRUE, device = "cpu", cores = 2)

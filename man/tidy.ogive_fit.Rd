@@ -26,7 +26,9 @@
 
 \item{...}{Must be empty.}
 
-\item{estimate.method}{String: \code{"mean"} or \code{"median"} of the posterior.}
+\item{estimate.method}{String: \code{"mean"} or \code{"median"} of the posterior. What
+lacks a mean gets its median; see "Means and medians" in
+\link[=summary.ogive_fit]{summary()}.}
 
 \item{conf.int}{Logical: include credible intervals?}
 
@@ -35,7 +37,7 @@ name or by blavaan's.}
 
 \item{hpd}{Logical: give the shortest intervals, not the equal-tailed ones?}
 
-\item{standardized}{Logical: include the posterior means of the
+\item{standardized}{Logical: include the point estimates of the
 \code{\link[=standardized]{standardized()}} parameters?}
 
 \item{rhat, ess, priors}{Logical: include R-hat, the bulk effective sample
