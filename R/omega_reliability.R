@@ -33,6 +33,17 @@
 #' taken as normal over the whole group, which makes `"sum"` an approximation if
 #' covariates that are far from normal have large effects.
 #'
+#' @section Missing answers:
+#' Omega is that of the sum of all a scale's items, which persons who answered
+#' different items do not have. A warning of class `ogive_incomplete_scale`
+#' comes if, of a group's persons who answered any of the items, fewer than half
+#' answered all.
+#'
+#' * If nobody did, as with booklets, the `"sum"` rows of a factor's scale are
+#'   `NA`. Give each booklet's items in `scales`. A scale that is given there
+#'   keeps its values, which are those of a form with all its items.
+#' * If nobody in the group answered some item, all the scale's rows are `NA`.
+#'
 #' @section Reverse-keyed items:
 #' By default, items that run against the rest of their scale are reversed
 #' before summing, as a scoring key would have it, and a message names them.
@@ -77,6 +88,7 @@ omega_reliability <- function(fit, ..., scales = NULL, reverse = TRUE,
   check_flag(summary)
   model <- fit$model
   draws <- spaced_draws(fit, ndraws)
+  chosen <- !is.null(scales)
   scales <- key_scales(fit, read_scales(model, scales), reverse)
   rows <- do.call(rbind, lapply(seq_along(model$groups), function(g) {
     do.call(rbind, lapply(scales, omega_rows, g))
@@ -84,7 +96,12 @@ omega_reliability <- function(fit, ..., scales = NULL, reverse = TRUE,
   omegas <- do.call(cbind, lapply(seq_along(model$groups), function(g) {
     group_omegas(model, draws, g, scales)
   }))
-  quantities <- list(rows = rows, draws = omegas)
+  reported <- unlist(lapply(seq_along(model$groups), function(g) {
+    lapply(scales, function(scale) {
+      omega_rows(scale, g)$score %in% reported_scores(model, scale, g, chosen)
+    })
+  }))
+  quantities <- list(rows = rows, draws = omegas, withheld = !reported)
   report <- report_quantities(fit, quantities, level, summary)
   if (summary) report[names(report) != "name"] else report
 }

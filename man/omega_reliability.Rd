@@ -84,6 +84,20 @@ taken as normal over the whole group, which makes \code{"sum"} an approximation 
 covariates that are far from normal have large effects.
 }
 
+\section{Missing answers}{
+
+Omega is that of the sum of all a scale's items, which persons who answered
+different items do not have. A warning of class \code{ogive_incomplete_scale}
+comes if, of a group's persons who answered any of the items, fewer than half
+answered all.
+\itemize{
+\item If nobody did, as with booklets, the \code{"sum"} rows of a factor's scale are
+\code{NA}. Give each booklet's items in \code{scales}. A scale that is given there
+keeps its values, which are those of a form with all its items.
+\item If nobody in the group answered some item, all the scale's rows are \code{NA}.
+}
+}
+
 \section{Reverse-keyed items}{
 
 By default, items that run against the rest of their scale are reversed

@@ -157,3 +157,49 @@ test_that("a factor that the others determine adds nothing", {
     omegas(fit_at(one), scales = both)
   )
 })
+
+test_that("a sum that nobody has gets no omega, unless it is asked for", {
+  syntax <- "f =~ x1 + x2 + x3 + x4; g =~ x5 + x6 + x7"
+  whole <- fit_at(ogive_model(syntax, survey, TRUE))
+  lacking <- function(first, last) {
+    fit <- whole
+    fit$model$responses[first, "x1"] <- NA
+    fit$model$responses[last, "x4"] <- NA
+    fit
+  }
+  expect_told <- function(code, pattern) {
+    withr::local_options(cli.condition_width = Inf)
+    expect_warning(code, pattern, class = "ogive_incomplete_scale")
+  }
+  expected <- omegas(whole)
+
+  booklets <- lacking(1:500, 501:800)
+  expect_told(found <- omegas(booklets), "nobody has.*set is x2, x3, x4")
+  expect_equal(found, replace(expected, "f_total_sum", NA))
+  expect_told(table <- omega_reliability(booklets), "nobody has")
+  expect_equal(table$estimate, unname(found))
+  form <- list(form = items[2:4])
+  expect_told(omegas(booklets, scales = list(f = items[1:4])), "0 of 800")
+  expect_equal(
+    expect_silent(omegas(booklets, scales = form)), omegas(whole, scales = form)
+  )
+
+  expect_told(found <- omegas(lacking(1:400, 401:797)), "3 of 800 persons")
+  expect_equal(found, expected)
+  expect_equal(expect_silent(omegas(lacking(1:40, 41:80))), expected)
+})
+
+test_that("a scale has no omega in a group that never saw one of its items", {
+  fit <- fit_at(
+    ogive_model("f =~ x1 + x2 + x3 + x4", survey, TRUE, group = "group")
+  )
+  expected <- omegas(fit)
+  fit$model$responses[fit$model$group == 2, "x4"] <- NA
+  for (scales in list(NULL, list(f = items[1:4]))) {
+    expect_warning(
+      found <- omegas(fit, scales = scales), "south.*x4",
+      class = "ogive_incomplete_scale"
+    )
+    expect_equal(found, replace(expected, 3:4, NA))
+  }
+})

@@ -130,7 +130,10 @@ test_that("every kind of model has every scale, or is told why not", {
     if (kind == "no_factor") {
       expect_refusal(omega_reliability(fit), "needs a factor")
     } else {
-      omega <- omega_reliability(fit, ndraws = 5)
+      omega <- suppressWarnings(
+        omega_reliability(fit, ndraws = 5),
+        classes = "ogive_incomplete_scale"
+      )
       expect_true(all(omega$lower > 0 & omega$upper < 1), label = kind)
     }
   }
