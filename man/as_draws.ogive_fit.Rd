@@ -23,8 +23,20 @@ The variables are the free and \verb{:=} parameters, named as in \code{\link[=co
 \code{f=~x2}, \code{x1|t1}, \code{f~~f}, \code{f~1}, and \code{f=~x2.g2} in the second group. A label
 does not change the name, and each tied copy has its own column.
 }
+\section{Diagnostics}{
+
+posterior's measures of one variable take a fit too: \code{rhat()} and its
+variants, \verb{ess_*()}, \verb{mcse_*()}, the diagnostics among \verb{pareto_*()},
+\code{quantile2()}, \code{sd()} and \code{mad()}. They give a named vector with a value for
+each variable, or for each one in \code{pars}. Several values, as for several
+\code{probs}, make a matrix with a row for each variable. Transformations such as
+\code{z_scale()} cannot tell a fit's variables apart: give them
+\code{extract_variable_matrix(fit, name)}.
+}
+
 \examples{
 data <- ordinalize(simulate_sem("f =~ a + b + c + d", 300, seed = 1), 5)
 fit <- ocfa("f =~ a + b + c + d", data, TRUE, device = "cpu", cores = 2)
 posterior::summarise_draws(posterior::as_draws_df(fit), "median", "mad")
+posterior::ess_bulk(fit, pars = c("f=~b", "f~~f"))
 }
