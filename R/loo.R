@@ -6,10 +6,17 @@
 #' patterns once, so memory does not grow with draws times persons. The Pareto
 #' smoothing is the loo package's, and takes one core whatever `cores` is.
 #'
-#' `loo_compare()` takes two or more results, or the fits themselves. They must
-#' be of the same answers. A covariate that is modelled (under
-#' `fixed.x = FALSE`, or because some values are missing) counts as an answer,
-#' so such a fit cannot be compared with one that conditions on it.
+#' `loo_compare()` takes two or more results, or the fits themselves, singly or
+#' in a list. They must be of the same answers. A covariate that is modelled
+#' (under `fixed.x = FALSE`, or because some values are missing) counts as an
+#' answer, so such a fit cannot be compared with one that conditions on it.
+#'
+#' @section Warnings:
+#' * `ogive_unconverged`, from all three: a fit has an R-hat above 1.01, too few
+#'   draws to compute it, or divergences; see [ogive_diagnostics].
+#' * `ogive_pareto_k`: a row's Pareto k is over loo's limit for the `S` draws
+#'   that were used, `min(1 - 1 / log10(S), 0.7)`.
+#' * `ogive_p_waic`: a row's `p_waic` is over 0.4.
 #'
 #' @inheritSection log_lik.ogive_fit Precision
 #' @param x An `ogive_fit`, from [ocfa()]. For `loo_compare()`, also a result of
@@ -19,8 +26,10 @@
 #' @inheritParams log_lik.ogive_fit
 #' @return What [loo::loo()], [loo::waic()] and [loo::loo_compare()] return. The
 #'   first two also have the class `ogive_criterion`, and the elements `rows`,
-#'   the row of the data behind each row of `pointwise`, and `integration`, as
-#'   in [log_lik()][log_lik.ogive_fit]. Rows without an answer are left out.
+#'   the row of the data behind each row of `pointwise`; `integration`, as in
+#'   [log_lik()][log_lik.ogive_fit]; and `convergence`, the fit's largest `rhat`
+#'   and its number of `divergent` iterations. Rows without an answer are left
+#'   out.
 #' @examples
 #' data <- ordinalize(simulate_sem("f =~ a + b + c + d", 300, seed = 1), 3)
 #' free <- ocfa("f =~ a + b + c + d", data, TRUE, device = "cpu", cores = 2)
@@ -35,6 +44,7 @@ loo.ogive_fit <- function(x, ..., ndraws = NULL, samples = NULL, seed = NULL,
                           device = "auto",
                           cores = parallelly::availableCores()) {
   # nolint end
+  check_format(x)
   check_no_more(..., .known = names(formals()))
   check_posterior(x, "loo")
   chains <- x$settings$chains
@@ -44,11 +54,13 @@ loo.ogive_fit <- function(x, ..., ndraws = NULL, samples = NULL, seed = NULL,
     efficiency <- relative_efficiency(block, if (thinned) 1 else chains, cores)
     loo::loo(block, r_eff = efficiency, cores = 1)
   })
-  doubtful <- result$rows[loo::pareto_k_ids(result, 0.7)]
+  limit <- pareto_k_limit(nrow(result))
+  doubtful <- result$rows[loo::pareto_k_ids(result, limit)]
   if (length(doubtful) > 0) {
     warn(class = "ogive_pareto_k", c(
-      "Pareto k is over 0.7 for {length(doubtful)} row{?s}, whose estimate{?s}
-       {?is/are} unreliable: {first_few(doubtful)}.",
+      "Pareto k is over {round(limit, 2)}, the limit for
+       {count_of(nrow(result), 'draw')}, for {length(doubtful)} row{?s}, whose
+       estimate{?s} {?is/are} unreliable: {first_few(doubtful)}.",
       i = "Look at those answers, and use more draws if you can. See
            {.code help(\"pareto-k-diagnostic\", \"loo\")}."
     ))
@@ -64,6 +76,7 @@ waic.ogive_fit <- function(x, ..., ndraws = NULL, samples = NULL, seed = NULL,
                            device = "auto",
                            cores = parallelly::availableCores()) {
   # nolint end
+  check_format(x)
   check_no_more(..., .known = names(formals()))
   check_posterior(x, "waic")
   result <- criterion(x, ndraws, samples, seed, device, cores, loo::waic)
@@ -77,24 +90,58 @@ waic.ogive_fit <- function(x, ..., ndraws = NULL, samples = NULL, seed = NULL,
   structure(result, model_name = plain_name(substitute(x)))
 }
 
-#' @rdname loo.ogive_fit
-#' @importFrom loo loo_compare
-#' @export
-loo_compare.ogive_fit <- function(x, ...) { # nolint: object_name_linter.
-  compare_criteria(list(x, ...), substitute(list(x, ...)))
-}
-
-#' @export
-loo_compare.ogive_criterion <- loo_compare.ogive_fit
-
 #' @export
 print.ogive_criterion <- function(x, ...) {
+  check_format(x)
   NextMethod()
   cat(sprintf(
     "Integration error: SE %.2g in a draw's log-likelihood, %.2g off elpd.\n",
     x$integration[["se"]], x$integration[["bias"]]
   ))
+  doubts <- convergence_doubts(x$convergence)
+  if (nzchar(doubts)) {
+    cat("The fit may not have converged: ", doubts, ".\n", sep = "")
+  }
   invisible(x)
+}
+
+#' The largest Pareto k at which importance sampling is reliable
+#'
+#' It is the rule of loo's `?pareto-k-diagnostic`, which loo does not export.
+#'
+#' @param draws Integer: their number.
+#' @noRd
+pareto_k_limit <- function(draws) min(1 - 1 / log10(draws), 0.7)
+
+#' What speaks against the draws behind a criterion
+#'
+#' @param convergence A criterion's element, which the first release did not
+#'   store.
+#' @return A string, which is empty if nothing does.
+#' @noRd
+convergence_doubts <- function(convergence) {
+  if (is.null(convergence)) {
+    return("")
+  }
+  rhat <- convergence[["rhat"]]
+  divergent <- convergence[["divergent"]]
+  paste(collapse = " and ", c(
+    if (is.na(rhat)) "R-hat cannot be computed",
+    if (isTRUE(rhat > 1.01)) sprintf("R-hat is up to %.3f", rhat),
+    if (divergent > 0) paste(count_of(divergent, "iteration"), "diverged")
+  ))
+}
+
+#' @param problem String: a literal cli template.
+#' @inheritParams abort
+#' @noRd
+warn_unconverged <- function(problem, .envir = rlang::caller_env()) {
+  warn_with_remedy(
+    problem,
+    "Use {.fn extend_fit} for R-hat, and a higher {.arg adapt_delta} for
+     divergences.",
+    "ogive_unconverged", .envir
+  )
 }
 
 #' Compute a criterion block by block
@@ -120,8 +167,17 @@ criterion <- function(fit, ndraws, samples, seed, device, cores, compute) {
   result <- join_criteria(
     parts, match(plan$patterns$of[rows], unlist(plan$blocks))
   )
-  result[c("rows", "integration", "format_version")] <-
-    list(rows, plan$integration, 1L)
+  convergence <- c(
+    rhat = worst_convergence(fit)$rhat,
+    divergent = sum(fit$transitions$divergent)
+  )
+  doubts <- convergence_doubts(convergence)
+  if (nzchar(doubts)) {
+    warn_unconverged("The criterion is unreliable, as the fit may not have
+                      converged: {doubts}.")
+  }
+  result[c("rows", "integration", "convergence", "format_version")] <-
+    list(rows, plan$integration, convergence, current_format)
   structure(
     result,
     dims = c(nrow(draws), length(rows)), yhash = answer_hashes(fit$model),
@@ -181,58 +237,4 @@ answer_hashes <- function(model) {
     if (name %in% names(model$codes)) x <- match(x, unique(x[!is.na(x)]))
     paste(signif(fingerprint(x), 9), collapse = " ")
   }, "")
-}
-
-#' Compare criteria of the same answers
-#'
-#' @param models List of fits or criteria.
-#' @param call The call `list(...)` that gave them, for their names.
-#' @return What [loo::loo_compare()] does.
-#' @noRd
-compare_criteria <- function(models, call) {
-  is_fit <- vapply(models, inherits, TRUE, "ogive_fit")
-  if (length(models) < 2 ||
-        !all(is_fit | vapply(models, inherits, TRUE, "loo"))) {
-    abort("{.fn loo_compare} needs two or more fits, or results of {.fn loo} or
-           {.fn waic}.")
-  }
-  names <- vapply(seq_along(models), function(i) {
-    given <- rlang::names2(models)[i]
-    own <- attr(models[[i]], "model_name") %||% plain_name(call[[i + 1]])
-    if (given != "") given else own %||% paste0("model", i)
-  }, "")
-  hashes <- lapply(models, function(x) {
-    if (inherits(x, "ogive_fit")) answer_hashes(x$model) else attr(x, "yhash")
-  })
-  hashes <- Filter(rlang::is_named, hashes)
-  for (other in hashes[-1]) check_same_answers(hashes[[1]], other)
-  models[is_fit] <- lapply(models[is_fit], loo)
-  models <- lapply(models, structure, model_name = NULL)
-  loo_compare(stats::setNames(models, make.unique(names)))
-}
-
-#' Stop unless two fits are of the same answers
-#'
-#' @param first,second Character vectors from [answer_hashes()].
-#' @noRd
-check_same_answers <- function(first, second) {
-  both <- intersect(names(first), names(second))
-  lone <- setdiff(c(names(first), names(second)), both)
-  if (length(lone) > 0) {
-    abort(c(
-      "These fits cannot be compared, because only one of them models
-       {first_few(lone)}.",
-      i = "Keep the same items in both. A covariate is modelled under
-           {.code fixed.x = FALSE} or if any has missing values, and must then
-           be modelled in both."
-    ))
-  }
-  if (any(first != second)) {
-    abort(c(
-      "These fits cannot be compared, because their answers differ in
-       {first_few(both[first != second])}.",
-      i = "Fit both to the same rows, in the same order, with the same
-           {.arg ordered} and {.arg std.ov}."
-    ))
-  }
 }

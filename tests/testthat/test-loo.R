@@ -1,9 +1,20 @@
 quiet_loo <- function(...) suppressWarnings(loo::loo(..., cores = 1))
 
+# A fit whose first parameter has this R-hat, and whose first draw may diverge.
+with_diagnostics <- function(fit, rhat = 1, divergent = 0L) {
+  fit$diagnostics$rhat <- replace(rep(1, nrow(fit$diagnostics)), 1, rhat)
+  fit$transitions$divergent[] <- 0L
+  fit$transitions$divergent[1] <- divergent
+  fit
+}
+
 test_that("the pooled criteria are loo's own on the whole matrix", {
   fit <- grid_fit(1)
   whole <- log_lik(fit, cores = 1)[, -4]
   efficiency <- relative_efficiency(whole, 2, 1)
+  expect_equal(efficiency[7], suppressWarnings(
+    posterior::ess_bulk(matrix(whole[, 7], ncol = 2)) / 200
+  ))
   pairs <- suppressWarnings(list(
     list(quiet_loo(fit), loo::loo(whole, r_eff = efficiency)),
     list(loo::waic(fit, cores = 1), loo::waic(whole))
@@ -59,6 +70,7 @@ test_that("fits of different answers are not compared", {
     loo::loo_compare(quiet_loo(conditioned), quiet_loo(modelled)), "fixed.x"
   )
   expect_refusal(loo::loo_compare(conditioned, fit(data[60:1, ])), "differ in")
+  expect_refusal(loo::loo_compare(list(conditioned, modelled)), "models u")
   expect_refusal(loo::loo_compare(conditioned), "two or more")
   recoded <- fit(transform(data, x2 = -x2))
   expect_identical(
@@ -71,8 +83,68 @@ test_that("an influential person is named by their row", {
   data[2, c("y", "z")] <- NA
   data$y[7] <- 60
   fit <- short_fit("y ~~ z", data, sample = 500)
+  fit <- with_diagnostics(fit)
   expect_warning(loo::loo(fit, cores = 1), ": 7", class = "ogive_pareto_k")
   expect_warning(loo::waic(fit, cores = 1), class = "ogive_p_waic")
+})
+
+test_that("the limit on Pareto k follows the number of draws that are used", {
+  expect_equal(
+    vapply(c(100, 1000, 2200, 1e5), pareto_k_limit, 0), c(0.5, 2 / 3, 0.7, 0.7)
+  )
+  fit <- with_diagnostics(short_fit("y ~~ z", survey_data(10), sample = 200))
+  said <- expect_warning(
+    result <- loo::loo(fit, ndraws = 100, cores = 1),
+    class = "ogive_pareto_k"
+  )
+  k <- loo::pareto_k_values(result)
+  expect_true(any(k > 0.5 & k < 0.7))
+  expect_match(
+    gsub("\\s+", " ", conditionMessage(said)),
+    sprintf("over 0.5, the limit for 100 draws, for %d row", sum(k > 0.5))
+  )
+})
+
+test_that("no fit is judged or ranked in silence unless it has converged", {
+  sound <- with_diagnostics(short_fit("y ~~ z", survey_data(30)))
+  faults <- list(
+    "R-hat is up to 1.200" = with_diagnostics(sound, rhat = 1.2),
+    "R-hat cannot be computed" = with_diagnostics(sound, rhat = NA),
+    "1 iteration diverged" = with_diagnostics(sound, divergent = 1L)
+  )
+  doubts <- function(code) {
+    said <- gsub("\\s+", " ", capture_warnings(code))
+    grep("converged", said, value = TRUE)
+  }
+  expect_length(doubts(loo::loo_compare(sound, quiet_loo(sound))), 0)
+  for (fault in names(faults)) {
+    poor <- faults[[fault]]
+    said <- doubts(judged <- loo::waic(poor, cores = 1))
+    expect_match(said, fault)
+    expect_output(print(judged), fault)
+  }
+  said <- doubts(judged <- loo::loo(poor, cores = 1))
+  expect_match(said, fault)
+  good <- quiet_loo(sound)
+  ways <- alist(
+    loo::loo_compare(sound, poor), loo::loo_compare(good, judged),
+    loo::loo_compare(list(good, judged)),
+    loo::loo_compare(list(sound = sound, poor = poor))
+  )
+  for (way in ways) {
+    said <- doubts(eval(way))
+    expect_length(said, 1)
+    expect_match(said, sprintf("as poor (%s) may not", fault), fixed = TRUE)
+  }
+})
+
+test_that("a list of other packages' criteria is left to loo", {
+  x <- withr::with_seed(1, matrix(rnorm(500, -3, 0.1), 100))
+  theirs <- list(a = loo::waic(x), b = loo::waic(x - 1))
+  expect_identical(
+    loo::loo_compare(theirs),
+    utils::getS3method("loo_compare", "default")(theirs)
+  )
 })
 
 test_that("criteria need enough draws from the posterior", {
