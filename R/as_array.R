@@ -18,6 +18,7 @@
 #' head(as.data.frame(fit, pars = c("f=~b", "f~~f")))
 #' @export
 as.array.ogive_fit <- function(x, ..., pars = NULL) {
+  check_format(x)
   check_no_more(..., .known = "pars")
   x$draws[, , check_pars(pars, dimnames(x$draws)$variable), drop = FALSE]
 }

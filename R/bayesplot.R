@@ -31,6 +31,7 @@
 #' @exportS3Method bayesplot::nuts_params
 # nolint start: object_name_linter.
 nuts_params.ogive_fit <- function(object, pars = NULL, ...) {
+  check_format(object)
   check_no_more(..., .known = "pars")
   transitions <- object$transitions
   values <- list(
@@ -51,6 +52,7 @@ nuts_params.ogive_fit <- function(object, pars = NULL, ...) {
 #' @rdname ogive_bayesplot
 #' @exportS3Method bayesplot::log_posterior
 log_posterior.ogive_fit <- function(object, ...) {
+  check_format(object)
   check_no_more(...)
   data.frame(draw_places(object), Value = c(object$transitions$log_density))
 }
@@ -58,6 +60,7 @@ log_posterior.ogive_fit <- function(object, ...) {
 #' @rdname ogive_bayesplot
 #' @exportS3Method bayesplot::rhat
 rhat.ogive_fit <- function(object, pars = NULL, ...) {
+  check_format(object)
   check_no_more(..., .known = "pars")
   named_diagnostic(object, "rhat", pars)
 }
@@ -65,6 +68,7 @@ rhat.ogive_fit <- function(object, pars = NULL, ...) {
 #' @rdname ogive_bayesplot
 #' @exportS3Method bayesplot::neff_ratio
 neff_ratio.ogive_fit <- function(object, pars = NULL, ...) {
+  check_format(object)
   check_no_more(..., .known = "pars")
   named_diagnostic(object, "ess_bulk", pars) / prod(dim(object$draws)[1:2])
 }

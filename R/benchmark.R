@@ -194,7 +194,7 @@ benchmark_table <- function(results) {
     columns(NA_character_, "hardware", "type", "driver", "processor"),
     columns(NA_integer_, "threads", "workers"),
     version = NA_character_, seconds("published_cpu", "published_gpu"),
-    error = NA_character_, format_version = 1L
+    error = NA_character_, format_version = current_format
   )
   rows <- lapply(results, function(result) {
     utils::modifyList(blank, result[lengths(result) > 0])

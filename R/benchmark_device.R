@@ -79,7 +79,8 @@ benchmark_device <- function(device, shapes, side, megabytes, seconds) {
   )
   structure(
     rows[columns],
-    class = c("ogive_device_benchmark", "data.frame"), format_version = 1L,
+    class = c("ogive_device_benchmark", "data.frame"),
+    format_version = current_format,
     hardware = c(
       hardware[c("name", "type", "driver")],
       blas = extSoftVersion()[["BLAS"]]

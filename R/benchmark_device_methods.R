@@ -2,6 +2,7 @@
 
 #' @export
 print.ogive_device_benchmark <- function(x, ...) {
+  check_format(x)
   hardware <- attr(x, "hardware")
   if (is.null(hardware) || nrow(x) == 0) {
     return(NextMethod())
@@ -28,6 +29,7 @@ print.ogive_device_benchmark <- function(x, ...) {
 
 #' @export
 plot.ogive_device_benchmark <- function(x, ...) {
+  check_format(x)
   check_ggplot2()
   labels <- c(
     host = "host", CLBlast = "device, one CLBlast call",

@@ -15,6 +15,7 @@
 #' plot(ogive_benchmark(cells, "cpu", burnin = 100, sample = 100, cores = 1))
 #' @export
 plot.ogive_benchmark <- function(x, published = TRUE, ...) {
+  check_format(x)
   check_ggplot2()
   if (!has_all_columns(x) || all(is.na(x$seconds))) {
     abort("{.arg x} must have all its columns, and a run that finished.")
@@ -91,6 +92,7 @@ has_all_columns <- function(x) all(names(benchmark_table(list())) %in% names(x))
 #' @rdname plot.ogive_benchmark
 #' @export
 print.ogive_benchmark <- function(x, ...) {
+  check_format(x)
   if (!has_all_columns(x) || nrow(x) == 0) {
     return(NextMethod())
   }

@@ -78,7 +78,7 @@ is_path <- function(x) {
   rlang::is_string(x) && nzchar(x) && Encoding(x) != "bytes"
 }
 
-#' Stop unless an argument is a fit
+#' Stop unless an argument is a fit that this version can read
 #'
 #' @param fit The argument's value.
 #' @param arg String: its name.
@@ -87,6 +87,7 @@ check_fit <- function(fit, arg = rlang::caller_arg(fit)) {
   if (!inherits(fit, "ogive_fit")) {
     abort("{.arg {arg}} must come from {.fn ocfa} or {.fn osem}.")
   }
+  check_format(fit)
 }
 
 #' Stop at arguments that a method does not have

@@ -16,6 +16,7 @@
 #' @importFrom stats fitted
 #' @export
 fitted.ogive_fit <- function(object, ..., ndraws = NULL) {
+  check_format(object)
   check_no_more(..., .known = "ndraws")
   model <- object$model
   draws <- spaced_draws(object, ndraws)

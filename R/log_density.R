@@ -79,6 +79,7 @@ log_density <- function(model, par, device = "auto", method = "auto",
     abort("{.arg model} must come from {.fn ogive_model}; for a fit, give
            {.code fit$model}.")
   }
+  check_format(model)
   check_choice(method, c("auto", "scores", "sequential", "augmented"))
   check_flag(gradient)
   cores <- check_cores(cores)

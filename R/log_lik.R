@@ -45,6 +45,7 @@ log_lik.ogive_fit <- function(object, ..., newdata = NULL, ndraws = NULL,
                               samples = NULL, seed = NULL, device = "auto",
                               cores = parallelly::availableCores()) {
   # nolint end
+  check_format(object)
   check_no_more(..., .known = names(formals()))
   persons <- persons_to_score(object$model, newdata)
   draws <- spaced_draws(object, ndraws)

@@ -45,6 +45,7 @@ posterior_predict.ogive_fit <- function(object, newdata = NULL, ...,
                                         keep_missing = is.null(newdata),
                                         seed = NULL) {
   # nolint end
+  check_format(object)
   check_no_more(..., .known = c("newdata", "ndraws", "keep_missing", "seed"))
   check_flag(keep_missing)
   model <- object$model

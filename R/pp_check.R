@@ -39,6 +39,7 @@
 pp_check.ogive_fit <- function(object, type = "categories", ..., items = NULL,
                                level = 0.95, ndraws = 200, seed = NULL) {
   # nolint end
+  check_format(object)
   check_no_more(..., .known = c("type", "items", "level", "ndraws", "seed"))
   check_choice(type, c("categories", "sums", "associations"))
   check_proportion(level)

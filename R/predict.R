@@ -47,6 +47,7 @@ predict.ogive_fit <- function(object, newdata = NULL, type = "scores", ...,
                               ndraws, level = 0.95, seed = NULL,
                               device = "auto",
                               cores = parallelly::availableCores()) {
+  check_format(object)
   check_no_more(..., .known = names(formals()))
   check_choice(
     type, c("scores", "intervals", "plausible", "probabilities", "imputed")

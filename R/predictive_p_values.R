@@ -79,13 +79,15 @@ predictive_p_values <- function(fit, ..., discrepancy = NULL, checks = NULL,
     with_optional_seed(seed, users_check(fit, draws, discrepancy))
   }
   structure(class = "ogive_p_values", list(
-    format_version = 1L, overall = rbind(latent, tables$overall, own),
-    pairs = tables$pairs, ndraws = nrow(draws)
+    format_version = current_format,
+    overall = rbind(latent, tables$overall, own), pairs = tables$pairs,
+    ndraws = nrow(draws)
   ))
 }
 
 #' @export
 print.ogive_p_values <- function(x, ...) {
+  check_format(x)
   draws <- count_of(x$ndraws, "draw")
   cat("Posterior predictive p-values from ", draws, "\n\n", sep = "")
   print(x$overall, digits = 3, row.names = FALSE)

@@ -3,6 +3,7 @@
 #' @rdname ogive_model
 #' @export
 print.ogive_model <- function(x, max_rows = 30, ...) {
+  check_format(x)
   if (!is.numeric(max_rows) || !isTRUE(max_rows >= 0)) {
     abort("{.arg max_rows} must be one number, 0 or more.")
   }

@@ -65,6 +65,7 @@
 #' @export
 residuals.ogive_fit <- function(object, type = "polychoric", ..., level = 0.95,
                                 ndraws = 200, seed = NULL) {
+  check_format(object)
   check_no_more(..., .known = c("type", "level", "ndraws", "seed"))
   check_choice(type, c("polychoric", "bivariate", "omitted"))
   check_proportion(level)

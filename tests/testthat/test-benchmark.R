@@ -7,7 +7,7 @@ test_that("a row describes the fit that ocfa() gives for the same data", {
     device = "cpu", cores = 1
   ))
   expect_s3_class(study, "ogive_benchmark")
-  expect_equal(study$format_version, 1)
+  expect_equal(study$format_version, current_format)
   expect_equal(study$ess_bulk, min(fit$diagnostics$ess_bulk))
   expect_equal(study$rhat, max(fit$diagnostics$rhat))
   expect_equal(study$divergences, sum(fit$transitions$divergent))

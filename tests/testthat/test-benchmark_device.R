@@ -17,7 +17,7 @@ test_that("the device's products and Cholesky factor match the host's", {
   result <- small_benchmark()
   expect_identical(.Random.seed, stream)
   expect_s3_class(result, c("ogive_device_benchmark", "data.frame"), TRUE)
-  expect_identical(attr(result, "format_version"), 1L)
+  expect_identical(attr(result, "format_version"), current_format)
   expect_true(attr(result, "hardware")$name %in% ogive_devices()$name)
   expect_identical(
     c(table(result$test)[unique(result$test)]),

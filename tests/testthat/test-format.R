@@ -17,7 +17,8 @@ test_that("a new fit and a new model are plain data", {
   }
   fit <- survey_fit(burnin = 0, sample = 2)
   expect_true(is_plain(fit))
-  expect_identical(c(fit$format_version, fit$model$format_version), c(1L, 1L))
+  expect_identical(fit$format_version, current_format)
+  expect_identical(fit$model$format_version, current_format)
 })
 
 test_that("a saved model has the density that it had, and can be fitted", {
@@ -57,7 +58,7 @@ test_that("every report works on a saved fit", {
     expect_true(any(is.finite(numbers)) && !any(is.nan(numbers)))
   }
   criterion <- suppressWarnings(loo::loo(fit, cores = 1))
-  compared <- loo::loo_compare(criterion, saved("loo"))
+  compared <- suppressWarnings(loo::loo_compare(criterion, saved("loo")))
   expect_lt(abs(compared[2, "elpd_diff"]), 0.5)
 
   skip_if_not_installed("bayesplot")
@@ -82,7 +83,9 @@ test_that("a saved checkpoint is taken up", {
     sample = 35, checkpoint = file,
     control = list(method = "sequential", replicates = 2)
   )
-  expect_identical(fit$draws[1:30, , ], saved("checkpoint")$run$draws)
+  run <- saved("checkpoint")$run
+  expect_identical(fit$draws[1:30, , ], run$draws)
+  expect_equal(phase_seconds(fit, "warmup"), run$seconds[["warmup"]])
 })
 
 test_that("a saved study is read and not repeated", {
@@ -93,7 +96,8 @@ test_that("a saved study is read and not repeated", {
     burnin = 20, sample = 20, cores = 1, folder = folder
   )
   before <- saved("benchmark")
-  expect_equal(again[names(before)], before[names(before)])
+  columns <- setdiff(names(before), "format_version")
+  expect_equal(again[columns], before[columns])
 })
 
 test_that("saved benchmarks and ladders print and plot", {
@@ -103,5 +107,89 @@ test_that("saved benchmarks and ladders print and plot", {
   skip_if_not_installed("ggplot2")
   for (name in c("benchmark", "device-benchmark", "ladder")) {
     expect_drawable(plot(saved(name)))
+  }
+})
+
+# An object that has nothing else, so that a late check fails on what it lacks.
+from_the_future <- function(class) {
+  version <- current_format + 1L
+  switch(class,
+    ogive_benchmark = structure(
+      data.frame(format_version = c(current_format, version)),
+      class = c(class, "data.frame")
+    ),
+    ogive_device_benchmark = structure(
+      data.frame(),
+      format_version = version, class = c(class, "data.frame")
+    ),
+    list = list(saved("loo"), from_the_future("ogive_criterion")),
+    structure(list(format_version = version), class = class)
+  )
+}
+
+expect_too_new <- function(code, label) {
+  withr::local_options(cli.condition_width = Inf)
+  expect_error(
+    code, "newer version of ogive: its format is.*Update ogive",
+    class = "ogive_newer_format", label = label
+  )
+}
+
+pending <- c(
+  "ocfa", "osem", "update.ogive_fit", "print.ogive_fit", "print.ogive_summary",
+  "print.ogive_ladder", "plot.ogive_ladder"
+)
+
+test_that("every method refuses an object of a newer format", {
+  methods <- getNamespaceInfo("ogive", "S3methods")
+  # A list of devices describes a machine, and has no format.
+  methods <- methods[methods[, 2] != "ogive_devices", ]
+  methods <- methods[!methods[, 3] %in% pending, ]
+  expect_gt(nrow(methods), 30)
+  for (i in seq_len(nrow(methods))) {
+    name <- methods[[i, 3]]
+    expect_too_new(get(name)(from_the_future(methods[[i, 2]])), name)
+  }
+})
+
+test_that("every function refuses an object of a newer format", {
+  takes <- list(
+    ogive_fit = c(
+      "extend_fit", "fit_indices", "glance", "log_lik", "model_matrices",
+      "omega_reliability", "posterior_predict", "predictive_p_values",
+      "standardized", "tidy", "timings"
+    ),
+    ogive_model = c("log_density", "ocfa", "osem")
+  )
+  takes_none <- c(
+    "invariance_ladder", "ogive_benchmark", "ogive_benchmark_device",
+    "ogive_devices", "ogive_model", "ogive_priors", "ordinalize", "simulate_sem"
+  )
+  expect_setequal(c(unlist(takes), takes_none), getNamespaceExports("ogive"))
+  for (class in names(takes)) {
+    for (name in setdiff(takes[[class]], pending)) {
+      expect_too_new(get(name)(from_the_future(class)), name)
+    }
+  }
+})
+
+test_that("a newer object is found in any place", {
+  fit <- saved("fit")
+  for (class in c("ogive_fit", "ogive_criterion")) {
+    expect_too_new(loo::loo_compare(fit, from_the_future(class)), class)
+  }
+  expect_too_new(posterior::ess_bulk(from_the_future("ogive_fit")), "ess_bulk")
+  fit$model <- from_the_future("ogive_model")
+  expect_too_new(coef(fit), "coef")
+})
+
+test_that("every format up to the current one is accepted", {
+  fit <- saved("fit")
+  file <- withr::local_tempfile()
+  for (version in seq_len(current_format)) {
+    fit$format_version <- version
+    expect_equal(nobs(fit), 120)
+    saveRDS(fit, file)
+    expect_identical(read_saved(file, ""), fit)
   }
 })
