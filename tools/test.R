@@ -1,5 +1,6 @@
 # Tests the installed ogive. A test that is skipped for a reason that does not
-# match SKIPS has failed.
+# match SKIPS has failed. So has one that takes the max() or min() of nothing,
+# which is within any limit.
 #
 #   Rscript tools/test.R PACKAGE_FOLDER SKIPS FILES
 
@@ -18,7 +19,11 @@ outcome <- function(test) {
     Filter(function(x) inherits(x, paste0("expectation_", kinds)), test$results)
   }
   skips <- vapply(of_kind("skip"), conditionMessage, "")
+  warnings <- vapply(of_kind("warning"), conditionMessage, "")
   if (length(of_kind(c("failure", "error"))) > 0) {
+    "failed"
+  } else if (any(grepl("no non-missing arguments", warnings))) {
+    cat("Compares nothing:", test$test, "\n")
     "failed"
   } else if (!all(grepl(arguments[2], skips))) {
     cat("Must not be skipped:", test$test, "\n")

@@ -1,11 +1,16 @@
 # Measured figures, and the hardware to measure them on.
 
-# Expects no value above the limit. tools/verification.R collects the figures.
-expect_figure <- function(label, values, limit) {
+# tools/verification.R collects the figures.
+signal_figure <- function(label, values, limit) {
   rlang::signal(
     label, "ogive_figure",
     label = label, values = values, limit = limit
   )
+}
+
+# Expects no value above the limit.
+expect_figure <- function(label, values, limit) {
+  signal_figure(label, values, limit)
   testthat::expect_gt(length(values), 0)
   testthat::expect_lte(max(values), limit, label = label)
 }

@@ -16,6 +16,7 @@ augmented <- function(model, par, device = "cpu", cores = 1, ...) {
 augmented_total <- function(result) result$log_lik + result$log_prior
 
 expect_each_close <- function(actual, expected, tolerance) {
+  testthat::expect_length(actual, length(expected))
   error <- abs(actual - expected) / pmax(abs(expected), 1)
   testthat::expect_lt(max(error), tolerance)
 }

@@ -1,7 +1,7 @@
 test_that("the list starts with the CPU, and names each device once", {
   skip_on_cran()
   devices <- ogive_devices()
-  expect_s3_class(devices, c("ogive_devices", "data.frame"))
+  expect_s3_class(devices, c("ogive_devices", "data.frame"), exact = TRUE)
   expect_named(
     devices, c("name", "type", "platform", "driver", "units", "memory", "fp64")
   )

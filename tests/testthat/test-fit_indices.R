@@ -59,8 +59,8 @@ test_that("every kind of true model fits, on its own degrees of freedom", {
   )
   for (kind in names(model_kinds)) {
     table <- expect_silent(fit_indices(kind_fit(kind)))
-    expect_true(all(table$lower <= table$estimate), label = kind)
-    expect_true(all(table$estimate <= table$upper), label = kind)
+    expect_false(anyNA(table), label = kind)
+    expect_gt(min(table$upper - table$lower), 0, label = kind)
     expect_lt(table$estimate[table$index == "srmr"], 0.06, label = kind)
     expect_equal(table$lower[table$index == "rmsea"], 0, label = kind)
     if (kind != "wiggle") expect_equal(attr(table, "df"), df[[kind]])

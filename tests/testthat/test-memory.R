@@ -19,11 +19,49 @@ test_that("the limit is the machine's memory unless it is set", {
   expect_refusal(one_factor_fit(), "one number of bytes")
 })
 
-test_that("the estimate is no more than a fit really holds", {
-  fit <- one_factor_fit()
-  needs <- memory_needs(fit$model, fit$settings)
-  kept <- utils::object.size(fit[c("draws", "transitions")])
-  expect_lte(needs[["draws"]], 4 * kept)
-  held <- utils::object.size(list(fit$state$auxiliaries, fit$model$responses))
-  expect_lte(needs[["persons"]], 2 * held)
+test_that("the limit falls exactly at the estimate", {
+  fit <- one_factor_fit(burnin = 0, sample = 2)
+  needs <- sum(memory_needs(fit$model, fit$settings))
+  check <- function(limit) {
+    withr::local_options(ogive.max_memory = limit)
+    check_memory(fit$model, fit$settings, choose_hardware("cpu"))
+  }
+  expect_silent(check(needs))
+  expect_refusal(check(needs - 1), "needs at least")
+})
+
+test_that("the estimate follows what a fit really holds", {
+  bytes <- function(...) 8 * length(unlist(list(...)))
+  # Bytes that are held more than once: in the core, in R, and on the way.
+  copies <- c(draws = 4, persons = 2)
+  for (method in estimators) {
+    for (size in 1:2) {
+      fit <- short_fit(
+        one_factor_syntax, one_factor_answers(128 * size), TRUE,
+        chains = size, burnin = 0, sample = 5 * size,
+        control = list(method = method, replicates = size + 1)
+      )
+      needs <- memory_needs(fit$model, fit$settings)
+      expect_equal(
+        needs[["draws"]], copies[["draws"]] * bytes(fit$draws, fit$transitions)
+      )
+      auxiliaries <- bytes(fit$state$auxiliaries)
+      expect_equal(
+        needs[["persons"]],
+        copies[["persons"]] * auxiliaries + bytes(fit$model$responses)
+      )
+      expect_gte(needs[["pass"]], auxiliaries)
+    }
+  }
+})
+
+test_that("complete continuous data need no memory for the persons' pass", {
+  data <- simulate_sem(one_factor_syntax, 100, seed = 1)
+  pass <- function(data) {
+    fit <- short_fit(one_factor_syntax, data, burnin = 0, sample = 2)
+    memory_needs(fit$model, fit$settings)[["pass"]]
+  }
+  expect_equal(pass(data), 0)
+  data[1, 1] <- NA
+  expect_gt(pass(data), 0)
 })

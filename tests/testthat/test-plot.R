@@ -23,7 +23,8 @@ test_that("every kind of model is drawn, or told why not", {
       if (case %in% names(reasons)) {
         expect_refusal(draw(), reasons[[case]])
       } else {
-        expect_true(all(is.finite(draw()$data$estimate)), label = case)
+        finite <- is.finite(draw()$data$estimate)
+        expect_identical(unique(finite), TRUE, label = case)
       }
     }
   }

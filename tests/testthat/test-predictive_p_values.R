@@ -48,7 +48,7 @@ test_that("no kind of true model is rejected", {
     result <- expect_silent(p_values_of(kind_fit(kind)))
     expect_equal(result$overall$check, c("latent", "tables"))
     expect_gt(min(result$overall$p_value), 0, label = kind)
-    expect_false(anyNA(result$pairs))
+    expect_identical(unique(stats::complete.cases(result$pairs)), TRUE)
   }
 })
 
