@@ -10,7 +10,8 @@ warn_of_centring <- function(fit) {
     warn_with_remedy(
       "A predictor is far from 0, so the thresholds' default prior shrinks
        {first_few(shrunk$name)}.",
-      "Centre {first_few(unique(shrunk$rhs))}.",
+      "Centre {first_few(unique(shrunk$rhs))}, or use
+       {.code dp = \"neutral\"}.",
       "ogive_uncentred"
     )
   }

@@ -5,6 +5,11 @@
 #' same build of the package, device and vector width. On other hardware the
 #' draws differ and the posterior does not.
 #'
+#' All the draws, old and new, are turned the same way (see "Signs" in
+#' [ocfa()]), and a message says so if that changes any. A fit from the first
+#' release was turned by its first loadings alone and never searched for a
+#' higher mode; extending it does both, and warns if there is one.
+#'
 #' @param fit An `ogive_fit`, finished or interrupted, also from [readRDS()].
 #' @param sample Integer: iterations to add to each chain. The fit's `thin`
 #'   still applies. By default the draws are doubled.

@@ -1,5 +1,8 @@
 # The format of saved objects. Every one from 1 to this can be read.
-current_format <- 1L
+#
+# Format 2 adds neutral priors, a model's `prior_scales` and a run's `modes`.
+# `catch_up()` gives a run of format 1 those modes when it is continued.
+current_format <- 2L
 
 #' Stop if an object comes from a newer ogive
 #'

@@ -1,9 +1,10 @@
 #' Fit a factor or structural equation model
 #'
 #' Samples the posterior of a model of ordinal, binary and continuous responses,
-#' written in lavaan syntax, with blavaan's priors. `ocfa()` and `osem()` are
-#' the same function, and stand in for blavaan's `bcfa()` and `bsem()`.
-#' [ogive_model()] describes the syntax, the data and the model options.
+#' written in lavaan syntax. `ocfa()` and `osem()` are the same function, and
+#' stand in for blavaan's `bcfa()` and `bsem()`, whose priors are the default.
+#' For new work use `dp = "neutral"`; see [ogive_priors()]. [ogive_model()]
+#' describes the syntax, the data and the model options.
 #'
 #' @section The sampler:
 #' The No-U-Turn sampler moves the parameters alone. Each person's likelihood is
@@ -23,6 +24,24 @@
 #'
 #' A seed fixes the draws for one build of the package, device, vector width and
 #' BLAS, whatever `cores` is. [ogive_diagnostics] explains the warnings.
+#'
+#' @section Modes:
+#' A posterior can have several modes, as when one factor is fitted to two
+#' clusters of items. Chains that start around one mode agree with each other,
+#' so R-hat cannot show a higher one. The fit therefore first climbs from
+#' several starts: each factor along its principal axis, along each tight
+#' cluster of its items, along what they share with the other variables, and
+#' turned round where a marker or a prior leaves its sign in doubt. It samples
+#' the mode with the most mass by Laplace's approximation, and warns if another
+#' may hold 1% or more. No such search can prove that it has found them all.
+#'
+#' @section Signs:
+#' Where nothing sets a factor's direction, as under `std.lv`, each draw is
+#' turned towards the common direction of all that factor's loadings, with its
+#' paths, covariances and mean. The first item that clearly loads, by three
+#' posterior standard deviations, is then positive. Factors that ties link turn
+#' together. A factor is never turned if a fixed value or a prior tells its two
+#' directions apart.
 #'
 #' @section Long fits:
 #' Ctrl-C ends the sampling and returns a fit with the draws so far, all but the
@@ -68,16 +87,19 @@
 #' @param thin Integer: keep one iteration in `thin`, which leaves
 #'   `ceiling(sample / thin)` draws a chain.
 #' @param inits The chains' starting values. By default they are dispersed
-#'   around the posterior mode; blavaan's other strings do the same. Otherwise a
+#'   around the highest mode; blavaan's other strings do the same. Otherwise a
 #'   numeric vector named as [coef()] of a fit is, for all chains, or a list of
-#'   such vectors or a matrix of such rows, one for each chain.
+#'   such vectors or a matrix of such rows, one for each chain. The chains
+#'   then sample the mode that these lead to, with a warning if a higher one is
+#'   known.
 #' @param prisamp Logical: sample the prior instead of the posterior?
 #' @param bcontrol Named list, as in blavaan: `cores`, `seed`, `thin`,
 #'   `refresh`, `adapt_delta` and `max_treedepth`, the last two also within a
 #'   list `control`.
 #' @param checkpoint String: a file to save to and to resume from; see "Long
 #'   fits" in [ocfa()].
-#' @param checkpoint_seconds Number: the least time between two saves.
+#' @param checkpoint_seconds Number: the least time between two saves. It is
+#'   lengthened where saving would take over a tenth of the time.
 #' @return A list of class `ogive_fit`, which holds plain data and can be saved
 #'   with [saveRDS()]. Read it with [summary()][summary.ogive_fit],
 #'   [coef()][coef.ogive_fit], [as_draws()][as_draws.ogive_fit] and [timings()].
@@ -85,6 +107,8 @@
 #'   * `model`: the [ogive_model()];
 #'   * `diagnostics`: a data frame of each `variable`'s `rhat`, `ess_bulk` and
 #'     `ess_tail`;
+#'   * `modes`: if several were weighed, each one's `share` of the posterior,
+#'     and its row of `estimates`, which can serve as `inits`;
 #'   * `settings`: what was asked for, with the `seed`;
 #'   * `tuning`: the `method`, `replicates`, `burnin`, `step_size` and
 #'     `adapt_delta` that were used;
@@ -155,6 +179,7 @@ model_to_fit <- function(model, data, options) {
     arguments <- c(alist(model, data), lapply(options, enquote))
     return(do.call(ogive_model, arguments))
   }
+  check_format(model)
   given <- c(if (!missing(data)) "data", names(options))
   if (length(given) > 0) {
     abort(c(

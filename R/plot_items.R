@@ -37,9 +37,9 @@ plot_along_factors <- function(fit, type, chosen, level, grid, ndraws) {
     )
     pairs <- pairs[seq_len(max_item_panels), ]
   }
-  draws <- spaced_draws(fit, ndraws)
+  steady <- steady_directions(model, spaced_draws(fit, ndraws))
   data <- do.call(rbind, lapply(chosen$groups, function(group) {
-    curve_table(model, draws, group, pairs, type, grid, level)
+    curve_table(steady$model, steady$draws, group, pairs, type, grid, level)
   }))
   if (any(data$median)) {
     caption <- sprintf(

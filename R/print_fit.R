@@ -2,12 +2,14 @@
 
 #' @export
 print.ogive_fit <- function(x, ...) {
+  check_format(x)
   writeLines(c(fit_header(x), "", "Use summary() for the estimates."))
   invisible(x)
 }
 
 #' @export
 print.ogive_summary <- function(x, ...) {
+  check_format(x)
   lines <- c(
     if (x$show$header) c(x$header, ""),
     if (x$show$estimates) c(estimate_lines(x), "")

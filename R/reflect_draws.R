@@ -14,6 +14,35 @@ reflect_draws <- function(model, draws, prior = FALSE) {
   })
 }
 
+#' Let a marker that may be 0 change sign, in place of all the other loadings
+#'
+#' A factor points the way of its marker, so it turns round wherever the
+#' marker's effect passes through 0. Standardized results do not need that.
+#'
+#' @inheritParams reflect_draws
+#' @return A list of the `model` and the `draws`. Where a factor has been
+#'   turned, its marker is a free row of that model.
+#' @noRd
+steady_directions <- function(model, draws) {
+  table <- model$table
+  markers <- is_marker(table)
+  reflections <- Filter(
+    function(reflection) any(markers[reflection$rows]),
+    model_reflections(model, pinned_rows(table) & !markers)
+  )
+  freed <- model
+  freed$table$parameter[markers] <- max(table$parameter) + seq_len(sum(markers))
+  values <- row_values(model, draws)[, freed$table$parameter > 0, drop = FALSE]
+  turned <- turn_draws(freed, values, reflections, function(loadings) {
+    against <- against_the_rest(loadings / sqrt(rowSums(loadings^2)), FALSE)
+    xor(against, isTRUE(mean(against) > 0.975))
+  })
+  if (identical(turned, values)) {
+    return(list(model = model, draws = draws))
+  }
+  list(model = freed, draws = turned)
+}
+
 #' Turn draws towards some others
 #'
 #' @inheritParams reflect_draws
@@ -63,12 +92,15 @@ turn_draws <- function(model, draws, reflections, needs) {
 #' It does not depend on how the draws were turned before.
 #'
 #' @param loadings Numeric matrix: draws by standardized loadings.
+#' @param always Logical: if no item clearly loads, does the clearest lead? If
+#'   not, no draw is turned then.
 #' @return A logical vector.
 #' @noRd
-against_the_rest <- function(loadings) {
+against_the_rest <- function(loadings, always = TRUE) {
   signs <- ifelse(drop(loadings %*% leading_direction(loadings)) < 0, -1, 1)
   turned <- signs * loadings
-  z <- colMeans(turned) / sqrt(column_variances(turned))
-  lead <- c(which(abs(z) > 3), order(-abs(z)))[1]
-  signs * sum(turned[, lead]) < 0
+  z <- abs(colMeans(turned)) / sqrt(column_variances(turned))
+  lead <- match(TRUE, z > 3)
+  if (is.na(lead) && always) lead <- order(-z)[1]
+  !is.na(lead) & signs * sum(turned[, lead]) < 0
 }

@@ -22,7 +22,7 @@ run_fit <- function(model, settings, earlier, checkpoint, started) {
 
   sampled <- now()
   fit <- structure(class = "ogive_fit", list(
-    format_version = 1L,
+    format_version = current_format,
     package_version = as.character(utils::packageVersion("ogive")),
     model = model, data_name = NULL, draws = run$draws,
     transitions = run$transitions,

@@ -10,8 +10,8 @@ warn_of_scale <- function(fit) {
     warn_with_remedy(
       "The default priors are too narrow for the scale of the data, and distort
        {first_few(pulled)}.",
-      "Centre and rescale the continuous variables, as {.code std.ov = TRUE}
-       does, or give wider priors in {.arg dp}.",
+      "Use {.code dp = \"neutral\"}, or centre and rescale the continuous
+       variables, as {.code std.ov = TRUE} does.",
       "ogive_prior_scale"
     )
   }

@@ -13,8 +13,10 @@ standardized_types <- c("std.lv", "std.all", "std.nox")
 #' varying as they do among its persons (with the divisor N). A covariance
 #' becomes the correlation of the two residuals. Tied parameters need not stay
 #' equal. A factor keeps its direction, which a reverse-keyed marker turns
-#' round. `"std.nox"` also leaves alone covariates that are modelled, as under
-#' `fixed.x = FALSE`; lavaan 0.6 does the same, and 0.7 standardizes them.
+#' round. If its marker may be 0, the first item that clearly loads sets the
+#' direction, and the marker takes either sign. `"std.nox"` also leaves alone
+#' covariates that are modelled, as under `fixed.x = FALSE`; lavaan 0.6 does the
+#' same, and 0.7 standardizes them.
 #'
 #' The `:=` parameters are computed again from the rescaled values. A label that
 #' several parameters share stands for the first of them. A label on a fixed
@@ -96,7 +98,7 @@ standardized <- function(fit, type = "std.all", ..., metric = "normal",
   check_proportion(level)
   check_flag(summary)
   model <- fit$model
-  point <- draw_scales(model, spaced_draws(fit, ndraws))
+  point <- draw_scales(model, spaced_draws(fit, ndraws), type != "delta")
   quantities <- switch(type,
     delta = delta_solution(model, point),
     irt = irt_parameters(model, point, metric),
@@ -113,12 +115,16 @@ standardized <- function(fit, type = "std.all", ..., metric = "normal",
 #'
 #' @param model An `ogive_model`.
 #' @param draws Numeric matrix: draws by free rows of the table.
+#' @param steady Logical: apply [steady_directions()]?
 #' @return A list of matrices with a row for each draw. `values` has a column
 #'   for each row of the table. `mean`, `variance`, `conditional` (the variance
 #'   given the covariates) and `residual` (the disturbance's variance) have the
 #'   columns of [stacked_index()].
 #' @noRd
-draw_scales <- function(model, draws) {
+draw_scales <- function(model, draws, steady = TRUE) {
+  if (steady) {
+    return(do.call(draw_scales, c(steady_directions(model, draws), FALSE)))
+  }
   groups <- lapply(seq_along(model$groups), function(g) {
     moments_of <- implied_moments(model, g)
     stack_draws(draws, function(draw) {

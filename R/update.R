@@ -35,6 +35,7 @@
 #' @export
 update.ogive_fit <- function(object, model = NULL, ..., add = NULL,
                              data = NULL) {
+  check_format(object)
   changes <- list(...)
   if (any(rlang::names2(changes) == "")) {
     abort("Arguments after {.arg model} must be named.")

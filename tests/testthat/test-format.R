@@ -135,10 +135,7 @@ expect_too_new <- function(code, label) {
   )
 }
 
-pending <- c(
-  "ocfa", "osem", "update.ogive_fit", "print.ogive_fit", "print.ogive_summary",
-  "print.ogive_ladder", "plot.ogive_ladder"
-)
+pending <- c("print.ogive_ladder", "plot.ogive_ladder")
 
 test_that("every method refuses an object of a newer format", {
   methods <- getNamespaceInfo("ogive", "S3methods")

@@ -62,7 +62,7 @@ expect_same_prior <- function(first, second, unit = NULL) {
     logs <- qr.solve(
       rbind(powers[fixed, ], (powers - powers[leader, ])[tied, ], diag(size)[own, ]),
       c(
-        log(there$value / value)[fixed], log(value[leader] / value)[tied],
+        log((there$value / value)[fixed]), log((value[leader] / value)[tied]),
         log(ifelse(names[own] %in% names(unit), unit[names[own]], 1))
       )
     )
@@ -79,7 +79,7 @@ expect_same_prior <- function(first, second, unit = NULL) {
     setNames(value, there$name)[names(start_point(second))]
   }
   gaps <- apply(1 + random_offsets(first, 3, 0.03), 2, function(change) {
-    x <- start_point(first) * change
+    x <- start_point(first) * change + 0.01
     log_prior_at(second, carry(x)) + log_jacobian(carry, x) -
       log_prior_at(first, x)
   })

@@ -51,7 +51,7 @@ test_that("chains that share a device give the draws of chains in turn", {
 test_that("a job that is cancelled returns whole draws of every chain", {
   model <- factor_model(one_factor_data(300, c(3, 3, 4)))
   settings <- short_fit(model, chains = 3, burnin = 0, sample = 1)$settings
-  settings[c("sample", "seconds")] <- list(100000L, Inf)
+  settings[c("sample", "seconds", "origin")] <- list(100000L, Inf, NULL)
   raw <- cpp_sample(
     engine_input(model), choose_hardware("cpu", 2L), settings, NULL,
     function(fraction) fraction < 5e-4
