@@ -36,12 +36,13 @@
 #'
 #' @section A second mode (`ogive_modes`):
 #' The posterior has a mode apart from the sampled one that may hold 1% of its
-#' mass or more, so the summary may be only a part of the answer. The warning
-#' gives the standardized values in which the two differ most. Usually a factor
-#' can follow either of two clusters of its items, and the model needs another
-#' factor or a residual covariance; or a weak marker can take either sign. To
-#' see the other mode, fit again with its row of `fit$modes$estimates` as
-#' `inits`. The shares are Laplace approximations; see "Modes" in [ocfa()].
+#' mass or more, or that has a higher likelihood. The summary may then be only a
+#' part of the answer. The warning gives the standardized values in which the
+#' two differ most. Usually a factor can follow either of two clusters of its
+#' items, and the model needs another factor or a residual covariance; or a weak
+#' marker can take either sign. To see the other mode, fit again with its row of
+#' `fit$modes$estimates` as `inits`. The shares are Laplace approximations; see
+#' "Modes" in [ocfa()].
 #'
 #' @section A weak marker (`ogive_weak_marker`):
 #' The item whose fixed loading sets a factor's scale hardly measures it: its

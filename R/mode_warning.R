@@ -1,5 +1,8 @@
 # The warning of a mode that the draws leave out, or share their mass with.
 
+# Half of 1%, since Laplace's approximation may be off by a factor of 2.
+least_mode_share <- 0.005
+
 #' Warn of a higher mode, or of a second one that may matter
 #'
 #' @param fit An `ogive_fit`.
@@ -20,6 +23,10 @@ warn_of_modes <- function(fit) {
     if (rival$higher) {
       "The draws are from a lower mode: a higher one holds
        {percent(rival$share)} of the posterior."
+    } else if (rival$share <= least_mode_share) {
+      "The posterior has a second mode, which fits the data better by
+       {round(rival$gain, 1)} in log-likelihood. The priors give it under 1% of
+       the mass; try {.code dp = \"neutral\"}."
     } else {
       "The posterior has a second mode, which holds {percent(rival$share)} of
        it and {sprintf('%.0f%%', 100 * rival$visits)} of the draws."
@@ -38,8 +45,9 @@ warn_of_modes <- function(fit) {
 #'
 #' @inheritParams warn_of_modes
 #' @return `NULL`, or a list of the mode's `number`, its `share` of the mass,
-#'   whether it is `higher`, its share of the draws (`visits`), and the
-#'   standardized values at the sampled mode (`own`) and at this `other`.
+#'   whether it is `higher`, its `gain` in log-likelihood, its share of the
+#'   draws (`visits`), and the standardized values at the sampled mode (`own`)
+#'   and at this `other`.
 #' @noRd
 rival_mode <- function(fit) {
   share <- fit$modes$share
@@ -53,8 +61,8 @@ rival_mode <- function(fit) {
   distances <- apply(modes, 1, function(mode) colSums((draws - mode)^2))
   own <- which.max(tabulate(max.col(-rbind(distances), "first")))
   variances <- pmax(column_variances(t(draws)), 1e-6, na.rm = TRUE)
-  # Laplace's approximation may be off by a factor of 2.
-  for (other in setdiff(which(share > 0.005), own)) {
+  gain <- fit$modes$log_lik - fit$modes$log_lik[own]
+  for (other in setdiff(which(share > least_mode_share | gain > 1), own)) {
     gap <- modes[other, ] - modes[own, ]
     weights <- gap / variances
     way <- colSums(weights * (draws - modes[own, ])) / sum(weights * gap)
@@ -62,7 +70,8 @@ rival_mode <- function(fit) {
     if (!isTRUE(stats::sd(way) > 0.2) || between < mean(way > 0.65) / 2) {
       return(list(
         number = other, share = share[other], higher = other < own,
-        visits = mean(way > 0.5), own = modes[own, ], other = modes[other, ]
+        gain = gain[other], visits = mean(way > 0.5), own = modes[own, ],
+        other = modes[other, ]
       ))
     }
   }

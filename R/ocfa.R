@@ -33,7 +33,8 @@
 #' cluster of its items, along what they share with the other variables, and
 #' turned round where a marker or a prior leaves its sign in doubt. It samples
 #' the mode with the most mass by Laplace's approximation, and warns if another
-#' may hold 1% or more. No such search can prove that it has found them all.
+#' may hold 1% or more, or fits the data better. No such search can prove that
+#' it has found them all.
 #'
 #' @section Signs:
 #' Where nothing sets a factor's direction, as under `std.lv`, each draw is
@@ -108,7 +109,7 @@
 #'   * `diagnostics`: a data frame of each `variable`'s `rhat`, `ess_bulk` and
 #'     `ess_tail`;
 #'   * `modes`: if several were weighed, each one's `share` of the posterior,
-#'     and its row of `estimates`, which can serve as `inits`;
+#'     its `log_lik`, and its row of `estimates`, which can serve as `inits`;
 #'   * `settings`: what was asked for, with the `seed`;
 #'   * `tuning`: the `method`, `replicates`, `burnin`, `step_size` and
 #'     `adapt_delta` that were used;

@@ -113,7 +113,8 @@ convergence_fields <- function(fit) {
     "Largest Rhat" = sprintf("%.3f", worst$rhat),
     "Smallest bulk ESS" = sprintf("%.0f", worst$ess_bulk),
     "Smallest tail ESS" = sprintf("%.0f", worst$ess_tail),
-    "Divergent iterations" = sum(fit$transitions$divergent)
+    "Divergent iterations" = sum(fit$transitions$divergent),
+    "Mass of another mode" = sprintf("%.0f%%", 100 * rival_mode(fit)$share)
   )
 }
 

@@ -75,6 +75,7 @@ test_that("a second mode that matters is described, and can be sampled", {
     attr(fit, "warnings")$ogive_modes,
     "second mode.*about [45]\\d%.* 0% of the draws.*f=~x\\d 0\\.\\d\\d and 0\\."
   )
+  expect_output(print(fit), "Mass of another mode +[45]\\d%")
   other <- short_fit(fit$model, inits = fit$modes$estimates[2, ])
   follows <- function(fit) sizes_of(fit, c("f=~x1", "f=~x5")) > 0.6
   expect_equal(follows(other), !follows(fit))
@@ -84,6 +85,17 @@ test_that("a second mode that matters is described, and can be sampled", {
       classes = c("ogive_rhat", "ogive_low_ess", "ogive_weak_marker")
     ),
     class = "ogive_modes"
+  )
+})
+
+test_that("a better fit that the priors outweigh is named", {
+  # Wide priors favour the mode at which the marker is weak.
+  half <- withr::with_seed(1, cluster_data(200, c(6, 6), 0.8, 0.2))
+  data <- rbind(half, setNames(half[c(7:12, 1:6)], names(half)))
+  fit <- short_fit(on_one_factor(names(data)), data)
+  expect_lt(sizes_of(fit, "f=~x1"), 0.4)
+  expect_match(
+    attr(fit, "warnings")$ogive_modes, "fits the data better.*neutral"
   )
 })
 
