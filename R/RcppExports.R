@@ -37,6 +37,10 @@ cpp_physical_memory <- function() {
     .Call(`_ogive_cpp_physical_memory`)
 }
 
+cpp_trade_offs <- function(input, held, preferred) {
+    .Call(`_ogive_cpp_trade_offs`, input, held, preferred)
+}
+
 cpp_climb <- function(input, hardware, settings, starts) {
     .Call(`_ogive_cpp_climb`, input, hardware, settings, starts)
 }

@@ -123,6 +123,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_trade_offs
+SEXP cpp_trade_offs(const Rcpp::List& input, const std::vector<int>& held, const std::vector<int>& preferred);
+RcppExport SEXP _ogive_cpp_trade_offs(SEXP inputSEXP, SEXP heldSEXP, SEXP preferredSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type held(heldSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type preferred(preferredSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_trade_offs(input, held, preferred));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_climb
 Rcpp::List cpp_climb(const Rcpp::List& input, const Rcpp::List& hardware, const Rcpp::List& settings, const Rcpp::NumericMatrix& starts);
 RcppExport SEXP _ogive_cpp_climb(SEXP inputSEXP, SEXP hardwareSEXP, SEXP settingsSEXP, SEXP startsSEXP) {
@@ -174,6 +186,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ogive_cpp_devices", (DL_FUNC) &_ogive_cpp_devices, 0},
     {"_ogive_cpp_instruction_sets", (DL_FUNC) &_ogive_cpp_instruction_sets, 0},
     {"_ogive_cpp_physical_memory", (DL_FUNC) &_ogive_cpp_physical_memory, 0},
+    {"_ogive_cpp_trade_offs", (DL_FUNC) &_ogive_cpp_trade_offs, 3},
     {"_ogive_cpp_climb", (DL_FUNC) &_ogive_cpp_climb, 4},
     {"_ogive_cpp_probe", (DL_FUNC) &_ogive_cpp_probe, 4},
     {"_ogive_cpp_intervals", (DL_FUNC) &_ogive_cpp_intervals, 5},
