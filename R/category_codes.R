@@ -25,9 +25,6 @@ category_codes <- function(x, name) {
       i = "The limit is {max_categories}. Merge some, or make it continuous."
     ))
   }
-  if (length(codes) < 2) {
-    abort("{.val {name}} is constant; remove it from the model.")
-  }
   codes
 }
 

@@ -61,7 +61,8 @@ check_not_abbreviated <- function(typed, dots) {
 #' @param own Named list: its arguments from `n.chains` on.
 #' @param typed Character vector: the names in the call.
 #' @return A list of `model`, the options for [ogive_model()]; `fit`, the
-#'   unchecked values for `fit_settings()`; and the logical `do.fit`.
+#'   unchecked values for `fit_settings()`; `ordinal`, from
+#'   `ordinal_options()`; and the logical `do.fit`.
 #' @noRd
 sort_arguments <- function(dots, own, typed) {
   inert <- inert_fit_options()
@@ -87,6 +88,7 @@ sort_arguments <- function(dots, own, typed) {
   list(
     model = given[names(given) %in% for_model],
     fit = c(fit, own[setdiff(names(own), names(fit))]),
+    ordinal = ordinal_options(others),
     do.fit = check_flag(fit[["do.fit"]] %||% TRUE, "do.fit")
   )
 }

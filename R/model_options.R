@@ -160,3 +160,57 @@ refuse_option <- function(name, value) {
     ))
   }
 }
+
+#' The options of lavaan's in a call that are meant for ordinal items
+#'
+#' @param others Named list: arguments that have no effect here.
+#' @return A character vector: those options, as they were written.
+#' @noRd
+ordinal_options <- function(others) {
+  is_ordinal <- function(name, value) {
+    if (name == "estimator") {
+      pattern <- "^((W|DW|U)LS(M|MV|MVS)?|[PMF]ML)$"
+      return(is.character(value) && any(grepl(pattern, toupper(value))))
+    }
+    !is.null(value) && !identical(value, "default") && !isFALSE(value)
+  }
+  others <- others[names(others) %in% c(
+    "estimator", "parameterization", "link", "auto.th", "auto.delta",
+    "zero.add", "zero.keep.margins", "zero.cell.warn"
+  )]
+  others <- others[unlist(Map(is_ordinal, names(others), others))]
+  written <- vapply(others, function(value) {
+    short <- is.atomic(value) && length(value) <= 2
+    if (short) deparse1(as.vector(value)) else "..."
+  }, "")
+  sprintf("%s = %s", names(others), written)
+}
+
+#' Warn if options ask for ordinal items, and answers are fitted as continuous
+#'
+#' @param model An `ogive_model`.
+#' @param ordered The argument's value.
+#' @param asked Character vector from `ordinal_options()`.
+#' @noRd
+warn_forgotten_ordered <- function(model, ordered, asked) {
+  chosen <- isFALSE(ordered) || (length(ordered) > 0 && length(model$codes) > 0)
+  if (length(asked) == 0 || chosen) {
+    return(invisible())
+  }
+  continuous <- which(model$variables$kind == "continuous")
+  items <- model$variables$name[setdiff(continuous, exogenous_columns(model))]
+  items <- names(Filter(x = stored_data(model)[items], function(x) {
+    values <- unique(without_noise(x[!is.na(x)]))
+    length(values) <= max_undeclared_categories &&
+      (all(values == round(values)) || 10 * length(values) <= sum(!is.na(x)))
+  }))
+  if (length(items) > 0) {
+    warn(class = "ogive_forgotten_ordered", c(
+      "{.code {asked}} {?is/are} meant for ordinal items, but these are fitted
+       as continuous: {first_few(items)}.",
+      i = "Name the ordinal ones in {.arg ordered}, or use
+           {.code ordered = TRUE}. If they are continuous, leave out
+           {.code {asked}}."
+    ))
+  }
+}

@@ -30,12 +30,67 @@
 #' to the fit; in output by person it stands for someone in the first group with
 #' average covariates. See [ogive_limits] for the largest models.
 #'
+#' Items whose thresholds are tied, by labels, `equal()`, `==` or `wiggle`,
+#' share their categories, so that `t1` is the same cut in each although one
+#' lacks a code. They keep their own if a tie joins different numbers, as `t1`
+#' and `t2`, or if they are on different scales: no more than half of an item's
+#' codes are among the others', or their orders conflict or leave a choice.
+#' Categories are then matched by place, with a warning of class
+#' `ogive_different_codes` unless they are equally many and have no code in
+#' common.
+#'
+#' @section Identification:
+#' A warning of class `ogive_unidentified` names the parameters that can change
+#' together without changing what the data can show. The priors alone then
+#' decide among their values, whatever R-hat says. The warning gives constraints
+#' that would identify the model; it is for you to judge whether they are true.
+#' It is given again whenever the model is fitted.
+#'
+#' In each group the data show the means and variances of continuous variables,
+#' the thresholds of ordinal ones in their own standard deviations, the slopes
+#' on covariates as far as these vary, and the correlation of each pair that
+#' someone answered. The check takes the rank of the Jacobian of all these at a
+#' generic point. So it does not see a model that is unidentified only at
+#' particular values, such as a correlation of 0 between two factors with two
+#' items each.
+#'
+#' A prior of your own, or `wiggle`, counts as a constraint if it is narrow. Its
+#' central 68% must be no wider than
+#' * one unit, for an intercept, a threshold or a path. The unit of a continuous
+#'   variable is its standard deviation, that of an ordinal item is its residual
+#'   one, and a factor has its marker's, or 1 under `std.lv`. For a path, the
+#'   prior's centre counts as the unit if it is larger. So `normal(1, 0.5)`
+#'   holds an ordinal item's loading, and `normal(0, 1)` does not;
+#' * 2/3, for a correlation;
+#' * half a unit, or a ratio of 2.7 between its ends, for a standard deviation.
+#'
+#' A model with very many connected paths, such as a chain of 1,200 regressions,
+#' is not checked. A message of class `ogive_identification_unchecked` says so.
+#'
+#' @section Growth:
+#' With continuous waves, `int.ov.free = FALSE, int.lv.free = TRUE` gives
+#' lavaan's `growth()`. Ordinal waves have thresholds in place of intercepts.
+#' Leave those options alone, tie the thresholds, and free the slope's mean:
+#'
+#' ```
+#' i =~ 1*y1 + 1*y2 + 1*y3
+#' s =~ 0*y1 + 1*y2 + 2*y3
+#' y1 + y2 + y3 | a*t1 + b*t2
+#' s ~ 1
+#' ```
+#'
+#' With three categories or more, the later waves' residual variances may be
+#' freed too, as by `y2 ~~ NA*y2`.
+#'
 #' @param model Character vector: the model, in lavaan syntax.
 #' @param data Data frame, or matrix with column names: one row a person.
 #' @param ordered Character vector naming the ordinal variables, or `TRUE` for
 #'   all but the covariates.
 #' @param ... Other options of lavaan's. Those that change nothing here, such as
-#'   `missing` and `estimator`, get a message; all others are errors.
+#'   `missing` and `estimator`, get a message; all others are errors. One that
+#'   is meant for ordinal items, as `estimator = "WLSMV"` is, gets a warning of
+#'   class `ogive_forgotten_ordered` if such items are fitted as continuous for
+#'   want of `ordered`.
 #' @param group String: the column that holds the groups.
 #' @param group.label Vector: all groups, in the order wanted. By default they
 #'   are in order of appearance.
@@ -56,7 +111,7 @@
 #' @param fixed.x Logical: condition on the covariates? If `FALSE`, or if any
 #'   has missing values, they are modelled as jointly normal.
 #' @param int.ov.free,int.lv.free Logical: free the intercepts of continuous
-#'   responses, and those of factors? Swap the defaults for a growth model.
+#'   responses, and those of factors? See "Growth" in [ogive_model()].
 #' @param auto.fix.first Logical: fix each factor's first loading at 1?
 #' @param auto.fix.single Logical: fix at 0 the residual variance of a factor's
 #'   only indicator, unless it is ordinal?
@@ -74,12 +129,15 @@
 #' @return A list of class `ogive_model`, which includes
 #'   * `table`: a data frame with a row for each parameter and group. `name` is
 #'     its name in the draws; `parameter` is 0 if it is fixed and is shared by
-#'     tied rows; `value` is the fixed or starting value.
+#'     tied rows; `value` is the fixed or starting value. Names end in `.g2` in
+#'     the second group, and so on. One in the first group ends in `.g1` only
+#'     where it would be another group's too, as with variables `x` and `x.g2`.
 #'   * `variables`: a data frame of each variable's `name`, `kind` and number of
 #'     `categories`.
 #'   * `responses` and `group`: the data as numbers, one row for each input row;
 #'     `empty_rows` lists those that had no value.
 #'   * `codes`: each ordinal item's own codes for categories 1, 2 and so on;
+#'     `borrowed_codes`, if there are any, those that it has only through a tie.
 #'     `dummy_codes` has those for 0 and 1 of binary covariates, and `scaling`
 #'     the means and standard deviations used by `std.ov`.
 #'   * `groups`, `defined`, `syntax` and `options`.
@@ -111,7 +169,7 @@ ogive_model <- function(model, data, ordered = NULL, ..., group = NULL,
   )
   syntax <- parse_syntax(model)
   roles <- variable_roles(syntax)
-  sample <- read_responses(data, ordered, roles, options)
+  sample <- read_responses(data, ordered, roles, options, tied_items(syntax))
 
   table <- parameter_table(
     syntax, roles, sample$variables, length(sample$groups), options
@@ -120,6 +178,7 @@ ogive_model <- function(model, data, ordered = NULL, ..., group = NULL,
   check_limit("parameters", max(table$parameter))
   table <- assign_priors(table, sample, options)
   check_definitions(syntax$defined, table)
+  check_reserved_names(syntax$defined$name)
   table$value <- start_values(table, sample)
 
   columns <- c(
@@ -131,5 +190,8 @@ ogive_model <- function(model, data, ordered = NULL, ..., group = NULL,
     format_version = 1L, syntax = paste(model, collapse = "\n"),
     options = options, table = table[columns], defined = syntax$defined
   )
-  structure(c(description, sample), class = "ogive_model")
+  model <- structure(c(description, sample), class = "ogive_model")
+  warn_forgotten_ordered(model, ordered, ordinal_options(list(...)))
+  warn_unidentified(model)
+  model
 }

@@ -58,7 +58,7 @@ parameter_table <- function(syntax, roles, variables, n_groups, options) {
   table <- rows[rep(seq_len(nrow(rows)), n_groups), ]
   rownames(table) <- NULL
   table$group <- rep(seq_len(n_groups), each = nrow(rows))
-  table$name <- paste0(table$name, group_suffix(table$group))
+  table$name <- grouped_names(table$name, table$group)
   table$fixed[freed_by_invariance(table, variables, options)] <- NA
   table <- apply_modifiers(
     table, syntax$modifiers, match(term_names, rows$name)
@@ -74,6 +74,39 @@ parameter_table <- function(syntax, roles, variables, n_groups, options) {
 #' @noRd
 group_suffix <- function(group) {
   ifelse(group == 1L, "", paste0(".g", group))
+}
+
+#' Names that tell the groups apart
+#'
+#' The second group's `f=~x` is `f=~x.g2`. If the first group has that name too,
+#' for a variable called `x.g2`, its own gets `.g1`.
+#'
+#' @param stems Character vector: names, distinct within each group.
+#' @param group Integer vector.
+#' @return A character vector without repeats.
+#' @noRd
+grouped_names <- function(stems, group) {
+  names <- paste0(stems, group_suffix(group))
+  first <- which(group == 1L)
+  moved <- first[names[first] %in% names[-first]]
+  for (i in moved) {
+    name <- paste0(names[i], ".g1")
+    while (name %in% names) name <- paste0(name, ".g1")
+    names[i] <- name
+  }
+  names
+}
+
+#' Stop at definitions whose names the posterior package keeps for itself
+#'
+#' @param names Character vector.
+#' @noRd
+check_reserved_names <- function(names) {
+  reserved <- c(".chain", ".iteration", ".draw", ".log_weight")
+  for (name in intersect(names, reserved)) {
+    abort("{.code {name}} cannot be defined with {.code :=}, as draws have a
+           column of that name; choose another.")
+  }
 }
 
 #' Write each covariance with the earlier variable on the left

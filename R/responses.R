@@ -6,10 +6,12 @@
 #' @param ordered `NULL`, a flag, or a character vector of ordinal variables.
 #' @param roles List from `variable_roles()`.
 #' @param options Named list of model options.
+#' @param tied List from `tied_items()`.
 #' @return A list of `variables`, `groups`, `responses`, `group`, `empty_rows`,
-#'   `codes`, `dummy_codes` and `scaling`, as described in [ogive_model()].
+#'   `codes`, `dummy_codes`, `scaling` and perhaps `borrowed_codes`, as
+#'   described in [ogive_model()].
 #' @noRd
-read_responses <- function(data, ordered, roles, options) {
+read_responses <- function(data, ordered, roles, options, tied) {
   data <- check_data_frame(data)
   if (any(options[["group"]] %in% roles$observed)) {
     abort("{.val {options[['group']]}} cannot be both the {.arg group} and a
@@ -25,9 +27,16 @@ read_responses <- function(data, ordered, roles, options) {
   ordinal <- ordinal_names(columns, ordered, roles, data)
   is_dummy <- !vapply(columns[roles$exogenous], is.numeric, TRUE)
   dummies <- roles$exogenous[is_dummy]
-  codes <- Map(category_codes, columns[ordinal], ordinal)
-  warn_suspect_codes(codes)
-  announce_text_order(codes[vapply(columns[ordinal], is.character, TRUE)])
+  own_codes <- Map(category_codes, columns[ordinal], ordinal)
+  warn_suspect_codes(own_codes)
+  text <- ordinal[vapply(columns[ordinal], is.character, TRUE)]
+  codes <- share_tied_codes(own_codes, tied, text)
+  for (name in ordinal[lengths(codes) < 2]) {
+    abort("{.val {name}} is constant; remove it from the model.")
+  }
+  announce_text_order(Filter(
+    function(x) identical(x, sort_text(x)) && length(x) == 2, codes[text]
+  ))
   dummy_codes <- Map(covariate_codes, columns[dummies], dummies)
   for (name in roles$observed) {
     columns[[name]] <- encode_column(
@@ -38,7 +47,8 @@ read_responses <- function(data, ordered, roles, options) {
   observed <- variables$name[variables$kind != "latent"]
   responses <- do.call(cbind, unname(columns[observed]))
   colnames(responses) <- observed
-  check_variation(responses, grouping, codes, options$allow_constant)
+  borrowed <- borrowed_codes(codes, own_codes)
+  check_variation(responses, grouping, codes, borrowed, options$allow_constant)
 
   scaling <- NULL
   numeric <- setdiff(observed, ordinal)
@@ -55,6 +65,7 @@ read_responses <- function(data, ordered, roles, options) {
     dummy_codes = dummy_codes, scaling = scaling
   )
   sample$responses <- fill_empty_rows(sample)
+  sample$borrowed_codes <- borrowed
   sample
 }
 
@@ -192,9 +203,11 @@ describe_variables <- function(columns, empty, codes, roles, options) {
 #' @param responses Double matrix.
 #' @param grouping List from `read_groups()`.
 #' @param codes Named list: the codes of the ordinal items.
+#' @param borrowed List from `borrowed_codes()`.
 #' @param allow_constant Flag: whether a variable may have one value only.
 #' @noRd
-check_variation <- function(responses, grouping, codes, allow_constant) {
+check_variation <- function(responses, grouping, codes, borrowed,
+                            allow_constant) {
   empty <- character()
   members <- split(seq_along(grouping$group), grouping$group)
   for (g in seq_along(members)) {
@@ -214,7 +227,11 @@ check_variation <- function(responses, grouping, codes, allow_constant) {
     warn(class = "ogive_empty_category", c(
       "Nobody chose some categories: {first_few(empty)}.",
       i = "They are kept, and the thresholds beside them rest on the prior.
-           Merge them with a neighbour if that is not wanted."
+           Merge them with a neighbour if that is not wanted.",
+      i = if (length(borrowed) > 0) {
+        "Items whose thresholds are tied share their categories, which adds
+         {first_few(list_codes(borrowed))}."
+      }
     ))
   }
 }

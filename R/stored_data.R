@@ -6,12 +6,15 @@
 #' @noRd
 stored_data <- function(model) {
   data <- decode_rows(model)
-  # Labels declare the categories that nobody chose.
-  for (name in names(Filter(is.numeric, model$codes))) {
-    data[[name]] <- structure(
-      data[[name]],
-      labels = model$codes[[name]], class = "labelled"
-    )
+  # Labels and levels declare the categories that nobody chose. Those that came
+  # with a tie go with it.
+  for (name in names(Filter(Negate(is.logical), model$codes))) {
+    own <- setdiff(model$codes[[name]], model[["borrowed_codes"]][[name]])
+    data[[name]] <- if (is.numeric(own)) {
+      structure(data[[name]], labels = own, class = "labelled")
+    } else {
+      ordered(data[[name]], own)
+    }
   }
   # Whole numbers must come back whole, in case they are made ordinal.
   scaled <- setdiff(colnames(model$scaling$center), names(model$dummy_codes))

@@ -142,7 +142,13 @@ invariance_sets <- function(table, roles) {
 #' @noRd
 group_links <- function(table, set, options) {
   cell <- sequence(tabulate(table$group))
-  partial <- require_rows(options$group.partial, table, "group.partial")
+  # These name no group, so `x.g2` is a variable if there is one of that name.
+  first <- table[table$group == 1L, ]
+  first$name <- paste0(first$lhs, first$op, first$rhs)
+  partial <- find_rows(options$group.partial, first)
+  partial[is.na(partial)] <- require_rows(
+    options$group.partial[is.na(partial)], table, "group.partial"
+  )
   tied <- which(
     set %in% options$group.equal & !cell %in% cell[partial] &
       table$label == "" & table$equal == ""

@@ -44,7 +44,10 @@ ogive_model(
 all but the covariates.}
 
 \item{...}{Other options of lavaan's. Those that change nothing here, such as
-\code{missing} and \code{estimator}, get a message; all others are errors.}
+\code{missing} and \code{estimator}, get a message; all others are errors. One that
+is meant for ordinal items, as \code{estimator = "WLSMV"} is, gets a warning of
+class \code{ogive_forgotten_ordered} if such items are fitted as continuous for
+want of \code{ordered}.}
 
 \item{group}{String: the column that holds the groups.}
 
@@ -74,7 +77,7 @@ covariances of all factors, of exogenous ones, or of dependent ones?}
 has missing values, they are modelled as jointly normal.}
 
 \item{int.ov.free, int.lv.free}{Logical: free the intercepts of continuous
-responses, and those of factors? Swap the defaults for a growth model.}
+responses, and those of factors? See "Growth" in \code{\link[=ogive_model]{ogive_model()}}.}
 
 \item{auto.fix.first}{Logical: fix each factor's first loading at 1?}
 
@@ -107,12 +110,15 @@ A list of class \code{ogive_model}, which includes
 \itemize{
 \item \code{table}: a data frame with a row for each parameter and group. \code{name} is
 its name in the draws; \code{parameter} is 0 if it is fixed and is shared by
-tied rows; \code{value} is the fixed or starting value.
+tied rows; \code{value} is the fixed or starting value. Names end in \code{.g2} in
+the second group, and so on. One in the first group ends in \code{.g1} only
+where it would be another group's too, as with variables \code{x} and \code{x.g2}.
 \item \code{variables}: a data frame of each variable's \code{name}, \code{kind} and number of
 \code{categories}.
 \item \code{responses} and \code{group}: the data as numbers, one row for each input row;
 \code{empty_rows} lists those that had no value.
 \item \code{codes}: each ordinal item's own codes for categories 1, 2 and so on;
+\code{borrowed_codes}, if there are any, those that it has only through a tie.
 \code{dummy_codes} has those for 0 and 1 of binary covariates, and \code{scaling}
 the means and standard deviations used by \code{std.ov}.
 \item \code{groups}, \code{defined}, \code{syntax} and \code{options}.
@@ -151,6 +157,63 @@ its declared encoding, which is never guessed.
 No row is dropped. One without any value in the model's columns adds nothing
 to the fit; in output by person it stands for someone in the first group with
 average covariates. See \link{ogive_limits} for the largest models.
+
+Items whose thresholds are tied, by labels, \code{equal()}, \code{==} or \code{wiggle},
+share their categories, so that \code{t1} is the same cut in each although one
+lacks a code. They keep their own if a tie joins different numbers, as \code{t1}
+and \code{t2}, or if they are on different scales: no more than half of an item's
+codes are among the others', or their orders conflict or leave a choice.
+Categories are then matched by place, with a warning of class
+\code{ogive_different_codes} unless they are equally many and have no code in
+common.
+}
+
+\section{Identification}{
+
+A warning of class \code{ogive_unidentified} names the parameters that can change
+together without changing what the data can show. The priors alone then
+decide among their values, whatever R-hat says. The warning gives constraints
+that would identify the model; it is for you to judge whether they are true.
+It is given again whenever the model is fitted.
+
+In each group the data show the means and variances of continuous variables,
+the thresholds of ordinal ones in their own standard deviations, the slopes
+on covariates as far as these vary, and the correlation of each pair that
+someone answered. The check takes the rank of the Jacobian of all these at a
+generic point. So it does not see a model that is unidentified only at
+particular values, such as a correlation of 0 between two factors with two
+items each.
+
+A prior of your own, or \code{wiggle}, counts as a constraint if it is narrow. Its
+central 68\% must be no wider than
+\itemize{
+\item one unit, for an intercept, a threshold or a path. The unit of a continuous
+variable is its standard deviation, that of an ordinal item is its residual
+one, and a factor has its marker's, or 1 under \code{std.lv}. For a path, the
+prior's centre counts as the unit if it is larger. So \code{normal(1, 0.5)}
+holds an ordinal item's loading, and \code{normal(0, 1)} does not;
+\item 2/3, for a correlation;
+\item half a unit, or a ratio of 2.7 between its ends, for a standard deviation.
+}
+
+A model with very many connected paths, such as a chain of 1,200 regressions,
+is not checked. A message of class \code{ogive_identification_unchecked} says so.
+}
+
+\section{Growth}{
+
+With continuous waves, \verb{int.ov.free = FALSE, int.lv.free = TRUE} gives
+lavaan's \code{growth()}. Ordinal waves have thresholds in place of intercepts.
+Leave those options alone, tie the thresholds, and free the slope's mean:
+
+\if{html}{\out{<div class="sourceCode">}}\preformatted{i =~ 1*y1 + 1*y2 + 1*y3
+s =~ 0*y1 + 1*y2 + 2*y3
+y1 + y2 + y3 | a*t1 + b*t2
+s ~ 1
+}\if{html}{\out{</div>}}
+
+With three categories or more, the later waves' residual variances may be
+freed too, as by \code{y2 ~~ NA*y2}.
 }
 
 \examples{

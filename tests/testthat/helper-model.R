@@ -12,9 +12,16 @@ survey_data <- function(n = 150) {
 
 # The table of a model of `survey_data()`, with the parameters as row names.
 survey_table <- function(model, ..., data = survey_data()) {
-  table <- ogive_model(model, data, ordered = paste0("x", 1:9), ...)$table
+  table <- without_identification(
+    ogive_model(model, data, ordered = paste0("x", 1:9), ...)
+  )$table
   rownames(table) <- table$name
   table
+}
+
+# For a model that is built to be looked at, and need not be identified.
+without_identification <- function(code) {
+  suppressWarnings(code, classes = "ogive_unidentified")
 }
 
 start_of <- function(model) {

@@ -81,3 +81,20 @@ test_that("mcmcextra cannot ask for another posterior", {
   expect_refusal(unfitted(mcmcextra = list(doblocks = FALSE)), "doblocks")
   expect_refusal(unfitted(mcmcextra = list(syntax = "x")), "syntax")
 })
+
+test_that("a fit and a ladder warn once of a forgotten `ordered`", {
+  data <- survey_data(30)
+  syntax <- "f =~ x1 + x2 + x3"
+  count <- function(code) {
+    sum(grepl("`ordered`", capture_warnings(suppressMessages(code))))
+  }
+  build <- function(...) ocfa(..., estimator = "WLSMV", do.fit = FALSE)
+  expect_equal(count(build(syntax, data)), 1)
+  expect_equal(count(build(ogive_model(syntax, data))), 1)
+  expect_equal(count(build(syntax, data, TRUE)), 0)
+  expect_equal(1, count(invariance_ladder(
+    syntax, data,
+    group = "group", estimator = "WLSMV", n.chains = 1, burnin = 30,
+    sample = 50, seed = 1, device = "cpu", cores = 1, refresh = 0
+  )))
+})

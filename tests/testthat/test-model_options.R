@@ -31,3 +31,24 @@ test_that("options of the wrong type are errors", {
   expect_refusal(ogive_model("y ~ u", survey_data(), NULL, TRUE), "named")
   expect_refusal(ogive_model("y ~ u"), "needed")
 })
+
+test_that("options for ordinal items warn where `ordered` was forgotten", {
+  data <- survey_data(40)
+  build <- function(..., syntax = "f =~ x1 + x2 + x3 + y") {
+    suppressMessages(ogive_model(syntax, data, ...))
+  }
+  asked <- list(
+    estimator = "WLSMV", estimator = "ulsmv", estimator = "DWLS",
+    estimator = "PML", parameterization = "theta", zero.add = c(0.5, 0)
+  )
+  for (i in seq_along(asked)) {
+    expect_warning(
+      do.call(build, c(asked[i], std.ov = i == 1)), "x3\\..*`ordered`",
+      class = "ogive_forgotten_ordered"
+    )
+  }
+  expect_silent(build(estimator = "MLR", parameterization = "default"))
+  expect_silent(build(estimator = "WLSMV", ordered = "x1"))
+  expect_silent(build(estimator = "WLSMV", ordered = FALSE))
+  expect_silent(build(estimator = "WLSMV", syntax = "y + z ~ x1"))
+})

@@ -55,3 +55,31 @@ test_that("rows that cannot exist are errors", {
   expect_refusal(survey_table("y | t1"), "does not exist")
   expect_refusal(survey_table("f =~ x1 + x2; x2 ~ f"), "both as a loading")
 })
+
+test_that("a variable called x.g2 is not the second group's x", {
+  data <- survey_data()
+  data[c("x", "x.g2", "x.g2.g1")] <- data[c("x2", "x3", "y")]
+  build <- function(syntax, ...) {
+    table <- ogive_model(syntax, data, group = "group", ...)$table
+    expect_equal(anyDuplicated(table$name), 0)
+    table[table$op == "=~" & table$rhs != "x1", ]
+  }
+  expect_equal(
+    build("f =~ x1 + x + x.g2")$name,
+    c("f=~x", "f=~x.g2.g1", "f=~x.g2", "f=~x.g2.g2")
+  )
+  expect_equal(
+    build("f =~ x1 + x + x.g2 + x.g2.g1; x ~~ x.g2")$name[2:3],
+    c("f=~x.g2.g1.g1", "f=~x.g2.g1")
+  )
+  expect_equal(build("f =~ x1 + z + x.g2")$name[2], "f=~x.g2")
+  partial <- build(
+    "f =~ x1 + x + x.g2",
+    group.equal = "loadings", group.partial = "f =~ x.g2"
+  )
+  expect_equal(duplicated(partial$parameter), c(FALSE, FALSE, TRUE, FALSE))
+})
+
+test_that("a definition cannot take a name that draws reserve", {
+  expect_refusal(survey_table("y ~ a*u; .log_weight := a"), "choose another")
+})
