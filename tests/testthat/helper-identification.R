@@ -133,4 +133,4 @@ growth_syntax <- function(waves) {
   c(paste0("i =~ 1*", items), paste0("s =~ ", seq_len(waves) - 1, "*", items))
 }
 
-two_factors <- "a =~ x1 + x2 + x3 + x4; b =~ x5 + x6 + x7 + x8"
+two_scales <- "a =~ x1 + x2 + x3 + x4; b =~ x5 + x6 + x7 + x8"

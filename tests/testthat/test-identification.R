@@ -14,7 +14,7 @@ test_that("the check agrees with a numerical Jacobian on random models", {
 
 test_that("the warning names what trades off, and nothing else", {
   expect_warning(
-    model <- ogive_model(c(two_factors, "g =~ a + b"), ordinal, TRUE),
+    model <- ogive_model(c(two_scales, "g =~ a + b"), ordinal, TRUE),
     "g=~b, a~~a, b~~b, g~~g\\.",
     class = "ogive_unidentified"
   )

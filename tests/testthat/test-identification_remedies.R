@@ -15,7 +15,7 @@ test_that("equal intercepts of ordinal items ask for equal thresholds", {
   for (data in list(ordinal, identification_data(2))) {
     said <- function(...) {
       attr(checked_model(
-        two_factors, data, TRUE,
+        two_scales, data, TRUE,
         group = "group", group.equal = c("loadings", "intercepts", ...)
       ), "said")
     }
@@ -54,7 +54,7 @@ test_that("the manual's growth recipes are identified", {
 })
 
 test_that("two indicators get loadings of one size, and keep their signs", {
-  second <- c(two_factors, "g =~ a + b")
+  second <- c(two_scales, "g =~ a + b")
   expect_remedy("Add a third.*g =~ 1\\*b", second, ordinal, TRUE)
   expect_remedy(
     "c\\(same1, same2\\)\\*a", second, ordinal, TRUE,

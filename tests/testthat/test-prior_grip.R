@@ -5,7 +5,7 @@ warns <- function(...) !is.null(attr(checked_model(...), "said"))
 
 test_that("a narrow prior identifies, and a vague or misplaced one does not", {
   second <- function(line, ...) {
-    warns(c(two_factors, "g =~ a + b", line), ordinal, TRUE, ...)
+    warns(c(two_scales, "g =~ a + b", line), ordinal, TRUE, ...)
   }
   on <- function(term, prior) sprintf(term, sprintf("prior('%s')", prior))
   for (prior in c("normal(1,.5)", "student_t(3,1,.1)", "lognormal(0,.2)")) {
@@ -36,7 +36,7 @@ test_that("small cross-loadings fix the rotation, and set no scale", {
   crossed <- function(sd, ...) {
     term <- sprintf("%s =~ prior('normal(0,%g)')*x%d", c("b", "a"), sd, c(1, 5))
     term <- c(term, "b =~ x2 + x3 + x4; a =~ x6 + x7 + x8")
-    warns(c(two_factors, term), ordinal, TRUE, ...)
+    warns(c(two_scales, term), ordinal, TRUE, ...)
   }
   expect_false(crossed(0.1, std.lv = TRUE))
   expect_true(crossed(5, std.lv = TRUE))
