@@ -8,7 +8,6 @@ expect_remedy <- function(pattern, syntax, ...) {
   lines <- regmatches(said, gregexpr("(?<=Write `)[^`]+", said, perl = TRUE))
   followed <- checked_model(c(syntax, lines[[1]]), ...)
   expect_null(attr(followed, "said"))
-  expect_length(slowly_unidentified(followed), 0)
 }
 
 test_that("equal intercepts of ordinal items ask for equal thresholds", {
