@@ -19,7 +19,7 @@ engine_input <- function(model, rows = informative_rows(model)) {
     covariate_means = colMeans(covariates),
     covariate_sds = as.numeric(spread),
     covariate_correlations = as.numeric(correlations),
-    item_sds = prior_scales(model, attr(model$options$dp, "scales"))$sd
+    item_sds = as.numeric(model$prior_scales$sd)
   ))
 }
 

@@ -37,8 +37,8 @@ ladder_design <- function(model, occasions) {
     rename <- function(x) names[match(x, rownames(names)), s]
     rhs <- ifelse(cells$op %in% c("=~", "~~"), rename(cells$rhs), cells$rhs)
     match(
-      paste0(rename(cells$lhs), cells$op, rhs, group_suffix(samples$group[s])),
-      model$table$name
+      paste(rename(cells$lhs), cells$op, rhs, samples$group[s]),
+      do.call(paste, model$table[c("lhs", "op", "rhs", "group")])
     )
   }, integer(nrow(cells)))
   design <- list(samples = samples, names = names, cells = cells, rows = rows)

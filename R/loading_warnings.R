@@ -134,8 +134,9 @@ unpulled_sizes <- function(fit, markers, hardware) {
   model <- fit$model
   table <- model$table
   replaced <- table$prior != "" & (!has_own_prior(table) | has_wide_prior(table))
+  model$prior_scales <- prior_scales(model, NULL)
   model$table <- make_neutral(
-    table, replaced, prior_scales(model, NULL), model$variables
+    table, replaced, model$prior_scales, model$variables
   )
   start <- rbind(apply(free_draws(fit), 2, stats::median))
   mode <- climb_from(start, model, engine_input(model), fit$settings, hardware)

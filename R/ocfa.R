@@ -138,6 +138,7 @@ ocfa <- function(model, data, ordered = NULL, ..., dp = NULL, n.chains = 4,
   options <- c(arguments$model, list(ordered = ordered, dp = dp))
   data_name <- if (!missing(data)) plain_name(substitute(data))
   model <- model_to_fit(model, data, options)
+  warn_forgotten_ordered(model, ordered, arguments$ordinal)
   if (!arguments$do.fit) {
     return(model)
   }
@@ -189,6 +190,7 @@ model_to_fit <- function(model, data, options) {
            as {.arg model}."
     ))
   }
+  warn_unidentified(model)
   model
 }
 

@@ -118,7 +118,8 @@
 #' @param auto.var Logical: free the variances that the syntax does not name?
 #' @param auto.cov.lv.x,auto.cov.y Logical: free the covariances of exogenous
 #'   factors, and of dependent variables that predict nothing?
-#' @param dp Named character vector or list: priors by class, from
+#' @param dp `"neutral"`, which is best for new work, or `NULL` for blavaan's
+#'   priors. Or a named character vector or list: priors by class, from
 #'   [ogive_priors()] or blavaan's `dpriors()`, or only those to override.
 #' @param wiggle Character vector: labels, or keywords of `group.equal`, whose
 #'   ties are approximate. Each later member is normal around the first.
@@ -140,6 +141,8 @@
 #'     `borrowed_codes`, if there are any, those that it has only through a tie.
 #'     `dummy_codes` has those for 0 and 1 of binary covariates, and `scaling`
 #'     the means and standard deviations used by `std.ov`.
+#'   * `prior_scales`: the `mean` and `sd` by which neutral priors scale each
+#'     continuous variable.
 #'   * `groups`, `defined`, `syntax` and `options`.
 #' @examples
 #' data <- simulate_sem("f =~ x1 + x2 + x3 + x4", n = 200, seed = 1)
@@ -170,6 +173,7 @@ ogive_model <- function(model, data, ordered = NULL, ..., group = NULL,
   syntax <- parse_syntax(model)
   roles <- variable_roles(syntax)
   sample <- read_responses(data, ordered, roles, options, tied_items(syntax))
+  sample$prior_scales <- prior_scales(sample, attr(options$dp, "scales"))
 
   table <- parameter_table(
     syntax, roles, sample$variables, length(sample$groups), options
@@ -187,7 +191,7 @@ ogive_model <- function(model, data, ordered = NULL, ..., group = NULL,
     "prior_c", "power", "anchor", "block"
   )
   description <- list(
-    format_version = 1L, syntax = paste(model, collapse = "\n"),
+    format_version = current_format, syntax = paste(model, collapse = "\n"),
     options = options, table = table[columns], defined = syntax$defined
   )
   model <- structure(c(description, sample), class = "ogive_model")

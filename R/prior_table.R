@@ -5,7 +5,7 @@ positive_families <- c("lognormal", "half_normal")
 #' Give every free parameter its prior
 #'
 #' @param table Data frame from `tie_parameters()`.
-#' @param sample List from `read_responses()`.
+#' @param sample List from `read_responses()`, with its `prior_scales`.
 #' @param options Named list of model options.
 #' @return `table` with `prior` completed, and `class`, `family`, `prior_a`,
 #'   `prior_b`, `prior_c`, `power` and `block` added.
@@ -39,8 +39,8 @@ assign_priors <- function(table, sample, options) {
   table$prior[loose] <- sprintf(
     "normal(%s,%g)", table$name[table$anchor[loose]], options$wiggle.sd
   )
-  scales <- prior_scales(sample, attr(options$dp, "scales"))
-  make_neutral(assign_blocks(table, stated), neutral, scales, variables)
+  table <- assign_blocks(table, stated)
+  make_neutral(table, neutral, sample$prior_scales, variables)
 }
 
 #' The class of each row, which picks its default prior

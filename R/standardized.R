@@ -220,6 +220,6 @@ variable_rows <- function(table, op, name) {
   data.frame(
     lhs = table$lhs, op = rep(op, nrow(table)), rhs = table$lhs,
     group = table$group, label = character(nrow(table)),
-    name = paste0(sprintf(name, table$lhs), group_suffix(table$group))
+    name = grouped_names(sprintf(name, table$lhs), table$group)
   )
 }

@@ -27,7 +27,8 @@ for the fit, or \code{"auto"} if its device is not on this machine.}
 \item{checkpoint}{String: a file to save to and to resume from; see "Long
 fits" in \code{\link[=ocfa]{ocfa()}}.}
 
-\item{checkpoint_seconds}{Number: the least time between two saves.}
+\item{checkpoint_seconds}{Number: the least time between two saves. It is
+lengthened where saving would take over a tenth of the time.}
 }
 \value{
 An \code{ogive_fit} with all the draws, checked again for convergence.
@@ -37,6 +38,12 @@ Takes up the chains where they stopped, without a new warm-up. The result has
 the draws that one unbroken run of the whole length would have given, on the
 same build of the package, device and vector width. On other hardware the
 draws differ and the posterior does not.
+}
+\details{
+All the draws, old and new, are turned the same way (see "Signs" in
+\code{\link[=ocfa]{ocfa()}}), and a message says so if that changes any. A fit from the first
+release was turned by its first loadings alone and never searched for a
+higher mode; extending it does both, and warns if there is one.
 }
 \examples{
 data <- ordinalize(simulate_sem("f =~ a + b + c + d", 300, seed = 1), 5)

@@ -59,7 +59,8 @@ all but the covariates.}
 \item{...}{Options of \code{\link[=ogive_model]{ogive_model()}}, such as \code{group} and \code{std.lv}, and
 blavaan's other arguments.}
 
-\item{dp}{Named character vector or list: priors by class, from
+\item{dp}{\code{"neutral"}, which is best for new work, or \code{NULL} for blavaan's
+priors. Or a named character vector or list: priors by class, from
 \code{\link[=ogive_priors]{ogive_priors()}} or blavaan's \code{dpriors()}, or only those to override.}
 
 \item{n.chains}{Integer: the number of chains.}
@@ -81,9 +82,11 @@ warm-up goes on until its tuning has settled.}
 \code{ceiling(sample / thin)} draws a chain.}
 
 \item{inits}{The chains' starting values. By default they are dispersed
-around the posterior mode; blavaan's other strings do the same. Otherwise a
+around the highest mode; blavaan's other strings do the same. Otherwise a
 numeric vector named as \code{\link[=coef]{coef()}} of a fit is, for all chains, or a list of
-such vectors or a matrix of such rows, one for each chain.}
+such vectors or a matrix of such rows, one for each chain. The chains
+then sample the mode that these lead to, with a warning if a higher one is
+known.}
 
 \item{prisamp}{Logical: sample the prior instead of the posterior?}
 
@@ -94,7 +97,8 @@ list \code{control}.}
 \item{checkpoint}{String: a file to save to and to resume from; see "Long
 fits" in \code{\link[=ocfa]{ocfa()}}.}
 
-\item{checkpoint_seconds}{Number: the least time between two saves.}
+\item{checkpoint_seconds}{Number: the least time between two saves. It is
+lengthened where saving would take over a tenth of the time.}
 }
 \value{
 A list of class \code{ogive_fit}, which holds plain data and can be saved
@@ -105,6 +109,8 @@ It includes
 \item \code{model}: the \code{\link[=ogive_model]{ogive_model()}};
 \item \code{diagnostics}: a data frame of each \code{variable}'s \code{rhat}, \code{ess_bulk} and
 \code{ess_tail};
+\item \code{modes}: if several were weighed, each one's \code{share} of the posterior,
+its \code{log_lik}, and its row of \code{estimates}, which can serve as \code{inits};
 \item \code{settings}: what was asked for, with the \code{seed};
 \item \code{tuning}: the \code{method}, \code{replicates}, \code{burnin}, \code{step_size} and
 \code{adapt_delta} that were used;
@@ -115,9 +121,10 @@ choosing it, and the processor's \code{vectors} and \code{threads};
 }
 \description{
 Samples the posterior of a model of ordinal, binary and continuous responses,
-written in lavaan syntax, with blavaan's priors. \code{ocfa()} and \code{osem()} are
-the same function, and stand in for blavaan's \code{bcfa()} and \code{bsem()}.
-\code{\link[=ogive_model]{ogive_model()}} describes the syntax, the data and the model options.
+written in lavaan syntax. \code{ocfa()} and \code{osem()} are the same function, and
+stand in for blavaan's \code{bcfa()} and \code{bsem()}, whose priors are the default.
+For new work use \code{dp = "neutral"}; see \code{\link[=ogive_priors]{ogive_priors()}}. \code{\link[=ogive_model]{ogive_model()}}
+describes the syntax, the data and the model options.
 }
 \section{The sampler}{
 
@@ -140,6 +147,29 @@ From 1 to 20; the default is 10.
 
 A seed fixes the draws for one build of the package, device, vector width and
 BLAS, whatever \code{cores} is. \link{ogive_diagnostics} explains the warnings.
+}
+
+\section{Modes}{
+
+A posterior can have several modes, as when one factor is fitted to two
+clusters of items. Chains that start around one mode agree with each other,
+so R-hat cannot show a higher one. The fit therefore first climbs from
+several starts: each factor along its principal axis, along each tight
+cluster of its items, along what they share with the other variables, and
+turned round where a marker or a prior leaves its sign in doubt. It samples
+the mode with the most mass by Laplace's approximation, and warns if another
+may hold 1\% or more, or fits the data better. No such search can prove that
+it has found them all.
+}
+
+\section{Signs}{
+
+Where nothing sets a factor's direction, as under \code{std.lv}, each draw is
+turned towards the common direction of all that factor's loadings, with its
+paths, covariances and mean. The first item that clearly loads, by three
+posterior standard deviations, is then positive. Factors that ties link turn
+together. A factor is never turned if a fixed value or a prior tells its two
+directions apart.
 }
 
 \section{Long fits}{

@@ -26,8 +26,8 @@ Trajectories were cut short. This costs efficiency and not validity. Raise
 \section{R-hat above 1.01 (\code{ogive_rhat})}{
 
 The chains, or their halves, disagree, and the estimates cannot be relied on.
-Raise \code{sample} and \code{burnin}. If R-hat stays well above 1, the posterior may
-have several modes: look for a weak marker or an unidentified parameter.
+Raise \code{sample} and \code{burnin}. If R-hat stays well above 1, look for a weak
+marker or an unidentified parameter.
 }
 
 \section{Effective sample size below 400 (\code{ogive_low_ess})}{
@@ -43,19 +43,41 @@ ordinal item from a huge one. The default \code{normal(0,10)} then sets the
 interval's far limit and pulls the mean, although a loading of 10 on a factor
 of unit variance describes an item almost free of error. The warning comes if
 halving that prior's standard deviation would lower the 97.5\% quantile of the
-loading's size by more than a tenth. State what is plausible, as with
-\code{prior("normal(0,2)")*x2} in the syntax or
+loading's size by more than a tenth. Use \code{dp = "neutral"}, or state what is
+plausible, as with \code{prior("normal(0,2)")*x2} in the syntax or
 \code{dp = ogive_priors(lambda = "normal(0,2)")}.
+}
+
+\section{A second mode (\code{ogive_modes})}{
+
+The posterior has a mode apart from the sampled one that may hold 1\% of its
+mass or more, or that has a higher likelihood. The summary may then be only a
+part of the answer. The warning gives the standardized values in which the
+two differ most. Usually a factor can follow either of two clusters of its
+items, and the model needs another factor or a residual covariance; or a weak
+marker can take either sign. To see the other mode, fit again with its row of
+\code{fit$modes$estimates} as \code{inits}. The shares are Laplace approximations; see
+"Modes" in \code{\link[=ocfa]{ocfa()}}.
 }
 
 \section{A weak marker (\code{ogive_weak_marker})}{
 
 The item whose fixed loading sets a factor's scale hardly measures it: its
-standardized loading is below 0.25 and a third of another item's. The
-factor's variance is then near 0, and the other loadings are huge and may
-change sign between chains. Put a strong item first, or use \code{std.lv = TRUE}
-(whose signs also follow the first item). ogive never changes a model's
-identification by itself.
+standardized loading is below 0.25 and a third of another item's, or its sign
+is in doubt. The factor's variance is then near 0. The other loadings are
+ratios to the marker's, which are huge, may change sign, and then have no
+mean. Put a strong item first, or use \code{std.lv = TRUE}. ogive never changes a
+model's identification by itself.
+}
+
+\section{A marker that the priors pull down (\code{ogive_pulled_marker})}{
+
+Wide priors on the other loadings leave them more room the smaller the
+factor's standard deviation is, so the posterior favours a small one. That
+lowers the marker's standardized loading, and no other item's. With 400
+persons and 30 binary items, a true 0.6 comes out as 0.1. The warning comes
+if the loading is over one posterior standard deviation below its mode under
+neutral priors. Use \code{dp = "neutral"}.
 }
 
 \section{Priors too narrow for the data (\code{ogive_prior_scale})}{
@@ -64,8 +86,8 @@ The default priors suit variables whose means and standard deviations are
 below a few tens. On incomes or milliseconds they pull intercepts, paths and
 variances towards 0, and the other parameters make up for it. The warning
 comes if an estimate lies far out in its default prior, which moves it by
-more than about one posterior standard deviation. Centre and rescale the
-variables, or give priors on their scale with \code{\link[=ogive_priors]{ogive_priors()}}.
+more than about one posterior standard deviation. Use \code{dp = "neutral"}, which
+follows the variables' units, or centre and rescale them.
 }
 
 \section{An uncentred predictor (\code{ogive_uncentred})}{
@@ -74,7 +96,8 @@ Thresholds refer to a person whose predictors are all 0. If that is far from
 the data, as with age in years, a sizeable slope needs large thresholds,
 which their default prior resists. The warning comes if a predictor's mean is
 over two standard deviations from 0 and that prior supplies over a fifth of
-its slope's precision. Subtract the predictor's mean.
+its slope's precision. Subtract the predictor's mean, or use
+\code{dp = "neutral"}.
 }
 
 \references{

@@ -89,7 +89,8 @@ only indicator, unless it is ordinal?}
 \item{auto.cov.lv.x, auto.cov.y}{Logical: free the covariances of exogenous
 factors, and of dependent variables that predict nothing?}
 
-\item{dp}{Named character vector or list: priors by class, from
+\item{dp}{\code{"neutral"}, which is best for new work, or \code{NULL} for blavaan's
+priors. Or a named character vector or list: priors by class, from
 \code{\link[=ogive_priors]{ogive_priors()}} or blavaan's \code{dpriors()}, or only those to override.}
 
 \item{wiggle}{Character vector: labels, or keywords of \code{group.equal}, whose
@@ -121,6 +122,8 @@ where it would be another group's too, as with variables \code{x} and \code{x.g2
 \code{borrowed_codes}, if there are any, those that it has only through a tie.
 \code{dummy_codes} has those for 0 and 1 of binary covariates, and \code{scaling}
 the means and standard deviations used by \code{std.ov}.
+\item \code{prior_scales}: the \code{mean} and \code{sd} by which neutral priors scale each
+continuous variable.
 \item \code{groups}, \code{defined}, \code{syntax} and \code{options}.
 }
 }

@@ -4,7 +4,7 @@
 \alias{ogive_priors}
 \title{Default priors}
 \usage{
-ogive_priors(..., target = "stan")
+ogive_priors(..., target = "stan", base = "blavaan", scales = NULL)
 }
 \arguments{
 \item{...}{Strings, named by class. blavaan's \code{ibpsi} is accepted and has no
@@ -12,17 +12,62 @@ effect, as under its Stan target.}
 
 \item{target}{String: \code{"stan"} or a synonym, accepted for compatibility with
 \code{dpriors()}.}
+
+\item{base}{String: the set that the other classes follow, \code{"blavaan"} or
+\code{"neutral"}.}
+
+\item{scales}{Named list: for any continuous variables, the mean and the SD
+that neutral priors take in place of the sample's, as in
+\code{list(iq = c(100, 15))}. Give them all for a prior that owes nothing to the
+data.}
 }
 \value{
-A named character vector with the prior of every class.
+A named character vector with the prior of every class, and any
+\code{scales} as an attribute.
 }
 \description{
 The prior of each class of parameters, for the \code{dp} argument of
-\code{\link[=ogive_model]{ogive_model()}}. The defaults are those of blavaan's \code{dpriors()}. A
-\code{prior("...")} modifier in the syntax overrides them for one parameter.
+\code{\link[=ogive_model]{ogive_model()}}. There are two sets. blavaan's is the default, so that its
+scripts keep their posterior. \strong{For new work, use \code{dp = "neutral"}}, which
+favours no item, group or unit. A \code{prior("...")} modifier in the syntax
+overrides either for one parameter.
 }
-\details{
-\tabular{lll}{
+\section{Neutral priors}{
+
+These are on quantities that no convention changes. So standardized results
+do not depend on the marker, \code{std.lv}, the order of the items, the reference
+group, or the units of continuous variables.\tabular{ll}{
+   Quantity \tab Prior \cr
+   A path, times its source's SD, over its target's residual SD \tab \code{student_t(2, 0, 0.71)}: a lone standardized path is uniform on (-1, 1) \cr
+   An item's category probabilities \tab uniform, \code{dirichlet(1)} \cr
+   Correlations \tab uniform, as in blavaan's set \cr
+   A continuous variable's residual SD, in sample SDs \tab \code{lognormal(0, 1)} \cr
+   Its mean, in sample SDs from the sample's \tab \code{student_t(4, 0, 2)} \cr
+   The ratio of two residual SDs that ties put on one scale, as a factor's in two groups \tab \code{lognormal(0, 1)} \cr
+   The difference of two such means \tab \code{normal(0, 2.8)} \cr
+   A factor's mean where none is fixed, as in a growth model \tab \code{student_t(4, 0, 2)}, around what fits the sample's means \cr
+}
+
+
+A marker counts as a loading like the others, which gives its factor's
+variance a prior. A tied parameter is standardized by the geometric mean over
+its members. The unit of a factor's mean is the shift that moves its
+indicators by one SD. Within a feedback loop, a source's residual SD stands
+for its SD.
+
+A marker's standardized loading may be 0 or negative under these priors. If
+the data allow that, the other loadings are ratios without a mean, and a
+warning names a better marker. \code{\link[=standardized]{standardized()}} is not affected.
+
+A prior that you give, for a class or a parameter, is on the parameter as it
+is printed, under either set.
+}
+
+\section{blavaan's priors}{
+
+With a marker, these leave more room for the other loadings the smaller the
+factor's SD is. That pulls the marker alone towards 0, the more so with many
+items and few persons; see \link{ogive_diagnostics}.\tabular{lll}{
    Class \tab Default \tab Applies to \cr
    \code{lambda} \tab \code{normal(0,10)} \tab loadings \cr
    \code{beta} \tab \code{normal(0,10)} \tab regressions; loadings of variables under \code{psi} \cr
@@ -33,7 +78,9 @@ The prior of each class of parameters, for the \code{dp} argument of
    \code{psi} \tab \code{gamma(1,.5)[sd]} \tab variances of factors and in regressions \cr
    \code{rho} \tab \code{beta(1,1)} \tab correlations \cr
 }
+}
 
+\section{Families}{
 
 Paths and intercepts take \code{normal(mean, sd)},
 \code{student_t(df, location, scale)}, and the positive-only
@@ -51,7 +98,9 @@ Correlations take \code{lkj_corr(eta)}, or \code{beta(a, b)} stretched over (-1,
 Three or more variables whose covariances are all free share one LKJ prior,
 whose \code{eta} is the first number of their first pair's prior.
 }
+
 \examples{
 ogive_priors()
 ogive_priors(lambda = "normal(1, 0.5)", psi = "half_normal(1)")
+ogive_priors(beta = "normal(0, 0.5)", base = "neutral")
 }

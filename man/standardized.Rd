@@ -55,8 +55,10 @@ The variances are those that the model implies in each group, with covariates
 varying as they do among its persons (with the divisor N). A covariance
 becomes the correlation of the two residuals. Tied parameters need not stay
 equal. A factor keeps its direction, which a reverse-keyed marker turns
-round. \code{"std.nox"} also leaves alone covariates that are modelled, as under
-\code{fixed.x = FALSE}; lavaan 0.6 does the same, and 0.7 standardizes them.
+round. If its marker may be 0, the first item that clearly loads sets the
+direction, and the marker takes either sign. \code{"std.nox"} also leaves alone
+covariates that are modelled, as under \code{fixed.x = FALSE}; lavaan 0.6 does the
+same, and 0.7 standardizes them.
 
 The \verb{:=} parameters are computed again from the rescaled values. A label that
 several parameters share stands for the first of them. A label on a fixed

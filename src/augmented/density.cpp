@@ -39,16 +39,11 @@ Expr add_bounds(const Moments& group, int item, int categories,
 AugmentedDensity::AugmentedDensity(const Table& table, const StanOrder& order,
                                    const Cells& cells, CellPass& pass)
     : cells_(cells), pass_(pass), exchange_(cells) {
-  std::vector<GroupRows> rows;
-  rows.reserve(table.groups);
-  for (int g = 0; g < table.groups; ++g) rows.emplace_back(table, g);
+  const std::vector<GroupRows> rows = group_rows(table);
   Graph graph;
   const Mapping mapping = map_stan_coordinates(order, table, rows, graph);
-  std::vector<Moments> groups;
-  groups.reserve(table.groups);
-  for (const GroupRows& group : rows) {
-    groups.emplace_back(table, group, mapping.values);
-  }
+  const std::vector<Moments> groups =
+      group_moments(table, rows, mapping.values);
 
   std::vector<Expr> outputs(kBounds);
   std::vector<Expr> log_widths;

@@ -112,7 +112,7 @@ draw_sem_case <- function(n = 80) {
   list(truth = truth, data = data)
 }
 
-cfa_calibration <- function(shape) {
+cfa_calibration <- function(shape, loadings = "normal(1,0.3)") {
   syntax <- sprintf("
     f =~ y1 + y2; g =~ y3 + y4; h =~ y5 + y6
     h ~~ prior('gamma(%d,3)[sd]')*h
@@ -122,7 +122,7 @@ cfa_calibration <- function(shape) {
   list(method = "sequential", draw = draw_cfa_case, arguments = list(
     model = syntax,
     dp = c(
-      lambda = "normal(1,0.3)", tau = "normal(-0.4,0.4)",
+      lambda = loadings, tau = "normal(-0.4,0.4)",
       psi = "gamma(16,16)[sd]", rho = "lkj_corr(2)"
     )
   ))
@@ -169,6 +169,8 @@ calibration_controls <- list(
   # The sampler moves the log of an SD, whose Jacobian is the SD. Leaving it out
   # gives the very density that lowering the gamma's shape by one does.
   jacobian = cfa_calibration(shape = 1),
+  # A prior that is off by 1.3 of its SDs, which a few replications can show.
+  shifted = cfa_calibration(shape = 2, loadings = "normal(1.4,0.3)"),
   # Wide priors on the loadings, which pull the marker.
   marker = neutral_calibration(
     "groups", "sequential", c("neutral", lambda = "normal(0,10)")

@@ -137,7 +137,8 @@ fuzz_model <- function() {
     )),
     fuzz_maybe(0.3, list(control = list(
       method = fuzz_pick("scores", "sequential"), replicates = fuzz_pick(1, 3)
-    )))
+    ))),
+    fuzz_maybe(0.4, list(dp = "neutral"))
   )
   list(arguments = c(fuzz_arguments(unname(syntax), data), options))
 }

@@ -21,6 +21,11 @@ model_kinds <- local({
       one, one, x[1:4],
       group = "group", group.equal = c("loadings", "thresholds", "intercepts")
     ),
+    neutral = kind(
+      regression, free, x[1:3],
+      group = "group", group.equal = c("loadings", "thresholds", "intercepts"),
+      dp = "neutral"
+    ),
     wiggle = kind(
       one, one, x[1:4],
       group = "group", group.equal = "loadings", wiggle = "loadings"

@@ -10,7 +10,7 @@ for (name in names(calibration_cases)) {
 
 test_that("so few replications notice a prior that is not the true one", {
   skip_on_cran()
-  result <- calibrate(calibration_controls$marker, 25)
+  result <- calibrate(calibration_controls$shifted, 25)
   expect_lt(result$adjusted_p, calibration_level)
 })
 

@@ -47,9 +47,9 @@ test_that("an item of two factors has intercepts, and a message says so", {
 })
 
 test_that("items without IRT parameters are named, and such a model refused", {
-  model <- ogive_model(
+  model <- without_identification(ogive_model(
     "f =~ x1 + x2 + x3 + y; x2 ~ x1; x3 ~~ f; x4 ~ u", survey, paste0("x", 1:4)
-  )
+  ))
   expect_message(table <- standardized(fit_at(model), "irt"), "x2, x3, x4")
   expect_equal(table$name, c("a:f=~x1", paste0("b:x1|t", 1:4)))
   continuous <- fit_at(ogive_model("f =~ x1 + x2 + x3", survey))

@@ -1,9 +1,9 @@
 # Two correlated factors. x3 loads on both, x1 and x2 share a residual, and x5
 # and x6 are continuous.
-curve_model <- ogive_model(
+curve_model <- without_identification(ogive_model(
   "f =~ x1 + x2 + x3 + x5 + x6; g =~ x4 + x3; x1 ~~ x2; x5 ~~ x6",
   grouped_items(c(4, 3, 3, 2, 0, 0), groups = 1)
-)
+))
 curve_fit <- stand_in_fit(curve_model, c(
   "f=~x2" = -0.8, "f=~x3" = 0.7, "g=~x3" = 0.9, "f=~x5" = 0.5, "f=~x6" = 1.1,
   "f~~f" = 2.25, "g~~g" = 0.64, "f~~g" = 0.48, "x1~~x2" = -0.5,

@@ -2,7 +2,9 @@ test_that("a model that is not a configural one is refused with the cause", {
   data <- grouped_items(c(4, 4, 4, 0))
   refused <- function(extra, pattern, ...) {
     expect_refusal(
-      planned_ladder(c(one_factor_syntax, extra), data, group = "group", ...),
+      without_identification(
+        planned_ladder(c(one_factor_syntax, extra), data, group = "group", ...)
+      ),
       pattern
     )
   }
@@ -27,11 +29,11 @@ test_that("a growth model is refused, with items or factors at its occasions", {
     "`i~1` is free.*growth model presumes invariance"
   )
   expect_refusal(
-    planned_ladder(
+    without_identification(planned_ladder(
       c(occasion_syntax, "i =~ 1*f1 + 1*f2; s =~ 0*f1 + 1*f2; s ~ 1"),
       occasion_answers(100), TRUE,
       occasions = c("f1", "f2")
-    ),
+    )),
     "`s~1` is free"
   )
 })

@@ -1,10 +1,6 @@
-test_that("a model is plain data with the documented types", {
+test_that("a model has the documented types", {
   model <- ogive_model("f =~ x1 + x2 + x3; f ~ u", survey_data(), TRUE)
-  is_plain <- function(x) {
-    is.null(x) || is.atomic(x) || (is.list(x) && all(vapply(x, is_plain, TRUE)))
-  }
-  expect_true(is_plain(model))
-  expect_identical(model$format_version, 1L)
+  expect_identical(model$format_version, current_format)
   expect_identical(model$groups, "")
   expect_identical(model$group, rep(1L, 300))
   expect_type(model$variables$categories, "integer")

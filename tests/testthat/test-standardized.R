@@ -97,7 +97,9 @@ test_that("a variance of zero gives a zero covariance, or a warning", {
     estimates_by_name(fit_at(single))[c("f=~y", "y~~y", "y~~x1")],
     c("f=~y" = 1, "y~~y" = 0, "y~~x1" = 0)
   )
-  flat <- ogive_model("f =~ y + z; f ~~ 0*f; f ~ 1*1", survey)
+  flat <- without_identification(
+    ogive_model("f =~ y + z; f ~~ 0*f; f ~ 1*1", survey)
+  )
   expect_warning(
     values <- estimates_by_name(fit_at(flat)), "f~1",
     class = "ogive_undefined"
