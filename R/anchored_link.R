@@ -1,98 +1,113 @@
-# A linear relation between uncertain quantities, of which a few may break it.
+# A relation between uncertain quantities, of which a few may break it.
 
 #' Fit a link to its anchors, and find what it leaves over
 #'
-#' The anchor that the others explain worst is dropped if it is over three
-#' standard deviations out, as long as most anchors remain and can still be
-#' checked against each other. That is repeated.
+#' The anchor that the others explain worst is dropped, again and again, as long
+#' as most remain and can still be checked against each other. Of these nested
+#' sets the best is kept: a drop has to gain a squared z of 9 on average, since
+#' anchors that break the link together hide each other.
 #'
-#' @param y Numeric matrix: draws by quantities.
-#' @param terms List of matrices like `y`. The link is that `y` is a weighted
-#'   sum of them.
+#' No step treats the quantities' two sides differently. So if swapping the
+#' sides negates `gaps` and its coefficients, it negates the estimates.
+#'
+#' @param gaps Function of a numeric vector of coefficients, which gives a
+#'   matrix of draws by quantities. The link is that they are 0.
 #' @param anchors Logical vector: the quantities that are presumed to obey it.
-#' @return A list of numeric matrices: `coefficients`, draws by terms, and
-#'   `left`, like `y`: each quantity less what the other anchors make of it.
-#'   Both are `NA` where the anchors do not determine them.
+#' @param prior_sd,prior_mean Numeric vectors: the coefficients' normal priors.
+#'   `Inf` is a flat one.
+#' @return A list of numeric vectors: the `coefficients`; each quantity's
+#'   `weight` in them; and the `estimate` and `sd` of its gap from the link of
+#'   the other anchors, `NA` where those do not determine it.
 #' @noRd
-anchored_link <- function(y, terms, anchors) {
-  medians <- function(x) apply(x, 2, stats::median)
-  link <- list(
-    y = y, terms = terms, middle = rbind(medians(y)),
-    typical = do.call(cbind, lapply(terms, medians))
-  )
-  rank <- function(use) qr(link$typical[use, , drop = FALSE])$rank
-  half <- sum(anchors) / 2
-  repeat {
-    weights <- link_weights(link, anchors)
-    left <- vapply(seq_len(ncol(y)), function(i) {
-      others <- replace(anchors, i, FALSE)
-      if (rank(others) < rank(replace(anchors, i, TRUE))) {
-        return(NA * y[, i])
-      }
-      link_residuals(link, solve_link(link, weights * others), i)
-    }, y[, 1])
-    z <- anchors * abs(colMeans(left)) / sqrt(column_variances(left))
-    remaining <- sum(anchors) - 1
-    if (!any(z > 3, na.rm = TRUE) || remaining <= max(half, rank(anchors))) {
-      break
-    }
+anchored_link <- function(gaps, anchors, prior_sd,
+                          prior_mean = numeric(length(prior_sd))) {
+  link <- list(gaps = gaps, prior_mean = prior_mean, prior_sd = prior_sd)
+  fewest <- floor(sum(anchors) / 2) + 1
+  best <- last <- fit_link(link, anchors)
+  gain <- 0
+  while (sum(anchors) > fewest) {
+    z <- anchors * abs(last$estimate / last$sd)
+    if (!any(z > suspect_z, na.rm = TRUE)) break
     anchors[which.max(z)] <- FALSE
+    fit <- fit_link(link, anchors)
+    if (sum(is.na(fit$sd)) > sum(is.na(last$sd))) break
+    last <- fit
+    gain <- gain + max(z, na.rm = TRUE)^2 - outlying_z^2
+    if (gain > 0) {
+      best <- fit
+      gain <- 0
+    }
   }
-  list(coefficients = solve_link(link, weights * anchors), left = left)
+  best
 }
 
-#' Each quantity's precision about the link
+suspect_z <- 2
+outlying_z <- 3
+
+#' The link that brings its anchors nearest to 0, in standard deviations
 #'
-#' @param link List of `y` and `terms`, and of their medians: the one-row matrix
-#'   `middle` and the matrix `typical`, quantities by terms.
+#' Those change with the coefficients. Holding them fixed would favour the
+#' coefficients that shrink the draws' noise, so it only gives the start.
+#'
+#' @param link List of the `gaps`, `prior_mean` and `prior_sd` of
+#'   `anchored_link()`.
 #' @inheritParams anchored_link
-#' @return A numeric vector.
+#' @return What `anchored_link()` does.
 #' @noRd
-link_weights <- function(link, anchors) {
-  precision <- function(variance) 1 / pmax(variance, 1e-8)
-  variances <- lapply(c(list(link$y), link$terms), column_variances)
-  rough <- precision(Reduce(`+`, variances))
-  centre <- regress_on_terms(link$middle, link, rough * anchors)
-  precision(column_variances(link_residuals(link, centre)))
-}
-
-#' The link in every draw, to first order about that of the medians
-#'
-#' Least squares within each draw would shrink the coefficients, since the terms
-#' are uncertain too.
-#'
-#' @inheritParams link_weights
-#' @param weights Numeric vector, 0 for the quantities that are left out.
-#' @return A numeric matrix: draws by terms.
-#' @noRd
-solve_link <- function(link, weights) {
-  centre <- regress_on_terms(link$middle, link, weights)
-  steps <- regress_on_terms(link_residuals(link, centre), link, weights)
-  steps + rep(centre, each = nrow(steps))
-}
-
-#' Weighted least squares on the terms' medians
-#'
-#' @param x Numeric matrix with a column for each quantity.
-#' @inheritParams solve_link
-#' @return A numeric matrix: the coefficients of each row of `x`.
-#' @noRd
-regress_on_terms <- function(x, link, weights) {
-  t(qr.coef(qr(sqrt(weights) * link$typical), sqrt(weights) * t(x)))
-}
-
-#' @inheritParams link_weights
-#' @param coefficients Numeric matrix: one row, or draws, by terms.
-#' @param columns Integer vector: the quantities wanted.
-#' @return Those columns of `y`, less the link.
-#' @noRd
-link_residuals <- function(link, coefficients,
-                           columns = seq_len(ncol(link$y))) {
-  left <- link$y[, columns, drop = FALSE]
-  for (k in which(!is.na(coefficients[1, ]))) {
-    left <- left - coefficients[, k] * link$terms[[k]][, columns]
+fit_link <- function(link, anchors) {
+  sds <- function(gaps) pmax(sqrt(column_variances(gaps)), 1e-10)
+  prior_z <- function(x) (x - link$prior_mean) / link$prior_sd
+  z <- function(x, sd = sds(gaps)) {
+    gaps <- link$gaps(x)
+    colMeans(gaps) / sd
   }
-  left
+  nearest <- function(start, ...) {
+    least_squares(function(x) c(z(x, ...)[anchors], prior_z(x)), start)
+  }
+  x <- nearest(nearest(link$prior_mean, sds(link$gaps(link$prior_mean))))
+  gaps <- link$gaps(x)
+  sd <- sds(gaps)
+  left <- left_out(
+    gaps / rep(sd, each = nrow(gaps)), central_slopes(z, x), anchors,
+    prior_z(x), link$prior_sd
+  )
+  list(
+    coefficients = x, weight = anchors / sd^2, estimate = sd * left$estimate,
+    sd = sd * left$sd
+  )
+}
+
+#' Each gap from the link of the other anchors, to first order
+#'
+#' The expansion is about a link that an anchor helped to fit, as in a score
+#' test. That stays valid where the others alone say little about the link.
+#'
+#' @param z Numeric matrix: draws by quantities, of gaps with variance 1.
+#' @param slopes Numeric matrix: the derivatives of its column means, quantities
+#'   by coefficients.
+#' @param prior_z Numeric vector: the coefficients, standardized by their
+#'   priors.
+#' @inheritParams anchored_link
+#' @return A list of the numeric vectors `estimate` and `sd`, in the units of
+#'   `z`.
+#' @noRd
+left_out <- function(z, slopes, anchors, prior_z, prior_sd) {
+  own <- seq_along(anchors)
+  rows <- rbind(slopes * anchors, diag(1 / prior_sd, length(prior_sd)))
+  solution <- qr.coef(qr(rows), diag(nrow(rows)))
+  solution[is.na(solution)] <- 0
+  hat <- slopes %*% solution
+  left <- z - tcrossprod(z %*% t(solution[, own, drop = FALSE]), slopes)
+  by_prior <- hat[, -own, drop = FALSE]
+  rank <- function(use) qr(slopes[use, , drop = FALSE])$rank
+  determined <- vapply(own, function(i) {
+    rank(replace(anchors, i, FALSE)) == rank(replace(anchors, i, TRUE))
+  }, NA)
+  share <- ifelse(determined, 1 - diag(hat), NA)
+  list(
+    estimate = unname(colMeans(left) - drop(by_prior %*% prior_z)) / share,
+    sd = unname(sqrt(column_variances(left) + rowSums(by_prior^2))) / share
+  )
 }
 
 #' @param x Numeric matrix.

@@ -41,28 +41,39 @@
 #' Factors that `occasions` does not name are left as they are.
 #'
 #' @section The differences:
-#' Each group or occasion is compared with the first, in the draws of the
-#' configural model, so a false tie distorts nothing and the marker item has no
-#' special place. Differences are in standard deviations of the item's latent
-#' response, pooled over the two that are compared, as in Cohen's *d*.
+#' Every two groups or occasions are compared, in the draws of the configural
+#' model, so a false tie distorts nothing. Differences are in standard
+#' deviations of the item's latent response, pooled over the two that are
+#' compared, as in Cohen's *d*. Swapping the two changes only the signs.
 #' * A *threshold* is compared after the item's other thresholds have been
 #'   matched. With four categories, a difference cannot be traced to one of the
 #'   three.
-#' * A standardized *loading* is compared after the factor's spread has been
-#'   matched through the other items.
-#' * An *intercept*'s difference is how much higher the latent response is than
-#'   in the first group or occasion at the same factor values, with the factors'
-#'   means matched through the other items. Thresholds that are all higher give
-#'   a negative one. For a binary item it is the only comparison, and includes
-#'   any difference in its loading.
+#' * A *loading* is compared after the factor's spread has been matched through
+#'   the other items, for one pooled standard deviation of the factor.
+#' * An *intercept*'s difference is how much higher the latent response is at
+#'   the same factor values, between the two factor means. Those are matched
+#'   through the other items. Thresholds that are all higher give a negative
+#'   one.
 #' * The *residual* standard deviation is compared if `residuals = TRUE`.
+#'
+#' A binary item's lower loading cannot be told from a larger residual, so **set
+#' `residuals = TRUE` to compare binary items' slopes**. Its loading has a row
+#' only if it is clearly positive in one sample and negative in the other. Its
+#' intercept is compared under a weak prior, that its residual standard
+#' deviations differ by less than a factor of about 3; exempting the residual
+#' lifts that.
 #'
 #' Matching is by least squares, weighted by posterior precision. It leaves out
 #' what `group.partial` names and, worst first, what lies over three standard
 #' deviations out, while a majority remains. So it presumes that most items are
 #' invariant: a shift that they share is a difference in the factor.
 #'
-#' The intervals hold jointly. Each is the posterior mean plus or minus
+#' The marker item has no special place. If the default priors pull its loading
+#' down by over a posterior standard deviation, the differences come from one
+#' more configural fit, with `std.lv = TRUE`. That is left out if you set priors
+#' on loadings or factor variances, or if the syntax fixes or ties a path.
+#'
+#' The intervals hold jointly. Each is the estimate plus or minus
 #' `qnorm(1 - (1 - level) / (2 * m))` standard deviations, where `m` is the
 #' number of comparisons (Bonferroni's rule).
 #'
@@ -70,7 +81,8 @@
 #' A step is *supported* if the steps below it are, its `elpd_loo` is less than
 #' two standard errors below that of the last one, and none of the parameters
 #' that it ties differs. That is an absence of evidence: the intervals say how
-#' large a difference the data still allow.
+#' large a difference the data still allow. The order of the groups bears on it
+#' only through Monte Carlo error and the steps' priors.
 #'
 #' @inheritParams ogive_model
 #' @param model Character vector: the configural model in lavaan syntax, without
@@ -95,11 +107,13 @@
 #'   * `steps`: a data frame of each `step`'s number of `parameters`, `elpd_loo`
 #'     and `p_loo`; `elpd_diff` and `se_diff`, its gain on the step below;
 #'     whether it is `supported`; and whether it `warned`.
-#'   * `differences`: a data frame with a row for each comparison: the `step`
-#'     that ties it, its `kind`, `item` and `parameter` (as `group.partial`
-#'     takes it), the `group`'s number, the label of the `sample` (the group or
-#'     occasion), whether it is `exempt` from the ties, `estimate`, `sd`,
-#'     `lower` and `upper`, and whether it `differs`.
+#'   * `differences`: a data frame with a row for each comparison with the first
+#'     group or occasion: the `step` that ties it, its `kind`, `item` and
+#'     `parameter` (as `group.partial` takes it), the `group`'s number, the
+#'     label of the `sample` (the group or occasion), whether it is `exempt`
+#'     from the ties, `estimate`, `sd`, `lower` and `upper`, whether it
+#'     `differs`, and the label of the `reference` that is subtracted.
+#'   * `later_differences`: the same, among the later groups or occasions.
 #'   * `fits` and `loo`: lists by step. A step's syntax is in its
 #'     `model$syntax`.
 #' @references Wu, H. and Estabrook, R. (2016). Identification of confirmatory
@@ -135,8 +149,10 @@ invariance_ladder <- function(model, data, ordered = NULL, ..., group = NULL,
   if (!is.null(ndraws)) check_count(ndraws, fewest_ladder_draws)
   if (!is.null(loo_samples)) check_count(loo_samples, 4, 65536)
   check_ladder_arguments(model, list(...))
-  fit_syntax <- function(syntax, data, fit = TRUE) {
-    ocfa(syntax, data, ordered, ..., group = group, do.fit = fit)
+  fit_syntax <- function(syntax, data, fit = TRUE, changes = list()) {
+    options <- list(..., group = group, do.fit = fit)
+    options[names(changes)] <- changes
+    rlang::inject(ocfa(syntax, data, ordered, !!!options))
   }
   data <- check_data_frame(data)
   start <- configural_start(model, data, occasions, fit_syntax)
@@ -152,15 +168,29 @@ invariance_ladder <- function(model, data, ordered = NULL, ..., group = NULL,
     })
   })
   fits <- lapply(runs, `[[`, "fit")
+  compared <- naming_step("configural", start$said, list(
+    fit = unmarked_fit(fits$configural, function(fit) {
+      changes <- list(std.lv = TRUE, auto.fix.first = FALSE)
+      fit_syntax(start$model$syntax, start$data, fit, changes)
+    })
+  ))
+  runs$configural$warned <- runs$configural$warned || compared$warned
   differences <- item_differences(
-    fits$configural, design, exempt, residuals, level
+    compared$fit, ladder_design(compared$fit$model, start$occasions), exempt,
+    residuals, level
   )
   differences <- cbind(step = unname(plan$step[differences$kind]), differences)
+  first <- differences$reference == design$samples$label[1]
   structure(class = "ogive_ladder", list(
     format_version = 1L, steps = step_table(runs, differences),
-    differences = differences, fits = fits, loo = lapply(runs, `[[`, "loo"),
+    differences = differences[first, ],
+    later_differences = data.frame(differences[!first, ], row.names = NULL),
+    fits = fits, loo = lapply(runs, `[[`, "loo"),
     samples = design$samples, level = level,
-    notes = ladder_notes(start$model, design, exempt, plan$step)
+    notes = c(
+      ladder_notes(start$model, design, exempt, plan$step),
+      if (!identical(compared$fit, fits$configural)) unmarked_note
+    )
   ))
 }
 
@@ -324,4 +354,11 @@ predicts_worse <- function(steps) steps$elpd_diff < -2 * steps$se_diff
 #' @noRd
 broken_ties <- function(differences) {
   differences[differences$differs & !differences$exempt, ]
+}
+
+#' @param ladder An `ogive_ladder`. A saved one may have no `later_differences`.
+#' @return A data frame like its `differences`, for every pair of samples.
+#' @noRd
+all_differences <- function(ladder) {
+  rbind(ladder$differences, ladder$later_differences)
 }

@@ -1,12 +1,13 @@
 # How each item differs between samples, from the draws of the configural model.
 
-#' The table of differences from the first sample
+#' The table of differences between every two samples
 #'
 #' @param fit The configural `ogive_fit`.
 #' @param design List from `ladder_design()`.
 #' @param exempt Logical vector from `exempt_cells()`.
 #' @param residuals,level As in [invariance_ladder()].
-#' @return The data frame `differences` of [invariance_ladder()].
+#' @return The data frame `differences` of [invariance_ladder()] without `step`,
+#'   and below it `later_differences`.
 #' @noRd
 item_differences <- function(fit, design, exempt, residuals, level) {
   cells <- design$cells
@@ -15,15 +16,17 @@ item_differences <- function(fit, design, exempt, residuals, level) {
   kinds <- ladder_kinds[seq_len(3 + residuals)]
   shown <- order(match(cells$kind, kinds), na.last = NA)
   samples <- standardized_cells(fit, design)
-  table <- do.call(rbind, lapply(2:length(samples), function(s) {
-    gaps <- sample_differences(samples[[1]], samples[[s]], cells, equal)
+  labels <- design$samples$label
+  pairs <- utils::combn(length(samples), 2)
+  table <- do.call(rbind, Map(pairs[1, ], pairs[2, ], f = function(r, s) {
+    found <- sample_differences(samples[[r]], samples[[s]], cells, equal)
     rows <- fit$model$table[design$rows[, s], ]
     data.frame(
       kind = cells$kind, item = ifelse(rows$op == "=~", rows$rhs, rows$lhs),
       parameter = paste0(rows$lhs, rows$op, rows$rhs),
-      group = design$samples$group[s], sample = design$samples$label[s],
-      exempt = !equal, estimate = colMeans(gaps),
-      sd = sqrt(column_variances(gaps))
+      group = design$samples$group[s], sample = labels[s], exempt = !equal,
+      estimate = found[, 1], sd = found[, 2], lower = NA, upper = NA,
+      differs = NA, reference = labels[r]
     )[shown, ]
   }))
   table <- table[which(table$sd > 1e-10), ]
@@ -50,16 +53,14 @@ standardized_cells <- function(fit, design) {
   sds <- sqrt(point$variance)
   scaled <- unname(rescaled_solution(model, centred, sds)$draws)
   variable <- stacked_index(model, model$table$row, model$table$group)
-  loadings <- which(kind == "loadings")
-  lapply(asplit(design$rows, 2), function(rows) {
+  samples <- lapply(asplit(design$rows, 2), function(rows) {
     value <- scaled[, rows]
     value[, kind == "residuals"] <- sqrt(value[, kind == "residuals"])
     value[, kind == "intercepts"] <- centred[, rows[kind == "intercepts"]]
-    for (own in split(loadings, design$cells$factor[loadings])) {
-      value[, own] <- steady_signs(value[, own, drop = FALSE])
-    }
     list(value = value, sd = unname(sds[, variable[rows]]))
   })
+  loadings <- which(kind == "loadings")
+  Reduce(turn_alike, split(loadings, design$cells$factor[loadings]), samples)
 }
 
 #' Put items' means in place of their intercepts, and take them off thresholds
@@ -89,12 +90,32 @@ centre_items <- function(model, point, intercepts) {
   values
 }
 
-#' Turn a factor the same way in every draw, which a weak marker does not
+#' Turn a factor the same way in every draw and sample
 #'
-#' @param loadings Numeric matrix: draws by the factor's standardized loadings.
-#' @return `loadings`.
+#' A weak first item does neither.
+#'
+#' @param samples List from `standardized_cells()`.
+#' @param at Integer vector: the cells of the factor's loadings.
+#' @return `samples`.
 #' @noRd
-steady_signs <- function(loadings) {
-  strongest <- loadings[, which.max(colMeans(abs(loadings)))]
-  loadings * ifelse((strongest > 0) == (mean(strongest > 0) >= 0.5), 1, -1)
+turn_alike <- function(samples, at) {
+  steady <- lapply(samples, function(sample) {
+    loadings <- columns_of(sample$value, at)
+    loadings * axis_signs(loadings)
+  })
+  signs <- axis_signs(do.call(rbind, lapply(steady, colMeans)))
+  for (s in seq_along(samples)) {
+    samples[[s]]$value[, at] <- signs[s] * steady[[s]]
+  }
+  samples
+}
+
+#' The signs that turn rows along their principal axis, as they mostly point
+#'
+#' @param x Numeric matrix.
+#' @return A numeric vector of 1 and -1, along the rows.
+#' @noRd
+axis_signs <- function(x) {
+  along <- drop(x %*% eigen(crossprod(x), symmetric = TRUE)$vectors[, 1])
+  ifelse((along > 0) == (sum(along) > 0), 1, -1)
 }

@@ -4,9 +4,10 @@
 #' and the parameters that differ. `plot()` needs ggplot2.
 #'
 #' @param x An `ogive_ladder`, from [invariance_ladder()].
-#' @param type String: `"differences"` draws every comparison with its interval,
-#'   solid if it excludes 0. `"steps"` draws each step's gain in `elpd_loo` on
-#'   the one below, with two standard errors on either side.
+#' @param type String: `"differences"` draws every comparison with the first
+#'   group or occasion, with its interval, solid if it excludes 0. `"steps"`
+#'   draws each step's gain in `elpd_loo` on the one below, with two standard
+#'   errors on either side.
 #' @param ... Must be empty.
 #' @param items Character vector: draw only these items' differences. Of more
 #'   than 40 thresholds, the default is those of the items in which one differs.

@@ -8,7 +8,7 @@ print.ogive_ladder <- function(x, ...) {
   writeLines(c(
     strwrap(ladder_title(x$samples)), paragraph(ladder_verdict(x)), "",
     step_lines(steps), paragraph(difference_title(x)),
-    difference_lines(x$differences),
+    difference_lines(x$differences), later_lines(x),
     paragraph(c(x$notes, if (any(steps$warned)) {
       sprintf(
         "Check the warnings before relying on this; they came from: %s.",
@@ -50,7 +50,7 @@ ladder_verdict <- function(x) {
     return(held)
   }
   failed <- steps[match(FALSE, steps$supported), ]
-  broken <- broken_ties(x$differences)
+  broken <- broken_ties(all_differences(x))
   items <- unique(broken$item[broken$step %in% failed$step])
   c(held, sprintf(
     "Equal %s are not supported: %s, %s LOO %s (elpd difference %.1f, %s).",
@@ -113,10 +113,28 @@ difference_title <- function(x) {
   )
 }
 
+#' @inheritParams plot.ogive_ladder
+#' @return A character vector on the `later_differences`, or `NULL` without any.
+#' @noRd
+later_lines <- function(x) {
+  rows <- x$later_differences
+  if (NROW(rows) == 0) {
+    return(NULL)
+  }
+  count <- sum(rows$differs)
+  rows$sample <- paste(rows$sample, "against", rows$reference)
+  c("", sprintf(
+    "%s of %s among the others %s a difference%s",
+    if (count > 0) count else "None", count_of(nrow(rows), "comparison"),
+    if (count > 1) "show" else "shows", if (count > 0) ":" else "."
+  ), if (count > 0) difference_lines(rows, "later_differences"))
+}
+
 #' @param differences Data frame: a ladder's `differences`.
+#' @param field String: their name in the ladder.
 #' @return A character vector: the ten clearest that differ, or the clearest.
 #' @noRd
-difference_lines <- function(differences) {
+difference_lines <- function(differences, field = "differences") {
   if (nrow(differences) == 0) {
     return(NULL)
   }
@@ -131,7 +149,7 @@ difference_lines <- function(differences) {
   figures <- lapply(figures, sprintf, fmt = "%.2f")
   c(
     "", column_lines(c(labels, figures), 3),
-    if (count > 10) sprintf("  and %d more in `$differences`", count - 10)
+    if (count > 10) sprintf("  and %d more in `$%s`", count - 10, field)
   )
 }
 
@@ -164,6 +182,9 @@ ladder_notes <- function(model, design, exempt, step) {
       "In binary items (%s), thresholds, loadings and intercepts can only be",
       "tested together."
     ), with_categories(2)),
+    if (!"residuals" %in% names(step) && any(cells$categories %in% 2)) {
+      "To compare their slopes, set `residuals = TRUE`."
+    },
     note(
       "Making the %s equal restricts nothing here.", names(step)[is.na(step)]
     ),
@@ -177,3 +198,8 @@ ladder_notes <- function(model, design, exempt, step) {
     ), gapped)
   ))
 }
+
+unmarked_note <- paste(
+  "The default priors pull a marker's loading down, so the differences come",
+  "from a configural fit with `std.lv = TRUE`."
+)

@@ -58,11 +58,13 @@ saved with \code{\link[=saveRDS]{saveRDS()}}. Read it with \code{\link[=print]{p
 \item \code{steps}: a data frame of each \code{step}'s number of \code{parameters}, \code{elpd_loo}
 and \code{p_loo}; \code{elpd_diff} and \code{se_diff}, its gain on the step below;
 whether it is \code{supported}; and whether it \code{warned}.
-\item \code{differences}: a data frame with a row for each comparison: the \code{step}
-that ties it, its \code{kind}, \code{item} and \code{parameter} (as \code{group.partial}
-takes it), the \code{group}'s number, the label of the \code{sample} (the group or
-occasion), whether it is \code{exempt} from the ties, \code{estimate}, \code{sd},
-\code{lower} and \code{upper}, and whether it \code{differs}.
+\item \code{differences}: a data frame with a row for each comparison with the first
+group or occasion: the \code{step} that ties it, its \code{kind}, \code{item} and
+\code{parameter} (as \code{group.partial} takes it), the \code{group}'s number, the
+label of the \code{sample} (the group or occasion), whether it is \code{exempt}
+from the ties, \code{estimate}, \code{sd}, \code{lower} and \code{upper}, whether it
+\code{differs}, and the label of the \code{reference} that is subtracted.
+\item \code{later_differences}: the same, among the later groups or occasions.
 \item \code{fits} and \code{loo}: lists by step. A step's syntax is in its
 \code{model$syntax}.
 }
@@ -114,30 +116,41 @@ Factors that \code{occasions} does not name are left as they are.
 
 \section{The differences}{
 
-Each group or occasion is compared with the first, in the draws of the
-configural model, so a false tie distorts nothing and the marker item has no
-special place. Differences are in standard deviations of the item's latent
-response, pooled over the two that are compared, as in Cohen's \emph{d}.
+Every two groups or occasions are compared, in the draws of the configural
+model, so a false tie distorts nothing. Differences are in standard
+deviations of the item's latent response, pooled over the two that are
+compared, as in Cohen's \emph{d}. Swapping the two changes only the signs.
 \itemize{
 \item A \emph{threshold} is compared after the item's other thresholds have been
 matched. With four categories, a difference cannot be traced to one of the
 three.
-\item A standardized \emph{loading} is compared after the factor's spread has been
-matched through the other items.
-\item An \emph{intercept}'s difference is how much higher the latent response is than
-in the first group or occasion at the same factor values, with the factors'
-means matched through the other items. Thresholds that are all higher give
-a negative one. For a binary item it is the only comparison, and includes
-any difference in its loading.
+\item A \emph{loading} is compared after the factor's spread has been matched through
+the other items, for one pooled standard deviation of the factor.
+\item An \emph{intercept}'s difference is how much higher the latent response is at
+the same factor values, between the two factor means. Those are matched
+through the other items. Thresholds that are all higher give a negative
+one.
 \item The \emph{residual} standard deviation is compared if \code{residuals = TRUE}.
 }
+
+A binary item's lower loading cannot be told from a larger residual, so \strong{set
+\code{residuals = TRUE} to compare binary items' slopes}. Its loading has a row
+only if it is clearly positive in one sample and negative in the other. Its
+intercept is compared under a weak prior, that its residual standard
+deviations differ by less than a factor of about 3; exempting the residual
+lifts that.
 
 Matching is by least squares, weighted by posterior precision. It leaves out
 what \code{group.partial} names and, worst first, what lies over three standard
 deviations out, while a majority remains. So it presumes that most items are
 invariant: a shift that they share is a difference in the factor.
 
-The intervals hold jointly. Each is the posterior mean plus or minus
+The marker item has no special place. If the default priors pull its loading
+down by over a posterior standard deviation, the differences come from one
+more configural fit, with \code{std.lv = TRUE}. That is left out if you set priors
+on loadings or factor variances, or if the syntax fixes or ties a path.
+
+The intervals hold jointly. Each is the estimate plus or minus
 \code{qnorm(1 - (1 - level) / (2 * m))} standard deviations, where \code{m} is the
 number of comparisons (Bonferroni's rule).
 }
@@ -147,7 +160,8 @@ number of comparisons (Bonferroni's rule).
 A step is \emph{supported} if the steps below it are, its \code{elpd_loo} is less than
 two standard errors below that of the last one, and none of the parameters
 that it ties differs. That is an absence of evidence: the intervals say how
-large a difference the data still allow.
+large a difference the data still allow. The order of the groups bears on it
+only through Monte Carlo error and the steps' priors.
 }
 
 \examples{

@@ -12,9 +12,10 @@
 \arguments{
 \item{x}{An \code{ogive_ladder}, from \code{\link[=invariance_ladder]{invariance_ladder()}}.}
 
-\item{type}{String: \code{"differences"} draws every comparison with its interval,
-solid if it excludes 0. \code{"steps"} draws each step's gain in \code{elpd_loo} on
-the one below, with two standard errors on either side.}
+\item{type}{String: \code{"differences"} draws every comparison with the first
+group or occasion, with its interval, solid if it excludes 0. \code{"steps"}
+draws each step's gain in \code{elpd_loo} on the one below, with two standard
+errors on either side.}
 
 \item{...}{Must be empty.}
 

@@ -71,6 +71,41 @@ test_that("one shifted threshold at a later occasion shows at the first step", {
   expect_equal(unique(broken_ties(ladder$differences)$item), "c2")
 })
 
+test_that("real binary items give one verdict in either order of the groups", {
+  skip_if_not_installed("psych")
+  answers <- psych::bfi[1:900, c(paste0("N", 1:5), "gender")]
+  answers[1:5] <- 1 + (answers[1:5] > 3)
+  ladders <- lapply(list(c("1", "2"), c("2", "1")), function(order) {
+    short_ladder(
+      "f =~ N5 + N1 + N2 + N3 + N4", answers, TRUE,
+      group = "gender", group.label = order,
+      control = list(method = "scores"), sample = 200
+    )
+  })
+  z <- sapply(ladders, function(x) x$differences$estimate / x$differences$sd)
+  expect_lt(max(abs(z[, 1] + z[, 2])), 0.5)
+  for (ladder in ladders) {
+    expect_equal(ladder$steps$supported, c(NA, FALSE))
+    expect_true("N5" %in% broken_ties(ladder$differences)$item)
+  }
+  differs <- sapply(ladders, function(x) x$differences$differs)
+  expect_equal(differs[, 1], differs[, 2])
+})
+
+test_that("a pulled marker's differences are those of `std.lv`", {
+  answers <- grouped_items(rep(2, 6), n = 80)
+  ladders <- lapply(c(FALSE, TRUE), function(std_lv) {
+    short_ladder(
+      "f =~ x1 + x2 + x3 + x4 + x5 + x6", answers,
+      group = "group", std.lv = std_lv, group.partial = "x2",
+      control = list(method = "scores")
+    )
+  })
+  expect_equal(ladders[[1]]$differences, ladders[[2]]$differences)
+  expect_equal(setdiff(ladders[[1]]$notes, ladders[[2]]$notes), unmarked_note)
+  expect_false(ladders[[1]]$fits$configural$model$options$std.lv)
+})
+
 test_that("a ladder is plain data, with a format version", {
   ladder <- three_group_ladder()
   expect_identical(ladder$format_version, 1L)

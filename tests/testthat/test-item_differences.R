@@ -49,9 +49,11 @@ test_that("each kind of difference is found at its size, in any kind of item", {
     planted(mixed, "x2|t3" = 0.25, "x3~1" = -0.4, "x4~~x4" = 0.2, "x5~1" = 0.3),
     c("x2|t3" = 0.25, "x3~1" = -0.4, "x5~1" = 0.3, "x4~~x4" = 0.2)
   )
-  # At the second group's mean, a lower loading lowers the response too.
+  # The factor's pooled SD is 1.16. The groups' means lie equally many of their
+  # own SDs from 0.5 / 2.3, where a lower loading lowers the response too.
   expect_found(
-    planted(mixed, "f=~x1" = -0.3), c("f=~x1" = -0.3, "x1~1" = -0.15)
+    planted(mixed, "f=~x1" = -0.3),
+    round(-0.3 * c("f=~x1" = 1.16, "x1~1" = 0.5 / 2.3), 2)
   )
 })
 
@@ -66,6 +68,23 @@ test_that("binary items alone are linked through their difficulties", {
   differences <- planted(rep(2, 6), "x3|t1" = 0.4, "x5~~x5" = 0.2)
   expect_setequal(differences$kind, c("intercepts", "residuals"))
   expect_found(differences, c("x3~1" = -0.4, "x5~~x5" = 0.2))
+})
+
+test_that("several biased binary items are found", {
+  shifts <- c("x1|t1" = 0.4, "x2|t1" = 0.4, "x6|t1" = 0.4)
+  expect_found(
+    planted(rep(2, 8), shifts), c("x1~1" = -0.4, "x2~1" = -0.4, "x6~1" = -0.4)
+  )
+})
+
+test_that("a binary item that is reversed in one group is found", {
+  differences <- planted(rep(2, 6), "f=~x3" = -1.6)
+  found <- differences[differences$differs, ]
+  expect_equal(unique(found$item), "x3")
+  expect_equal(
+    found$estimate[found$kind == "loadings"], -0.8 - 1.04 / sqrt(1.04^2 + 0.36),
+    tolerance = 0.01
+  )
 })
 
 test_that("exempt items are measured against the rest, with joint intervals", {
