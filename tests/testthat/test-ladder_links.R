@@ -11,20 +11,21 @@ scattered_draws <- function(model) {
 }
 
 # The differences in draws whose groups 1, 2, ... are placed in this `order`.
-# The other arguments are those of `planned_ladder()`.
-differences_in <- function(..., draws = NULL, order = NULL) {
-  plan <- planned_ladder(
-    ...,
+differences_in <- function(syntax, data, ..., draws = NULL, order = NULL,
+                           occasions = NULL, partial = NULL) {
+  model <- ogive_model(
+    syntax, data, ...,
     group = if (!is.null(order)) "group",
     group.label = if (!is.null(order)) as.character(order)
   )
-  model <- plan$models$configural
+  design <- ladder_design(model, check_occasions(occasions, model))
+  exempt <- exempt_cells(partial, model$table, design)
   draws <- draws %||% scattered_draws(model)
   table <- model$table[model$table$parameter > 0, ]
   suffix <- group_suffix((order %||% 1)[table$group])
   own <- draws[, paste0(table$lhs, table$op, table$rhs, suffix)]
   fit <- fit_at(model, `colnames<-`(own, table$name))
-  found <- item_differences(fit, plan$design, plan$exempt, TRUE, 0.95)
+  found <- item_differences(fit, design, exempt, TRUE, 0.95)
   structure(found, draws = draws)
 }
 
