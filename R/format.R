@@ -1,7 +1,8 @@
 # The format of saved objects. Every one from 1 to this can be read.
 #
-# Format 2 adds neutral priors, a model's `prior_scales` and a run's `modes`.
-# `catch_up()` gives a run of format 1 those modes when it is continued.
+# Format 2 adds neutral priors, a model's `prior_scales`, a run's `modes` and a
+# ladder's `later_differences`. Their readers allow for their absence, and
+# `catch_up()` gives a run of format 1 its modes when it is continued.
 current_format <- 2L
 
 #' Stop if an object comes from a newer ogive

@@ -182,7 +182,7 @@ invariance_ladder <- function(model, data, ordered = NULL, ..., group = NULL,
   differences <- cbind(step = unname(plan$step[differences$kind]), differences)
   first <- differences$reference == design$samples$label[1]
   structure(class = "ogive_ladder", list(
-    format_version = 1L, steps = step_table(runs, differences),
+    format_version = current_format, steps = step_table(runs, differences),
     differences = differences[first, ],
     later_differences = data.frame(differences[!first, ], row.names = NULL),
     fits = fits, loo = lapply(runs, `[[`, "loo"),
@@ -303,11 +303,12 @@ step_loo <- function(fit, ndraws, loo_samples) {
            {.arg sample}.")
   }
   if (!settings$progress) withr::local_options(cli.progress_show_after = Inf)
-  result <- loo::loo(
+  # The step's own warnings have already said if it has not converged.
+  result <- suppressWarnings(classes = "ogive_unconverged", loo::loo(
     fit,
     ndraws = ndraws, samples = loo_samples, device = settings$device,
     cores = settings$cores
-  )
+  ))
   error <- as.list(result$integration)
   if (error$se > 1) {
     warn(class = "ogive_integration", c(

@@ -21,26 +21,9 @@ unmarked_fit <- function(fit, refit) {
   if (same) whole_fit(refit(TRUE)) else fit
 }
 
-#' Do the default priors move a marker by over a posterior standard deviation?
-#'
-#' Flat priors on k loadings relative to the marker's put a density of `s^-k` on
-#' the factor's standard deviation `s`. That lowers `log(s)` by k times its
-#' posterior variance. A user's own priors are meant for the marker's scale.
-#'
-#' @inheritParams unmarked_fit
-#' @return A logical.
-#' @noRd
+# A user's own priors are meant for the marker's scale, and so stay.
 pulls_marker <- function(fit) {
   table <- fit$model$table
-  if (any(has_own_prior(table) & table$class %in% c("lambda", "beta", "psi"))) {
-    return(FALSE)
-  }
-  factor <- paste(table$group, table$lhs)
-  flat <- table$op == "=~" & table$prior == ogive_priors()[["lambda"]]
-  variances <- which(
-    is_variance(table) & table$parameter > 0 & factor %in% factor[flat]
-  )
-  k <- vapply(factor[variances], function(x) sum(flat & factor == x), 0)
-  log_sd <- log(free_draws(fit)[, table$name[variances], drop = FALSE]) / 2
-  any(k * sqrt(column_variances(log_sd)) > 1)
+  !any(has_own_prior(table) & table$class %in% c("lambda", "beta", "psi")) &&
+    any(describe_markers(fit$model, free_draws(fit))$pull > 1)
 }

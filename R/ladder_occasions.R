@@ -75,35 +75,16 @@ share_categories <- function(data, model, names) {
   for (i in which(names[, 1] %in% colnames(model$responses))) {
     codes <- model$codes[names[i, ]]
     if (length(unique(lapply(codes, as.character))) == 1) next
-    all <- common_codes(codes, names[i, ])
+    all <- code_union(codes) %||% abort(c(
+      "{.val {names[i, ]}} are one item, but have different categories.",
+      i = "Make them all continuous, or ordered factors with the same levels."
+    ))
     for (name in names[i, ]) {
       answers <- codes[[name]][model$responses[, name]]
       data[[find_columns(data, name)]] <- ordered(answers, all)
     }
   }
   data
-}
-
-#' The codes that cover an item's occasions
-#'
-#' @param codes List of vectors, `NULL` where the item is continuous.
-#' @param names Character vector: the item's columns.
-#' @return A vector.
-#' @noRd
-common_codes <- function(codes, names) {
-  if (all(vapply(codes, is.numeric, TRUE))) {
-    return(sort(unique(unlist(codes, use.names = FALSE))))
-  }
-  codes <- lapply(codes, as.character)
-  longest <- codes[[which.max(lengths(codes))]]
-  nested <- function(x) length(x) > 0 && identical(intersect(longest, x), x)
-  if (!all(vapply(codes, nested, TRUE))) {
-    abort(c(
-      "{.val {names}} are one item, but have different categories.",
-      i = "Make them all continuous, or ordered factors with the same levels."
-    ))
-  }
-  longest
 }
 
 #' Syntax for the residual covariances of each item across occasions

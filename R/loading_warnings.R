@@ -92,7 +92,8 @@ describe_markers <- function(model, draws) {
     others <- own[table$op[own] == "=~"]
     best <- others[order(-size(others))[1]]
     variance <- draws[, table$name[own[is_variance(table[own, ])]]]
-    # Each wide prior leaves room in proportion to 1 over the factor's SD.
+    # Flat priors on k loadings put a density of s^-k on the factor's SD s,
+    # which lowers log(s) by k times its posterior variance.
     wide <- sum(has_wide_prior(table[tie_leaders(table)[others], ]))
     c(
       best, abs(mean(sign(draws[, table$name[best]]))) < 0.99,

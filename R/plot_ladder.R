@@ -22,6 +22,7 @@
 #' plot(ladder, "steps")
 #' @export
 plot.ogive_ladder <- function(x, type = "differences", ..., items = NULL) {
+  check_format(x)
   check_no_more(..., .known = c("type", "items"))
   check_ggplot2()
   if (check_choice(type, c("differences", "steps")) == "steps") {

@@ -1,6 +1,7 @@
 #' @rdname plot.ogive_ladder
 #' @export
 print.ogive_ladder <- function(x, ...) {
+  check_format(x)
   steps <- x$steps
   paragraph <- function(text) {
     if (length(text) > 0) c("", strwrap(paste(text, collapse = " ")))

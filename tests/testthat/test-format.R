@@ -135,13 +135,10 @@ expect_too_new <- function(code, label) {
   )
 }
 
-pending <- c("print.ogive_ladder", "plot.ogive_ladder")
-
 test_that("every method refuses an object of a newer format", {
   methods <- getNamespaceInfo("ogive", "S3methods")
   # A list of devices describes a machine, and has no format.
   methods <- methods[methods[, 2] != "ogive_devices", ]
-  methods <- methods[!methods[, 3] %in% pending, ]
   expect_gt(nrow(methods), 30)
   for (i in seq_len(nrow(methods))) {
     name <- methods[[i, 3]]
@@ -164,7 +161,7 @@ test_that("every function refuses an object of a newer format", {
   )
   expect_setequal(c(unlist(takes), takes_none), getNamespaceExports("ogive"))
   for (class in names(takes)) {
-    for (name in setdiff(takes[[class]], pending)) {
+    for (name in takes[[class]]) {
       expect_too_new(get(name)(from_the_future(class)), name)
     }
   }

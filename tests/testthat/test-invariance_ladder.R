@@ -38,7 +38,10 @@ test_that("a shift of the marker's thresholds shows at the intercepts step", {
   shift <- -1 / sqrt(mean(c(2, 2.3)))
   expect_true(found$lower < shift && shift < found$upper)
 
-  compared <- loo::loo_compare(ladder$loo[c("loadings", "intercepts")])
+  compared <- suppressWarnings(
+    loo::loo_compare(ladder$loo[c("loadings", "intercepts")]),
+    classes = "ogive_unconverged"
+  )
   expect_equal(
     unlist(ladder$steps[4, c("elpd_diff", "se_diff")]),
     unlist(compared[2, c("elpd_diff", "se_diff")])
@@ -108,7 +111,7 @@ test_that("a pulled marker's differences are those of `std.lv`", {
 
 test_that("a ladder is plain data, with a format version", {
   ladder <- three_group_ladder()
-  expect_identical(ladder$format_version, 1L)
+  expect_identical(ladder$format_version, current_format)
   is_plain <- function(x) {
     inside <- c(if (is.list(x)) unclass(x), attributes(x))
     (is.null(x) || is.atomic(x) || is.list(x)) &&
