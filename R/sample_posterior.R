@@ -62,7 +62,8 @@ sample_posterior <- function(model, settings, hardware, run = NULL,
       }
       if (!is.null(checkpoint)) write_checkpoint(checkpoint, run)
       # Saving and starting again may take a tenth of the time at most.
-      overhead <- now() - began - sum(added$seconds)
+      overhead <- now() - began - sum(added$seconds) -
+        added$device_seconds[["compilation"]]
       seconds <- max(checkpoint$seconds %||% Inf, 10 * overhead)
     }
   })

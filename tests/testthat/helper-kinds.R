@@ -22,7 +22,7 @@ model_kinds <- local({
       group = "group", group.equal = c("loadings", "thresholds", "intercepts")
     ),
     neutral = kind(
-      regression, free, x[1:3],
+      one, one, x[1:4],
       group = "group", group.equal = c("loadings", "thresholds", "intercepts"),
       dp = "neutral"
     ),

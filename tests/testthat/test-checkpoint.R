@@ -150,3 +150,22 @@ test_that("a killed fit goes on to the draws of an unbroken one", {
   # A fresh start would give the same draws, but not the same seconds.
   expect_equal(phase_seconds(resumed, "warmup"), warmup)
 })
+
+test_that("saves are spaced out when they take longer than the sampling", {
+  fit <- one_factor_fit(sample = 300)
+  saves <- clock <- 0
+  sample <- sample_posterior
+  environment(sample) <- rlang::env(
+    environment(sample_posterior),
+    now = function() clock,
+    write_checkpoint = function(checkpoint, run) {
+      saves <<- saves + 1
+      clock <<- clock + 100
+    }
+  )
+  run <- sample(
+    fit$model, fit$settings, choose_hardware("cpu"), NULL, list(seconds = 0)
+  )
+  expect_equal(saves, 2)
+  expect_identical(run$draws, fit$draws)
+})

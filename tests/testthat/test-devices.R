@@ -107,6 +107,7 @@ test_that("a device that fails in mid-fit is an error, and the CPU goes on", {
         checkpoint_seconds = 0
       ))
     }
+    on("cpu", 3)
     error <- tryCatch(on("opencl", 1e5), error = identity)
     saved <- readRDS(file)$run$draws
     again <- tryCatch(on("opencl", 1e5), error = identity)

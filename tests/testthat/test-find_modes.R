@@ -24,7 +24,7 @@ test_that("the higher mode is sampled, under any identification and order", {
 })
 
 test_that("so it is for ordinal items, under each method and device", {
-  data <- two_clusters(1, strong = 0.94, categories = 5)
+  data <- two_clusters(1, strong = 0.92, categories = 5)
   for (method in estimators) {
     fit <- short_fit(
       on_one_factor(items), data, TRUE,
@@ -33,13 +33,16 @@ test_that("so it is for ordinal items, under each method and device", {
     expect_gt(min(sizes_of(fit)[1:3]), 0.8)
   }
   skip_without_opencl()
-  settings <- fit$settings
+  fit$settings$method <- "scores"
   found <- lapply(c("cpu", "opencl"), function(device) {
-    find_modes(
-      fit$model, engine_input(fit$model), settings, choose_hardware(device)
-    )$origin
+    explore_starts(fit$model, NULL, function(starts) {
+      climb_from(
+        starts, fit$model, engine_input(fit$model), fit$settings,
+        choose_hardware(device)
+      )
+    })[c("points", "height")]
   })
-  expect_gt(min(abs(found[[2]][1:3])), 1.3)
+  expect_gt(diff(range(found[[2]]$height)), 20)
   expect_equal(found[[1]], found[[2]], tolerance = 1e-4)
 })
 
