@@ -25,6 +25,22 @@ cpp_integrate <- function(input, hardware, settings, points, anchors) {
     .Call(`_ogive_cpp_integrate`, input, hardware, settings, points, anchors)
 }
 
+cpp_bivariate_normal <- function(a, b, rho) {
+    .Call(`_ogive_cpp_bivariate_normal`, a, b, rho)
+}
+
+cpp_step_series <- function(cuts, correlation) {
+    .Call(`_ogive_cpp_step_series`, cuts, correlation)
+}
+
+cpp_true_correlations <- function(scale, factors) {
+    .Call(`_ogive_cpp_true_correlations`, scale, factors)
+}
+
+cpp_omegas <- function(scale, factors) {
+    .Call(`_ogive_cpp_omegas`, scale, factors)
+}
+
 cpp_devices <- function() {
     .Call(`_ogive_cpp_devices`)
 }
@@ -51,5 +67,13 @@ cpp_probe <- function(input, hardware, settings, offsets) {
 
 cpp_intervals <- function(vectors, lower, upper, uniform, repeats) {
     .Call(`_ogive_cpp_intervals`, vectors, lower, upper, uniform, repeats)
+}
+
+cpp_compile_solution <- function(input, parts) {
+    .Call(`_ogive_cpp_compile_solution`, input, parts)
+}
+
+cpp_solve <- function(solution, values) {
+    .Call(`_ogive_cpp_solve`, solution, values)
 }
 

@@ -109,10 +109,3 @@ left_out <- function(z, slopes, anchors, prior_z, prior_sd) {
     sd = unname(sqrt(column_variances(left) + rowSums(by_prior^2))) / share
   )
 }
-
-#' @param x Numeric matrix.
-#' @return A numeric vector.
-#' @noRd
-column_variances <- function(x) {
-  colSums((x - rep(colMeans(x), each = nrow(x)))^2) / (nrow(x) - 1)
-}

@@ -20,10 +20,7 @@ casewise_pass <- function(model, draws, persons = model) {
   anchor <- rowMeans(points)
   function(rows, at, samples, seed, hardware, responses = FALSE, common = FALSE,
            numbers = attr(draws, "rows")[at]) {
-    input <- c(described, list(
-      responses = persons$responses[rows, , drop = FALSE],
-      group = persons$group[rows], count = rep(1, length(rows))
-    ))
+    input <- c(described, counted_rows(take_persons(persons, rows)))
     settings <- list(
       samples = samples, seed = seed, responses = responses, common = common,
       anchor = anchor
@@ -70,31 +67,6 @@ integration_variance <- function(pass, draws, rows, samples, seed, cores) {
     rowSums((x - rowMeans(x))^2)
   })
   Reduce(`+`, squares) / (length(at) * (repeats - 1))
-}
-
-#' Pool the persons who have the same group, answers and covariates
-#'
-#' @param persons List of `responses` and `group`.
-#' @return A list: `rows`, the first person with each pattern; `count`, how many
-#'   have it; and `of`, each person's pattern.
-#' @noRd
-response_patterns <- function(persons) {
-  number <- function(x) match(x, unique(x))
-  of <- number(persons$group)
-  for (j in seq_len(ncol(persons$responses))) {
-    of <- number(of + as.numeric(max(of)) * number(persons$responses[, j]))
-  }
-  list(rows = which(!duplicated(of)), count = tabulate(of), of = of)
-}
-
-#' Cut a vector into pieces that each fill about 32 MB
-#'
-#' @param x Vector.
-#' @param numbers Number: how many numbers each element brings.
-#' @return A list of vectors.
-#' @noRd
-in_blocks <- function(x, numbers) {
-  unname(split(x, (seq_along(x) - 1) %/% max(1, 2^22 %/% numbers)))
 }
 
 #' Stop unless a result by person, and one copy of it, fit in memory

@@ -34,9 +34,9 @@ shrunk_slopes <- function(model, draws) {
   scores <- t(t(draws[, table$name[cuts], drop = FALSE]) / table$prior_b[cuts])
   numeric <- setdiff(colnames(model$responses), names(model$codes))
   rows <- which(table$op == "~" & table$parameter > 0 & table$rhs %in% numeric)
-  used <- has_answer(model)
+  members <- group_respondents(model)
   Filter(x = rows, function(i) {
-    x <- model$responses[used & model$group == table$group[i], table$rhs[i]]
+    x <- model$responses[members[[table$group[i]]], table$rhs[i]]
     slope <- draws[, table$name[i]]
     isTRUE(
       abs(mean(x, na.rm = TRUE)) > 2 * stats::sd(x, na.rm = TRUE) &&

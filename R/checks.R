@@ -105,3 +105,59 @@ check_no_more <- function(..., .known = character()) {
   }
   abort(c("{.arg {name}} is not an argument.", suggest(name, .known)))
 }
+
+#' Check an option that holds names
+#'
+#' @param value The option's value; `NULL` and `""` mean none, as in lavaan.
+#' @param name String: the option.
+#' @return A character vector.
+#' @noRd
+check_text_option <- function(value, name) {
+  if (!is.null(value) && (!is.character(value) || anyNA(value))) {
+    abort("{.arg {name}} must be a character vector without {.code NA}.")
+  }
+  setdiff(plain_text(as.character(value), name), "")
+}
+
+#' Stop at a choice of something that the model does not have
+#'
+#' @param chosen Vector, or `NULL` for no choice.
+#' @param known Vector: what can be chosen.
+#' @param arg String: the argument's name.
+#' @noRd
+check_among <- function(chosen, known, arg) {
+  if (is.null(chosen)) {
+    return(invisible())
+  }
+  if (length(chosen) == 0 || !(is.character(chosen) || is.numeric(chosen))) {
+    abort("{.arg {arg}} must hold at least one name or number, or be
+           {.code NULL}.")
+  }
+  unknown <- setdiff(chosen, known)
+  if (length(unknown) > 0) {
+    abort(c(
+      "{.val {unknown[1]}} is not among the model's {.arg {arg}}.",
+      if (is.character(unknown)) suggest(unknown[1], setdiff(known, c("", NA))),
+      i = if (is.numeric(known)) "The numbers run from 1 to {length(known)}."
+    ))
+  }
+}
+
+#' Stop at names that are not a model's items
+#'
+#' @param x The value to check.
+#' @param items Character vector: the model's items.
+#' @param arg String: the argument that holds `x`.
+#' @noRd
+check_item_names <- function(x, items, arg) {
+  if (!is.character(x) || anyNA(x)) {
+    abort("{.arg {arg}} must give items by their names.")
+  }
+  unknown <- setdiff(x, items)
+  if (length(unknown) > 0) {
+    abort(c(
+      "{.val {unknown[1]}} in {.arg {arg}} is not an item of the model.",
+      suggest(unknown[1], items)
+    ))
+  }
+}

@@ -60,22 +60,5 @@ confint.ogive_fit <- function(object, parm, level = 0.95, ...) {
 #' @export
 nobs.ogive_fit <- function(object, ...) { # nolint: object_name_linter.
   check_format(object)
-  sum(has_answer(object$model))
-}
-
-#' A fit's draws as a plain matrix, one chain after another
-#'
-#' @param fit An `ogive_fit`.
-#' @return A numeric matrix: draws by free and `:=` parameters.
-#' @noRd
-pooled_draws <- function(fit) {
-  names <- dimnames(fit$draws)$variable
-  matrix(fit$draws, ncol = length(names), dimnames = list(NULL, names))
-}
-
-#' @inheritParams pooled_draws
-#' @return A numeric matrix: draws by free rows of the table, in its order.
-#' @noRd
-free_draws <- function(fit) {
-  pooled_draws(fit)[, seq_along(free_parameters(fit$model)), drop = FALSE]
+  sum(group_sizes(object$model))
 }

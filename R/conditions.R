@@ -45,3 +45,21 @@ suggest <- function(name, choices) {
   nearest <- encodeString(choices[which.min(distance)], quote = "\"")
   c(i = paste0("The nearest match is ", gsub("([{}])", "\\1\\1", nearest), "."))
 }
+
+#' Call the compiled core, and make its errors the package's own
+#'
+#' @param call Expression that calls a `cpp_*()` function.
+#' @return Its value.
+#' @noRd
+call_engine <- function(call) {
+  tryCatch(
+    call,
+    `std::bad_alloc` = function(e) {
+      abort(c(
+        "There is not enough memory for this model and these data.",
+        i = "Try fewer chains, draws or replicates."
+      ))
+    },
+    `C++Error` = function(e) abort("{conditionMessage(e)}")
+  )
+}

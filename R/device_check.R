@@ -9,9 +9,7 @@
 #' @param tuning List with the fit's `method` and `replicates`.
 #' @noRd
 check_device <- function(model, hardware, tuning) {
-  rows <- evenly_spaced(length(model$group), 100)
-  model$responses <- model$responses[rows, , drop = FALSE]
-  model$group <- model$group[rows]
+  model <- take_persons(model, evenly_spaced(nrow(model$responses), 100))
   results <- lapply(list(hardware, choose_hardware("cpu")), function(where) {
     probe <- probe_density(
       model, where, tuning$method,

@@ -10,13 +10,10 @@
 #' @noRd
 latent_check <- function(model, draws, seed, hardware) {
   items <- item_columns(model)
-  groups <- lapply(seq_along(model$groups), function(g) {
-    rows <- which(model$group == g & has_answer(model))
+  solutions <- group_solutions(model, c("origin", "slopes", "conditional"), items)
+  groups <- Map(group_respondents(model), solutions, f = function(rows, solve) {
     x <- model$responses[rows, covariate_columns(model), drop = FALSE]
-    list(
-      rows = rows, x = x, design = column_basis(cbind(1, x)),
-      moments_at = implied_moments(model, g)
-    )
+    list(rows = rows, x = x, design = column_basis(cbind(1, x)), solve = solve)
   })
   spare <- vapply(groups, function(g) -diff(dim(g$design)), 0)
   if (any(spare < length(items))) {
@@ -29,12 +26,12 @@ latent_check <- function(model, draws, seed, hardware) {
   } else {
     values <- map_responses(model, draws, function(i, sampled, expected) {
       Reduce(`+`, lapply(groups, function(group) {
-        moments <- group$moments_at(draws[i, ])
-        means <- person_means(moments, group$x)[, items, drop = FALSE]
+        moments <- group$solve(draws[i, ])
+        means <- person_means(moments, group$x)
         cbind(
           normal_deviance(
             sampled[group$rows, , drop = FALSE] - means,
-            moments$conditional[items, items, drop = FALSE], group$design
+            moments$conditional, group$design
           ),
           replicated_deviance(length(items), group$design)
         )

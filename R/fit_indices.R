@@ -19,6 +19,17 @@
 #' by a bound or by a tight prior on a variance or covariance. They differ most
 #' from lavaan's when the misfit is gross.
 #'
+#' @section How they behave:
+#' With 400 persons and eight items of three to five categories, the usual
+#' cutoffs seldom flag a true model, and all but SRMR's nearly always flag a
+#' missing factor. Make half the items binary and take away a fifth of the
+#' answers, and `rmsea` exceeds 0.06 for about two true models in five, as
+#' lavaan's does for one in three. Its interval, the scaled indices and
+#' [predictive_p_values()] then still hold, so go by those.
+#'
+#' An overall index can miss one item's lack of invariance, and SRMR cannot see
+#' it. Use [invariance_ladder()].
+#'
 #' @section Definitions:
 #' In each group the statistics \eqn{s} are the items' thresholds or means,
 #' their slopes on any covariates, and their residual correlations, or
@@ -244,7 +255,7 @@ explain_undefined <- function(draws, likelihood) {
 #' @param model An `ogive_model`.
 #' @noRd
 warn_if_imprecise <- function(likelihood, model) {
-  noise <- likelihood$noise / sum(has_answer(model))
+  noise <- likelihood$noise / sum(group_sizes(model))
   variance <- 2 * noise / length(item_columns(model))
   bias <- sqrt(length(model$groups) * variance * noise / likelihood$df)
   if (bias > 0.02) {

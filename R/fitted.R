@@ -20,18 +20,19 @@ fitted.ogive_fit <- function(object, ..., ndraws = NULL) {
   check_no_more(..., .known = "ndraws")
   model <- object$model
   draws <- spaced_draws(object, ndraws)
-  observed <- colnames(model$responses)
-  groups <- lapply(seq_along(model$groups), function(g) {
-    implied <- implied_moments(model, g)
+  observed <- seq_len(ncol(model$responses))
+  blocks <- in_blocks(seq_len(nrow(draws)), length(observed)^2)
+  solutions <- group_solutions(model, c("covariance", "mean"), observed)
+  groups <- lapply(solutions, function(solve) {
     total <- list(cov = 0, mean = 0, th = 0)
-    for (i in seq_len(nrow(draws))) {
-      moments <- implied(draws[i, ])
+    for (block in blocks) {
+      moments <- solve(draws[block, , drop = FALSE])
       total <- Map(`+`, total, list(
-        moments$covariance[observed, observed, drop = FALSE],
-        moments$mean[observed], unlist(moments$thresholds)
+        rowSums(moments$covariance, dims = 2), rowSums(moments$mean),
+        rowSums(threshold_draws(model, moments))
       ))
     }
-    names(total$th) <- threshold_names(model)
+    names(total$th) <- as.character(names(total$th))
     lapply(total, `/`, nrow(draws))
   })
   names(groups) <- model$groups

@@ -10,9 +10,8 @@
 #' @return A character vector: some of `scale$scores`.
 #' @noRd
 reported_scores <- function(model, scale, group, chosen) {
-  seen <- !is.na(
-    model$responses[model$group == group, scale$items, drop = FALSE]
-  )
+  rows <- group_members(model)[[group]]
+  seen <- !is.na(model$responses[rows, scale$items, drop = FALSE])
   seen <- seen[rowSums(seen) > 0, , drop = FALSE]
   complete <- sum(rowSums(!seen) == 0)
   if (complete > 0 && complete >= nrow(seen) / 2) {

@@ -84,6 +84,28 @@
 #' large a difference the data still allow. The order of the groups bears on it
 #' only through Monte Carlo error and the steps' priors.
 #'
+#' @section Error rates and limits:
+#' If the items are invariant, a ladder raises an alarm about as often as
+#' `1 - level` allows. A difference is reliably found from about five of its
+#' posterior standard deviations. With two groups of 400, that is a shift of
+#' about 0.35 in a five-point item and 0.5 in a binary one; one of 0.17 is mostly
+#' missed. LOO alone would find far fewer.
+#' * Most of a factor's items must be invariant. Biased items that stay among
+#'   the anchors shrink each other's estimates, and can put the blame on a good
+#'   item.
+#' * An outer threshold is compared less precisely than an inner one, since the
+#'   others predict it by extrapolation.
+#' * Without `residuals = TRUE`, a binary item's changed loading shows only as
+#'   far as it changes the item's difficulty. One whose residual standard
+#'   deviation differs far more than its prior allows can be named for its
+#'   intercept.
+#' * blavaan's priors treat the first group differently from the others, so
+#'   LOO's part of the verdict is only nearly free of their order. Under them, a
+#'   marker that the syntax fixes, as in `1*x1`, has differences that are too
+#'   wide if the items are many. `dp = "neutral"` avoids both.
+#' * The time for the differences grows with the square of the number of groups
+#'   and occasions.
+#'
 #' @inheritParams ogive_model
 #' @param model Character vector: the configural model in lavaan syntax, without
 #'   ties. Each factor's scale is set by its first item or by `std.lv`.
@@ -149,29 +171,31 @@ invariance_ladder <- function(model, data, ordered = NULL, ..., group = NULL,
   if (!is.null(ndraws)) check_count(ndraws, fewest_ladder_draws)
   if (!is.null(loo_samples)) check_count(loo_samples, 4, 65536)
   check_ladder_arguments(model, list(...))
-  fit_syntax <- function(syntax, data, fit = TRUE, changes = list()) {
-    options <- list(..., group = group, do.fit = fit)
+  options <- list(..., group = group)
+  build <- function(data, changes = list()) {
     options[names(changes)] <- changes
-    rlang::inject(ocfa(syntax, data, ordered, !!!options))
+    rlang::inject(ocfa(model, data, ordered, !!!options, do.fit = FALSE))
   }
+  settings <- options[!names(options) %in% names(formals(ogive_model))]
+  fit_model <- function(model) whole_fit(rlang::inject(ocfa(model, !!!settings)))
   data <- check_data_frame(data)
-  start <- configural_start(model, data, occasions, fit_syntax)
+  start <- configural_start(data, occasions, build)
   design <- ladder_design(start$model, start$occasions)
   exempt <- exempt_cells(group.partial, start$model$table, design)
-  plan <- ladder_steps(start$model, design, exempt, 3 + residuals)
+  plan <- ladder_steps(start, design, exempt, 3 + residuals)
 
-  runs <- Map(plan$syntax, names(plan$syntax), f = function(syntax, step) {
+  runs <- Map(plan$drafts, names(plan$drafts), f = function(draft, step) {
     naming_step(step, start$said, {
-      fit <- whole_fit(fit_syntax(syntax, start$data))
+      fit <- fit_model(complete_model(draft))
       fit["data_name"] <- list(data_name)
       list(fit = fit, loo = step_loo(fit, ndraws, loo_samples))
     })
   })
   fits <- lapply(runs, `[[`, "fit")
   compared <- naming_step("configural", start$said, list(
-    fit = unmarked_fit(fits$configural, function(fit) {
+    fit = unmarked_fit(fits$configural, fit_model, function() {
       changes <- list(std.lv = TRUE, auto.fix.first = FALSE)
-      fit_syntax(start$model$syntax, start$data, fit, changes)
+      configural_start(data, occasions, function(x) build(x, changes))$model
     })
   ))
   runs$configural$warned <- runs$configural$warned || compared$warned
@@ -233,26 +257,27 @@ check_ladder_arguments <- function(model, dots) {
 
 #' Build the configural model, and pass on what building it has to say
 #'
-#' @inheritParams invariance_ladder
-#' @param fit_syntax Function of syntax, data and `fit`, which calls [ocfa()].
-#' @return A list of the `model`, the `data` and the checked `occasions`, and
+#' @param build Function from data to the user's `ogive_model`.
+#' @return A list of the `model` and its `draft`, the checked `occasions`, and
 #'   the text of the warnings and messages that were `said`.
 #' @noRd
-configural_start <- function(model, data, occasions, fit_syntax) {
+configural_start <- function(data, occasions, build) {
+  covariances <- NULL
   if (!is.null(occasions)) {
-    plain <- suppressMessages(suppressWarnings(fit_syntax(model, data, FALSE)))
+    plain <- suppressMessages(suppressWarnings(build(data)))
     occasions <- check_occasions(occasions, plain)
     names <- match_variables(plain, occasions)
     data <- share_categories(data, plain, names)
-    model <- c(model, occasion_covariances(plain, names))
+    covariances <- occasion_covariances(plain, names)
   }
   said <- character()
   note <- function(condition) said <<- c(said, conditionMessage(condition))
-  model <- withCallingHandlers(
-    fit_syntax(model, data, FALSE),
-    warning = note, message = note
-  )
-  list(model = model, data = data, occasions = occasions, said = said)
+  model <- withCallingHandlers(build(data), warning = note, message = note)
+  draft <- suppressMessages(reopen_model(model, covariances))
+  if (!is.null(covariances)) {
+    model <- suppressMessages(suppressWarnings(complete_model(draft)))
+  }
+  list(model = model, draft = draft, occasions = occasions, said = said)
 }
 
 #' Run one step, and put its name in front of its warnings and errors

@@ -10,12 +10,13 @@
 #' @param items Character vector: the items.
 #' @param grid Numeric vector: the factor's values, in standard deviations from
 #'   its mean in `reference`.
-#' @return A list of `items`, each a list of `slope` (on the grid's scale, per
-#'   standard deviation of the response given the factor) and `cuts` (a grid by
-#'   thresholds matrix of standard normal limits, `NULL` if continuous); and of
-#'   the responses' `covariance` given the factor.
+#' @param families List from [item_families()].
+#' @return A list of the responses' `covariance` given the factor, and of
+#'   `items`. Each has its `slope` (on the grid's scale, per standard deviation
+#'   of the response given the factor), and `ask`, which calls one of its
+#'   family's functions along the grid.
 #' @noRd
-given_factor <- function(moments, reference, factor, items, grid) {
+given_factor <- function(moments, reference, factor, items, grid, families) {
   unit <- sqrt(reference$covariance[factor, factor])
   distance <- reference$mean[[factor]] + unit * grid - moments$mean[[factor]]
   joint <- moments$conditional
@@ -33,11 +34,9 @@ given_factor <- function(moments, reference, factor, items, grid) {
   }
   describe <- function(item, slope, sd) {
     means <- moments$mean[[item]] + slope * distance
-    thresholds <- moments$thresholds[[item]]
-    list(
-      slope = slope * unit / sd,
-      cuts = if (!is.null(thresholds)) outer(-means, thresholds, "+") / sd
-    )
+    list(slope = slope * unit / sd, ask = function(what, ...) {
+      families[[item]][[what]](means, sd, moments$thresholds[[item]], ...)
+    })
   }
   list(
     items = Map(describe, items, slopes, sqrt(variances)),
@@ -45,47 +44,8 @@ given_factor <- function(moments, reference, factor, items, grid) {
   )
 }
 
-#' The standard normal probabilities between cuts
-#'
-#' @param cuts Numeric matrix with increasing rows.
-#' @return A numeric matrix with one column more.
-#' @noRd
-between_cuts <- function(cuts) normal_mass(cbind(-Inf, cuts), cbind(cuts, Inf))
-
-#' The standard normal means between cuts
-#'
-#' An answer's score for the factor is this mean times the item's slope.
-#'
-#' @inheritParams between_cuts
-#' @return A numeric matrix, with 0 where the probability underflows.
-#' @noRd
-means_between_cuts <- function(cuts) {
-  density <- stats::dnorm(cuts)
-  means <- (cbind(0, density) - cbind(density, 0)) / between_cuts(cuts)
-  replace(means, !is.finite(means), 0)
-}
-
-#' The share of a latent response's information that its answer keeps
-#'
-#' @param item List: an element of `given_factor()$items`.
-#' @param points Integer: the length of the grid.
-#' @return A numeric vector along the grid.
-#' @noRd
-kept_information <- function(item, points) {
-  if (is.null(item$cuts)) {
-    return(rep(1, points))
-  }
-  rowSums(between_cuts(item$cuts) * means_between_cuts(item$cuts)^2)
-}
-
-#' The Fisher information of one answer about the factor
-#'
-#' @inheritParams kept_information
-#' @return A numeric vector along the grid.
-#' @noRd
-item_information <- function(item, points) {
-  item$slope^2 * kept_information(item, points)
-}
+# The Fisher information of one answer about the factor.
+item_information <- function(item) item$slope^2 * item$ask("information")
 
 #' The information of several answers about the factor
 #'
@@ -95,45 +55,24 @@ item_information <- function(item, points) {
 #' gives `C` as a series in the latent responses' correlations.
 #'
 #' @param given List from `given_factor()`.
-#' @inheritParams kept_information
 #' @return A numeric vector along the grid.
 #' @noRd
-test_information <- function(given, points) {
-  own <- vapply(given$items, item_information, numeric(points), points)
+test_information <- function(given) {
+  own <- do.call(cbind, lapply(given$items, item_information))
   correlation <- stats::cov2cor(given$covariance)
   diag(correlation) <- 0
   if (max(abs(correlation)) < 1e-8) {
     return(rowSums(own))
   }
-  terms <- series_length(correlation)
-  series <- vapply(
-    given$items, score_series, matrix(0, terms, points), points, terms
-  )
+  series <- sapply(given$items, simplify = "array", function(item) {
+    sign(item$slope) * item$ask("score_series", min(max(abs(correlation)), 0.9))
+  })
   size <- ncol(own)
-  powers <- outer(seq_len(terms), c(correlation), function(n, r) r^n)
-  vapply(seq_len(points), function(i) {
+  powers <- outer(seq_len(nrow(series)), c(correlation), function(n, r) r^n)
+  vapply(seq_len(nrow(own)), function(i) {
     at <- series[, i, ]
     pairs <- at[, c(row(correlation))] * at[, c(col(correlation))]
     scores <- diag(size) + colSums(powers * pairs)
     sum(sqrt(own[i, ]) * solve(scores, sqrt(own[i, ])))
   }, 0)
-}
-
-#' An answer's standardized score, in orthonormal Hermite polynomials of its
-#' latent response
-#'
-#' @inheritParams kept_information
-#' @param terms Integer: the highest degree.
-#' @return A numeric matrix of coefficients: degrees by points of the grid.
-#' @noRd
-score_series <- function(item, points, terms) {
-  if (is.null(item$cuts)) {
-    return(matrix(sign(item$slope) * (seq_len(terms) == 1), terms, points))
-  }
-  means <- means_between_cuts(item$cuts)
-  jumps <- means[, -1, drop = FALSE] - means[, -ncol(means), drop = FALSE]
-  spread <- sqrt(pmax(kept_information(item, points), 1e-100))
-  jumps <- sign(item$slope) * jumps / spread
-  steps <- ordinal_score(cbind(c(item$cuts)), terms)$hermite
-  do.call(rbind, lapply(steps, function(step) rowSums(jumps * step)))
 }

@@ -3,22 +3,23 @@
 #' A configural fit in which no item has a special place
 #'
 #' @param fit The configural `ogive_fit`.
-#' @param refit Function of the logical `do.fit`, which calls [ocfa()] for the
-#'   same syntax under `std.lv`.
-#' @return `fit`, or that of `refit` if the default priors pull a marker and
+#' @param fit_model Function from a model to its fit.
+#' @param unmarked Function that builds the same model under `std.lv`.
+#' @return `fit`, or that model's fit if the default priors pull a marker and
 #'   `std.lv` leaves the model the same.
 #' @noRd
-unmarked_fit <- function(fit, refit) {
+unmarked_fit <- function(fit, fit_model, unmarked) {
   if (!pulls_marker(fit)) {
     return(fit)
   }
-  table <- suppressMessages(suppressWarnings(refit(FALSE)))$table
+  model <- suppressMessages(suppressWarnings(unmarked()))
+  table <- model$table
   free <- table$parameter[table$parameter > 0]
   stated <- table$parameter == 0 & table$value != 0 &
     table$kind %in% c("path", "covariance") & !is_variance(table)
   same <- !any(stated) && anyDuplicated(free) == 0 &&
     max(free) == max(fit$model$table$parameter)
-  if (same) whole_fit(refit(TRUE)) else fit
+  if (same) fit_model(model) else fit
 }
 
 # A user's own priors are meant for the marker's scale, and so stay.

@@ -87,11 +87,11 @@ share_categories <- function(data, model, names) {
   data
 }
 
-#' Syntax for the residual covariances of each item across occasions
+#' The residual covariances of each item across occasions
 #'
 #' @param model An `ogive_model`.
 #' @param names Character matrix from `match_variables()`.
-#' @return A character vector.
+#' @return A data frame of `lhs`, `op` and `rhs`.
 #' @noRd
 occasion_covariances <- function(model, names) {
   table <- model$table
@@ -99,5 +99,6 @@ occasion_covariances <- function(model, names) {
   items <- setdiff(colnames(model$responses), exact)
   pairs <- utils::combn(ncol(names), 2)
   repeated <- names[names[, 1] %in% items, , drop = FALSE]
-  sprintf("%s ~~ %s", repeated[, pairs[1, ]], repeated[, pairs[2, ]])
+  lhs <- c(repeated[, pairs[1, ]])
+  data.frame(lhs, op = rep("~~", length(lhs)), rhs = c(repeated[, pairs[2, ]]))
 }

@@ -1,4 +1,4 @@
-# The steps of an invariance ladder: what each ties and frees, as syntax.
+# The steps of an invariance ladder: what each ties and frees.
 
 ladder_kinds <- c("thresholds", "loadings", "intercepts", "residuals")
 
@@ -30,6 +30,8 @@ exempt_cells <- function(partial, table, design) {
 
 #' What one step ties, and what that lets it free in the later samples
 #'
+#' These are the conditions of Wu and Estabrook (2016), as
+#' `?semTools::measEq.syntax` states them.
 #' Two equal thresholds give an item's latent response one origin and unit in
 #' all samples. With one only, the unit comes from equal loadings, which then
 #' restrict nothing until the intercepts are equal too; or from equal residual
@@ -69,54 +71,32 @@ step_constraints <- function(cells, exempt, height) {
   list(tied = unname(tied), freed = unname(freed & !tied))
 }
 
-#' The statements that turn the configural model into a step
+#' The draft of one step
 #'
 #' @param constraints List from `step_constraints()`.
-#' @param model The configural `ogive_model`.
+#' @param draft The configural model's, from `reopen_model()`.
 #' @param design List from `ladder_design()`.
-#' @return A character vector of lavaan syntax.
+#' @param fixed Logical vector: the cells that are fixed in the first sample.
 #' @noRd
-step_statements <- function(constraints, model, design) {
-  table <- model$table
-  first <- design$rows[, 1]
-  fixed <- table$parameter[first] == 0
+step_draft <- function(constraints, draft, design, fixed) {
   later <- function(cells) c(design$rows[cells, -1])
   tied <- constraints$tied & !fixed
   freed <- later(constraints$freed & fixed)
-  check_not_stated(model, freed)
-
-  # A statement gives a value for each group, so each needs all its rows.
-  stems <- paste(table$lhs, table$op, table$rhs)
-  write <- function(rows, settings, template) {
-    rows <- match(unique(stems[rows]), stems)
-    values <- vapply(split(settings, stems)[stems[rows]], toString, "")
-    if (length(model$groups) > 1) values <- sprintf("c(%s)", values)
-    intercept <- table$op[rows] == "~1"
-    sprintf(
-      "%s %s %s*%s", table$lhs[rows], replace(table$op[rows], intercept, "~"),
-      sprintf(template, values), replace(table$rhs[rows], intercept, "1")
-    )
-  }
-  partners <- character(nrow(table))
-  partners[later(tied)] <- table$name[first][tied]
-  values <- replace(table$value, c(which(table$parameter > 0), freed), NA)
-  c(
-    write(later(tied), sprintf("\"%s\"", partners), "equal(%s)"),
-    write(freed, as.character(values), "%s")
-  )
+  check_not_stated(draft, freed)
+  to <- rep(design$rows[tied, 1], ncol(design$rows) - 1)
+  edit_draft(draft, later(tied), to, freed)
 }
 
 #' Stop if the syntax states a value that a step has to free
 #'
-#' @param model The configural `ogive_model`.
-#' @param freed Integer vector: rows of its table.
+#' @param freed Integer vector: rows of the draft's table.
 #' @noRd
-check_not_stated <- function(model, freed) {
-  syntax <- parse_syntax(model$syntax)
+check_not_stated <- function(draft, freed) {
+  syntax <- draft$syntax
   modifiers <- syntax$modifiers
   valued <- modifiers$term[modifiers$type == "fixed" & !is.na(modifiers$number)]
   stems <- function(rows) paste0(rows$lhs, rows$op, rows$rhs)
-  clash <- intersect(stems(model$table[freed, ]), stems(syntax$terms[valued, ]))
+  clash <- intersect(stems(draft$table[freed, ]), stems(syntax$terms[valued, ]))
   if (length(clash) > 0) {
     abort(c(
       "The syntax fixes {.code {clash[1]}}, which the ladder has to free.",
@@ -131,15 +111,15 @@ check_not_stated <- function(model, freed) {
 #' A step with as many parameters as the one below is the same model in other
 #' coordinates, and is merged with the next.
 #'
-#' @param model The configural `ogive_model`.
+#' @param start List from `configural_start()`.
 #' @param design List from `ladder_design()`.
 #' @param exempt Logical vector from `exempt_cells()`.
 #' @param height Integer: how many of the `ladder_kinds` to make equal.
-#' @return A list of `syntax`, a character vector named by step, and `step`, the
-#'   step that tests each kind of parameter (`NA` if none does).
+#' @return A list of the `drafts`, named by step, and of `step`, the step
+#'   that tests each kind of parameter (`NA` if none does).
 #' @noRd
-ladder_steps <- function(model, design, exempt, height) {
-  fixed <- model$table$parameter[design$rows[, 1]] == 0
+ladder_steps <- function(start, design, exempt, height) {
+  fixed <- start$model$table$parameter[design$rows[, 1]] == 0
   constraints <- lapply(seq_len(height), function(h) {
     step_constraints(design$cells, exempt, h)
   })
@@ -160,11 +140,9 @@ ladder_steps <- function(model, design, exempt, height) {
   names <- vapply(seq_along(tops), function(i) {
     paste(kinds[present & place == i], collapse = " + ")
   }, "")
-  syntax <- vapply(constraints[tops], function(x) {
-    paste(c(model$syntax, step_statements(x, model, design)), collapse = "\n")
-  }, "")
+  drafts <- lapply(constraints[tops], step_draft, start$draft, design, fixed)
   list(
-    syntax = c(configural = model$syntax, stats::setNames(syntax, names)),
+    drafts = c(list(configural = start$draft), stats::setNames(drafts, names)),
     step = stats::setNames(names[place], kinds)[present]
   )
 }

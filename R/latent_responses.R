@@ -22,8 +22,8 @@ map_responses <- function(model, draws, f, seed, hardware, persons = model,
   items <- item_columns(model)
   rows <- seq_along(persons$group)
   covariates <- persons$responses[, covariate_columns(model), drop = FALSE]
-  implied <- lapply(seq_along(model$groups), implied_moments, model = model)
-  members <- split(rows, factor(persons$group, seq_along(implied)))
+  implied <- group_solutions(model, c("origin", "slopes"), items)
+  members <- group_members(persons)
   means <- persons$responses[, items, drop = FALSE]
   cells <- length(rows) + seq_along(means)
   results <- vector("list", nrow(draws))
@@ -33,7 +33,7 @@ map_responses <- function(model, draws, f, seed, hardware, persons = model,
       for (g in which(lengths(members) > 0)) {
         means[members[[g]], ] <- person_means(
           implied[[g]](draws[at[k], ]), covariates[members[[g]], , drop = FALSE]
-        )[, items]
+        )
       }
       results[at[k]] <- list(f(
         at[k], means + found[length(means) + cells, k], means + found[cells, k]
@@ -63,18 +63,4 @@ response_samples <- function(model, draws, hardware) {
   samples <- 16L
   while (samples < 1024 && error(samples) > 0.002) samples <- 2L * samples
   samples
-}
-
-#' Cut latent responses into categories
-#'
-#' @param model An `ogive_model`.
-#' @param latent Numeric matrix of persons by named items, all of one group.
-#' @param thresholds Named list: each ordinal item's thresholds.
-#' @return The matrix, with the categories' numbers in the ordinal columns.
-#' @noRd
-categorize <- function(model, latent, thresholds) {
-  for (name in names(model$codes)) {
-    latent[, name] <- 1 + findInterval(latent[, name], thresholds[[name]])
-  }
-  latent
 }

@@ -33,7 +33,7 @@ linearize_fit <- function(model, draws, seed) {
   })
   free <- model$table[model$table$parameter > 0, ]
   first <- !duplicated(free$parameter)
-  shifts <- small_steps(free, variable_sds(model, point))[first] *
+  shifts <- small_steps(model, point, free)[first] *
     outer(free$parameter[first], free$parameter, "==")
   deviations <- prior_deviations(model)
   list(
@@ -47,11 +47,12 @@ linearize_fit <- function(model, draws, seed) {
 
 #' Stop if the covariates leave an item too little variance to take steps in
 #'
-#' @inheritParams variable_sds
 #' @noRd
 check_not_determined <- function(model, point) {
-  left <- variable_sds(model, point, "conditional") / variable_sds(model, point)
-  determined <- intersect(item_columns(model), row(left)[left < 0.01])
+  parts <- c("conditional_variance", "variance")
+  variances <- stacked_moments(model, rbind(point), parts)
+  left <- matrix(variances[[1]] / variances[[2]], nrow(model$variables))
+  determined <- intersect(item_columns(model), row(left)[which(left < 1e-4)])
   if (length(determined) > 0) {
     abort(c(
       "The covariates determine {first_few(model$variables$name[determined])}
@@ -61,37 +62,10 @@ check_not_determined <- function(model, point) {
   }
 }
 
-#' Every variable's standard deviation, or 1 for a constant
-#'
-#' @param model An `ogive_model`.
-#' @param point Numeric vector: a value for each free row of the table.
-#' @param part String: `"covariance"` for the variables' own, `"conditional"`
-#'   for those given the covariates, or `"residual"` for their disturbances'.
-#' @return A numeric matrix: variables by groups.
-#' @noRd
-variable_sds <- function(model, point, part = "covariance") {
-  variances <- do.call(cbind, lapply(seq_along(model$groups), function(g) {
-    diag(implied_moments(model, g)(point)[[part]])
-  }))
-  sqrt(replace(variances, variances <= 0, 1))
+# Steps in some rows, for central differences.
+small_steps <- function(model, point, rows) {
+  1e-5 * drop(standard_units(model, rbind(point), rows))
 }
-
-#' The values of parameters whose standardized values are 1
-#'
-#' @param rows Data frame with the table's `kind`, `row`, `col` and `group`.
-#' @param sds Numeric matrix from [variable_sds()].
-#' @return A numeric vector.
-#' @noRd
-natural_units <- function(rows, sds) {
-  power <- (rows$kind == "covariance") - (rows$kind == "path")
-  other <- ifelse(power == 0, 1L, rows$col)
-  sds[cbind(rows$row, rows$group)] * sds[cbind(other, rows$group)]^power
-}
-
-#' @inheritParams natural_units
-#' @return A numeric vector: steps for central differences.
-#' @noRd
-small_steps <- function(rows, sds) 1e-5 * natural_units(rows, sds)
 
 #' Half of a function's change from one side of a point to the other
 #'

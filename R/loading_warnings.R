@@ -109,16 +109,6 @@ describe_markers <- function(model, draws) {
   )
 }
 
-#' Which rows are loadings whose prior, a default or not, says little
-#'
-#' @param table Data frame: rows of a model's table.
-#' @return A logical vector.
-#' @noRd
-has_wide_prior <- function(table) {
-  table$op == "=~" & table$family %in% c("normal", "student_t") &
-    table$prior_b >= 2 & table$anchor == 0
-}
-
 #' The markers' standardized loadings without the pull of the priors
 #'
 #' Where there may be a pull, they come from the mode under neutral priors.

@@ -130,7 +130,7 @@ doubtful_signs <- function(model, start) {
   table <- model$table
   value <- drop(row_values(model, rbind(start$point)))
   standard <- standard_paths(model, rbind(start$point))[1, ]
-  persons <- tabulate(model$group)[table$group]
+  persons <- group_sizes(model)[table$group]
   # Rough log odds for each row's present sign.
   odds <- ifelse(
     table$family %in% c("normal", "student_t") & table$anchor == 0,

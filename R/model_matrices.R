@@ -55,9 +55,7 @@ model_matrices <- function(fit, ..., group = NULL, ndraws = NULL) {
   } else {
     group_number(model, group)
   }
-  result <- lapply(groups, function(g) {
-    stack_draws(draws, lisrel_matrices(model, g))
-  })
+  result <- lapply(groups, lisrel_matrices, model = model, draws = draws)
   if (length(groups) == 1) {
     return(result[[1]])
   }
@@ -83,31 +81,6 @@ group_number <- function(model, group) {
   match(group, known)
 }
 
-#' Apply a function to every draw, and stack each of its results
-#'
-#' @param draws Numeric matrix: draws by free rows of the table.
-#' @param f Function of one draw, which gives a named list of numeric vectors
-#'   and matrices.
-#' @return A named list of arrays, each with the draws as a new first dimension.
-#' @noRd
-stack_draws <- function(draws, f) {
-  first <- f(draws[1, ])
-  check_host_memory(
-    prod(16, nrow(draws), sum(lengths(first))), "The result", "Lower `ndraws`."
-  )
-  values <- vapply(seq_len(nrow(draws)), function(i) {
-    unlist(f(draws[i, ]), use.names = FALSE)
-  }, numeric(sum(lengths(first))))
-  dim(values) <- c(sum(lengths(first)), nrow(draws))
-  Map(function(x, end) {
-    array(
-      t(values[end - length(x) + seq_along(x), , drop = FALSE]),
-      c(nrow(draws), dim(x) %||% length(x)),
-      c(list(NULL), if (is.matrix(x)) dimnames(x) else list(names(x)))
-    )
-  }, first, cumsum(lengths(first)))
-}
-
 #' The variables that LISREL's `eta` holds
 #'
 #' @param model An `ogive_model`.
@@ -123,44 +96,38 @@ structural_variables <- function(model) {
   c(latent, intersect(item_columns(model), which(needed)))
 }
 
-#' A function from one draw to one group's LISREL matrices
-#'
-#' @inheritParams implied_moments
-#' @return A function of one draw, which gives the list that [model_matrices()]
-#'   describes.
-#' @noRd
-lisrel_matrices <- function(model, group) {
-  moments_of <- implied_moments(model, group)
+# One group's list, as `model_matrices()` describes it.
+lisrel_matrices <- function(model, draws, group) {
   y <- item_columns(model)
-  x <- covariate_columns(model)
   eta <- structural_variables(model)
+  sizes <- c(length(y), length(eta))
+  check_host_memory(
+    16 * nrow(draws) * (2 * sum(sizes^2) + prod(sizes) + sizes[2]^2),
+    "The result", "Lower `ndraws`."
+  )
+  solve <- function(...) implied_moments(model, group, ...)(draws)
+  items <- solve(c("paths", "residual", "intercepts"), y, eta)
+  latent <- solve(c("paths", "residual", "intercepts", "conditional"), eta)
+  implied <- solve(c("conditional", "origin", "slopes"), y)
   measured <- !y %in% eta
-  cut_names <- threshold_names(model)
-
-  function(draw) {
-    moments <- moments_of(draw)
-    part <- function(name, rows, columns) {
-      moments[[name]][rows, columns, drop = FALSE]
-    }
-    list(
-      lambda = part("paths", y, eta) * measured + outer(y, eta, "=="),
-      theta = part("residual", y, y) * tcrossprod(measured),
-      psi = part("residual", eta, eta), beta = part("paths", eta, eta),
-      gamma = part("paths", eta, x), nu = moments$intercepts[y] * measured,
-      alpha = moments$intercepts[eta],
-      tau = stats::setNames(as.double(unlist(moments$thresholds)), cut_names),
-      phi = part("conditional", eta, eta), sigma = part("conditional", y, y),
-      mu = moments$origin[y], slopes = part("slopes", y, seq_along(x))
-    )
-  }
+  lapply(list(
+    lambda = items$paths * measured + c(outer(y, eta, "==")),
+    theta = items$residual * c(tcrossprod(measured)), psi = latent$residual,
+    beta = latent$paths,
+    gamma = solve("paths", eta, covariate_columns(model))$paths,
+    nu = items$intercepts * measured, alpha = latent$intercepts,
+    tau = threshold_draws(model, items), phi = latent$conditional,
+    sigma = implied$conditional, mu = implied$origin, slopes = implied$slopes
+  ), function(x) aperm(x, c(length(dim(x)), seq_along(dim(x)[-1]))))
 }
 
-#' The names of one group's thresholds, in the order of [implied_moments()]
+#' All thresholds of a solution for several draws, in named rows
 #'
-#' @param model An `ogive_model`.
-#' @return A character vector.
+#' @param moments List from the function that [implied_moments()] gives.
 #' @noRd
-threshold_names <- function(model) {
-  cuts <- lengths(model$codes) - 1L
-  sprintf("%s|t%d", rep(names(model$codes), cuts), sequence(cuts))
+threshold_draws <- function(model, moments) {
+  names <- do.call(paste0, family_rows(model$variables))
+  draws <- utils::tail(dim(moments[[1]]), 1)
+  cuts <- as.double(do.call(rbind, moments$thresholds))
+  matrix(cuts, length(names), draws, dimnames = list(names, NULL))
 }

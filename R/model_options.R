@@ -26,19 +26,6 @@ check_model_options <- function(options) {
   options
 }
 
-#' Check an option that holds names
-#'
-#' @param value The option's value; `NULL` and `""` mean none, as in lavaan.
-#' @param name String: the option.
-#' @return A character vector.
-#' @noRd
-check_text_option <- function(value, name) {
-  if (!is.null(value) && (!is.character(value) || anyNA(value))) {
-    abort("{.arg {name}} must be a character vector without {.code NA}.")
-  }
-  setdiff(plain_text(as.character(value), name), "")
-}
-
 #' Check the options that concern groups
 #'
 #' @inheritParams check_model_options

@@ -1,4 +1,5 @@
-# The columns, rows and parameters of a model.
+# A model's rows and columns. A person's group says which parameters apply to
+# them. How rows are taken, counted and pooled is decided here alone.
 
 #' The columns of `model$responses` that are modelled
 #'
@@ -16,16 +17,6 @@ item_columns <- function(model) {
 #' @noRd
 covariate_columns <- function(model) which(model$variables$kind == "covariate")
 
-#' The columns of all covariates, whether they are conditioned on or modelled
-#'
-#' @param model An `ogive_model`.
-#' @return An integer vector.
-#' @noRd
-exogenous_columns <- function(model) {
-  roles <- variable_roles(parse_syntax(model$syntax))
-  which(model$variables$name %in% roles$exogenous)
-}
-
 #' Which rows of the data hold an answer
 #'
 #' @param model An `ogive_model`.
@@ -37,16 +28,48 @@ has_answer <- function(model) {
 
 #' The covariates of the persons who gave an answer
 #'
-#' @param model An `ogive_model`.
-#' @param groups Integer vector: the groups to take.
-#' @return A numeric matrix.
+#' @param rows Integer vector: the persons to take them from.
 #' @noRd
-covariate_values <- function(model, groups = seq_along(model$groups)) {
+covariate_values <- function(model, rows = seq_along(model$group)) {
   columns <- covariate_columns(model)
-  rows <- model$group %in% groups
-  if (length(columns) > 0) rows <- rows & has_answer(model)
+  if (length(columns) > 0) rows <- rows[has_answer(take_persons(model, rows))]
   model$responses[rows, columns, drop = FALSE]
 }
+
+#' Some of the persons, with all that is known of each
+#'
+#' @param persons A model, or a list of its `responses` and `group`.
+#' @noRd
+take_persons <- function(persons, rows) {
+  persons$responses <- persons$responses[rows, , drop = FALSE]
+  persons$group <- persons$group[rows]
+  persons
+}
+
+# The persons as the core takes them: each row with how many it stands for.
+counted_rows <- function(persons, count = 1) {
+  list(
+    responses = persons$responses, group = persons$group,
+    count = rep_len(count, length(persons$group))
+  )
+}
+
+#' Each group's rows
+#'
+#' @param rows Integer vector: the rows to sort into groups.
+#' @return A list of integer vectors, one for every group.
+#' @noRd
+group_members <- function(model, rows = seq_along(model$group)) {
+  unname(split(rows, factor(model$group[rows], seq_along(model$groups))))
+}
+
+# The same, of those who gave an answer.
+group_respondents <- function(model) {
+  group_members(model, which(has_answer(model)))
+}
+
+# How many persons each group has in the likelihood.
+group_sizes <- function(model) lengths(group_respondents(model))
 
 #' Persons times items
 #'
@@ -57,23 +80,59 @@ count_answers <- function(model) {
   as.numeric(nrow(model$responses)) * length(item_columns(model))
 }
 
-#' The names of the free parameters, tied copies included
+#' Pool the persons who have the same group, answers and covariates
 #'
-#' @param model An `ogive_model`.
-#' @return A named integer vector: for each name, the parameter's number.
+#' @param persons List of `responses` and `group`.
+#' @return A list: `rows`, the first person with each pattern; `count`, how many
+#'   have it; and `of`, each person's pattern.
 #' @noRd
-free_parameters <- function(model) {
-  free <- model$table[model$table$parameter > 0, ]
-  stats::setNames(free$parameter, free$name)
+response_patterns <- function(persons) {
+  number <- function(x) match(x, unique(x))
+  of <- number(persons$group)
+  for (j in seq_len(ncol(persons$responses))) {
+    of <- number(of + as.numeric(max(of)) * number(persons$responses[, j]))
+  }
+  list(rows = which(!duplicated(of)), count = tabulate(of), of = of)
 }
 
-#' Put the fixed values among the draws of the free ones
+#' The rows that a pass goes over
 #'
-#' @inheritParams draw_scales
-#' @return A numeric matrix: draws by rows of the table.
+#' Rows without an answer are left out. If all items are continuous, each
+#' group's complete rows give way to a few with the same sufficient statistics.
+#'
+#' @param model An `ogive_model`.
+#' @return A list of `responses`, and each row's `group` and `count`.
 #' @noRd
-row_values <- function(model, draws) {
-  values <- matrix(model$table$value, nrow(draws), nrow(model$table), TRUE)
-  values[, model$table$parameter > 0] <- draws
-  values
+informative_rows <- function(model) {
+  responses <- model$responses
+  items <- item_columns(model)
+  answers <- integer(nrow(responses))
+  for (j in items) answers <- answers + !is.na(responses[, j])
+  pooled <- answers == length(items) & !any(model$variables$kind == "ordinal")
+  sizes <- tabulate(model$group[pooled], length(model$groups))
+  pooled <- pooled & sizes[model$group] > 2 * ncol(responses)
+  kept <- answers > 0 & !pooled
+  rows <- counted_rows(if (all(kept)) model else take_persons(model, kept))
+  for (g in unique(model$group[pooled])) {
+    points <- sigma_points(responses[pooled & model$group == g, , drop = FALSE])
+    rows$responses <- rbind(rows$responses, points)
+    rows$group <- c(rows$group, rep(g, nrow(points)))
+    rows$count <- c(rows$count, rep(sizes[g] / nrow(points), nrow(points)))
+  }
+  rows
+}
+
+#' Two points for each column, with the same mean and covariance as the rows
+#'
+#' A normal log-likelihood is quadratic in the data, so its mean over these
+#' points equals its mean over the rows.
+#'
+#' @param x Numeric matrix without missing values, with more rows than columns.
+#' @return A numeric matrix.
+#' @noRd
+sigma_points <- function(x) {
+  centre <- colMeans(x)
+  decomposition <- qr(sweep(x, 2, centre), LAPACK = TRUE)
+  root <- qr.R(decomposition)[, order(decomposition$pivot), drop = FALSE]
+  sweep(rbind(root, -root) * sqrt(ncol(x) / nrow(x)), 2, centre, "+")
 }

@@ -26,17 +26,6 @@ joined_variables <- function(model, ops, groups = seq_along(model$groups)) {
   joined
 }
 
-#' Follow links for any number of steps, including none
-#'
-#' @param links Square logical matrix.
-#' @return A logical matrix like `links`.
-#' @noRd
-reached_variables <- function(links) {
-  diag(links) <- TRUE
-  further <- links %*% links > 0
-  if (all(further == links)) links else reached_variables(further)
-}
-
 #' The first row that each row is tied to, exactly or by `wiggle`
 #'
 #' @inheritParams is_live
@@ -65,22 +54,22 @@ stacked_index <- function(model, variable, group) {
 #' @noRd
 is_loading <- function(table) table$op == "=~" & is_live(table)
 
-#' The connected components of a graph
+#' The names of the free parameters, tied copies included
 #'
-#' @param n Integer: the number of nodes.
-#' @param from,to Integer vectors: the ends of the edges.
-#' @return An integer vector: the lowest node of each node's component.
+#' @param model An `ogive_model`.
+#' @return A named integer vector: for each name, the parameter's number.
 #' @noRd
-connected_components <- function(n, from, to) {
-  root <- seq_len(n)
-  while (any(root[from] != root[to])) {
-    low <- pmin(root[from], root[to])
-    high <- pmax(root[from], root[to])
-    lowest_last <- order(low, decreasing = TRUE)
-    root[high[lowest_last]] <- low[lowest_last]
-    while (any(root != root[root])) {
-      root <- root[root]
-    }
-  }
-  root
+free_parameters <- function(model) {
+  free <- model$table[model$table$parameter > 0, ]
+  stats::setNames(free$parameter, free$name)
+}
+
+#' The columns of all covariates, whether they are conditioned on or modelled
+#'
+#' @param model An `ogive_model`.
+#' @return An integer vector.
+#' @noRd
+exogenous_columns <- function(model) {
+  roles <- variable_roles(parse_syntax(model$syntax))
+  which(model$variables$name %in% roles$exogenous)
 }

@@ -84,27 +84,21 @@ make_neutral <- function(table, neutral, scales, variables) {
 #' @return A numeric vector along the variables.
 #' @noRd
 mean_centres <- function(table, scales, variables) {
-  size <- nrow(variables)
-  latent <- variables$kind == "latent"
-  continuous <- which(variables$kind == "continuous")
-  intercepts <- table[table$op == "~1", ]
-  open <- intercepts$row[intercepts$parameter > 0 & latent[intercepts$row]]
-  anchors <- intersect(continuous, intercepts$row[intercepts$parameter == 0])
-  centres <- numeric(size)
+  kind <- variables$kind[table$row]
+  free <- table$parameter > 0
+  open <- which(table$op == "~1" & free & kind == "latent")
+  anchors <- table$row[table$op == "~1" & !free & kind == "continuous"]
+  centres <- numeric(nrow(variables))
   if (length(open) > 0 && length(anchors) > 0) {
-    table$value <- ifelse(
-      table$parameter > 0, 0, table$fixed %||% table$value
-    )
-    effects <- total_effects(table, size)
-    centres[intercepts$row] <- table$value[table$op == "~1"]
-    design <- propagate(effects, outer(seq_len(size), open, "=="))
-    gaps <- scales$mean[anchors] - propagate(effects, centres)[anchors]
-    weights <- 1 / scales$sd[anchors]
-    solution <- qr.coef(
-      qr(weights * design[anchors, , drop = FALSE]), weights * gaps
-    )
-    centres[open] <- replace(solution, is.na(solution), 0)
-    centres <- latent * drop(propagate(effects, centres))
+    table$tie <- seq_along(free)
+    value <- ifelse(free, 0, table$fixed %||% table$value)
+    at_zero <- covariate_moments(matrix(0, 1, sum(variables$kind == "covariate")))
+    moments <- start_moments(table, value, variables, open, at_zero)
+    target <- replace(NA * centres, anchors, scales$mean[anchors])
+    intercepts <- fit_intercepts(table, open, moments, target, scales$sd)
+    centres <- (variables$kind == "latent") *
+      drop(moments$mean + moments$total %*% intercepts)
   }
-  replace(centres, continuous, scales$mean[continuous])
+  continuous <- which(variables$kind == "continuous")
+  replace(unname(centres), continuous, scales$mean[continuous])
 }

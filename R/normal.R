@@ -1,21 +1,4 @@
-# Normal probabilities and normal vectors.
-
-#' The standard normal probability of an interval, accurate in both tails
-#'
-#' @param lower,upper Numeric vectors.
-#' @return A numeric vector.
-#' @noRd
-normal_mass <- function(lower, upper) {
-  side <- 1 - 2 * (lower > 0)
-  side * (stats::pnorm(side * upper) - stats::pnorm(side * lower))
-}
-
-#' Replace infinite bounds by ones at which the normal density is zero
-#'
-#' @param bound Numeric vector.
-#' @return A numeric vector.
-#' @noRd
-finite_bound <- function(bound) pmin(pmax(bound, -1e3), 1e3)
+# Normal vectors.
 
 #' The symmetric square root of a covariance matrix, which may be singular
 #'

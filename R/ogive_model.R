@@ -174,27 +174,7 @@ ogive_model <- function(model, data, ordered = NULL, ..., group = NULL,
   roles <- variable_roles(syntax)
   sample <- read_responses(data, ordered, roles, options, tied_items(syntax))
   sample$prior_scales <- prior_scales(sample, attr(options$dp, "scales"))
-
-  table <- parameter_table(
-    syntax, roles, sample$variables, length(sample$groups), options
-  )
-  table <- tie_parameters(table, syntax$equalities, roles, options)
-  check_limit("parameters", max(table$parameter))
-  table <- assign_priors(table, sample, options)
-  check_definitions(syntax$defined, table)
-  check_reserved_names(syntax$defined$name)
-  table$value <- start_values(table, sample)
-
-  columns <- c(
-    "lhs", "op", "rhs", "group", "label", "name", "kind", "row", "col",
-    "parameter", "value", "class", "prior", "family", "prior_a", "prior_b",
-    "prior_c", "power", "anchor", "block"
-  )
-  description <- list(
-    format_version = current_format, syntax = paste(model, collapse = "\n"),
-    options = options, table = table[columns], defined = syntax$defined
-  )
-  model <- structure(c(description, sample), class = "ogive_model")
+  model <- complete_model(model_draft(model, syntax, sample, options))
   warn_forgotten_ordered(model, ordered, ordinal_options(list(...)))
   warn_unidentified(model)
   model

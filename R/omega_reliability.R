@@ -33,6 +33,12 @@
 #' taken as normal over the whole group, which makes `"sum"` an approximation if
 #' covariates that are far from normal have large effects.
 #'
+#' @section Accuracy:
+#' The intervals of a one-factor scale hold their level from 200 persons on. At
+#' that size and under blavaan's priors, a second-order model's omegas are low
+#' by up to 0.4 posterior standard deviations, and their intervals cover one or
+#' two points too seldom.
+#'
 #' @section Missing answers:
 #' Omega is that of the sum of all a scale's items, which persons who answered
 #' different items do not have. A warning of class `ogive_incomplete_scale`
@@ -106,7 +112,7 @@ omega_reliability <- function(fit, ..., scales = NULL, reverse = TRUE,
   if (summary) report[names(report) != "name"] else report
 }
 
-#' Describe the coefficients of one scale, in the order of [scale_omegas()]
+#' Describe the coefficients of one scale, in the order of [group_omegas()]
 #'
 #' @param scale List from [key_scales()].
 #' @param group Integer: the group's number.
@@ -125,102 +131,19 @@ omega_rows <- function(scale, group) {
   )
 }
 
-#' All coefficients of one group, from blocks of draws that bound the memory
+#' All coefficients of one group
 #'
-#' @param model An `ogive_model`.
-#' @param draws Numeric matrix: draws by free rows of the table.
-#' @param group Integer: the group's number.
 #' @param scales List from [key_scales()].
-#' @param cells Number: about the most covariances to hold at once.
-#' @return A numeric matrix: draws by coefficients.
+#' @return A numeric matrix: draws by each scale's coefficients and scores.
 #' @noRd
-group_omegas <- function(model, draws, group, scales, cells = 2e6) {
-  index <- seq_len(nrow(draws))
-  size <- ceiling(cells / nrow(model$variables)^2)
-  do.call(rbind, lapply(split(index, (index - 1) %/% size), function(block) {
-    moments <- standard_moments(model, draws[block, , drop = FALSE], group)
-    do.call(cbind, lapply(scales, scale_omegas, moments))
+group_omegas <- function(model, draws, group, scales) {
+  do.call(cbind, lapply(scales, function(scale) {
+    moments <- scale_moments(model, group, scale, scale$signs)
+    blocks <- in_blocks(seq_len(nrow(draws)), moments$size)
+    omegas <- do.call(rbind, lapply(blocks, function(block) {
+      cpp_omegas(moments$at(draws[block, , drop = FALSE]), moments$factors)
+    }))
+    # Only rounding can take a ratio outside its bounds.
+    pmin(pmax(omegas[, c("sum", "latent") %in% scale$scores, drop = FALSE], 0), 1)
   }))
-}
-
-#' One group's correlations and standardized thresholds
-#'
-#' @inheritParams group_omegas
-#' @return A list of arrays with draws first: the `correlations` (0 for a
-#'   constant) and `sd` of all variables, and `cuts`, a list by ordinal item.
-#' @noRd
-standard_moments <- function(model, draws, group) {
-  moments_of <- implied_moments(model, group)
-  ordinal <- which(model$variables$kind == "ordinal")
-  stacked <- stack_draws(draws, function(draw) {
-    moments <- moments_of(draw)
-    sd <- sqrt(diag(moments$covariance))
-    inverse <- ifelse(sd > 0, 1 / sd, 0)
-    c(
-      list(correlations = moments$covariance * tcrossprod(inverse), sd = sd),
-      Map(
-        function(cuts, i) (cuts - moments$mean[[i]]) * inverse[[i]],
-        moments$thresholds, ordinal
-      )
-    )
-  })
-  c(stacked[1:2], list(cuts = stacked[-(1:2)]))
-}
-
-#' The correlations among items that some factors account for
-#'
-#' The factors are partialled out one by one, so a factor that the earlier ones
-#' determine adds nothing.
-#'
-#' @param correlations Array of draws by named variables by the same.
-#' @param items,factors Character vectors.
-#' @return An array of draws by items by items.
-#' @noRd
-explained_correlations <- function(correlations, items, factors) {
-  names <- c(items, factors)
-  left <- correlations[, names, names, drop = FALSE]
-  across <- rep(seq_along(names), each = length(names))
-  for (factor in factors) {
-    variance <- left[, factor, factor]
-    loadings <- matrix(left[, , factor], length(variance)) /
-      sqrt(ifelse(variance > 1e-12, variance, Inf))
-    left <- left - c(loadings) * c(loadings[, across])
-  }
-  correlations[, items, items, drop = FALSE] -
-    left[, items, items, drop = FALSE]
-}
-
-#' The coefficients of one scale
-#'
-#' @param scale List from [key_scales()].
-#' @param moments List from [standard_moments()].
-#' @return A numeric matrix: draws by each score within each coefficient.
-#' @noRd
-scale_omegas <- function(scale, moments) {
-  items <- scale$items
-  key <- rep(tcrossprod(scale$signs), each = nrow(moments$sd))
-  whole <- moments$correlations[, items, items, drop = FALSE] * key
-  true <- lapply(scale$factors, function(factors) {
-    explained_correlations(moments$correlations, items, factors) * key
-  })
-  scores <- lapply(seq_along(items), function(i) {
-    cuts <- moments$cuts[[items[i]]]
-    if (is.null(cuts)) {
-      return(linear_score(moments$sd[, items[i]]))
-    }
-    if (scale$signs[i] < 0) {
-      cuts <- -cuts[, rev(seq_len(ncol(cuts))), drop = FALSE]
-    }
-    used <- c(whole[, i, -i], unlist(lapply(true, function(x) x[, i, ])))
-    ordinal_score(cuts, series_length(used))
-  })
-  variance <- summed_covariances(scores, whole, parallel = FALSE)
-  omegas <- lapply(true, function(part) {
-    cbind(
-      sum = summed_covariances(scores, part, parallel = TRUE) / variance,
-      latent = rowSums(part) / rowSums(whole)
-    )[, scale$scores, drop = FALSE]
-  })
-  # Only rounding can take a ratio outside its bounds.
-  pmin(pmax(do.call(cbind, omegas), 0), 1)
 }

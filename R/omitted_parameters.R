@@ -11,8 +11,7 @@ omitted_parameters <- function(model, draws, level, seed) {
   basis <- column_basis(weighted$slopes)
   residuals <- weighted$weigh(statistic_residuals(linear$sample, linear$centre))
   rows <- omitted_rows(model, linear$point)
-  sds <- variable_sds(model, linear$point)
-  steps <- small_steps(rows, sds)
+  steps <- small_steps(model, linear$point, rows)
 
   estimate <- sd <- rep(NA_real_, nrow(rows))
   for (at in split(seq_along(steps), (seq_along(steps) - 1) %/% 200)) {
@@ -24,9 +23,9 @@ omitted_parameters <- function(model, draws, level, seed) {
     estimate[at] <- steps[at] * drop(crossprod(novel, residuals)) / size
     sd[at] <- steps[at] * sqrt(colSums(influence^2)) / size
   }
+  unit <- function(part) standard_units(model, rbind(linear$point), rows, part)
   units <- ifelse(
-    rows$kind == "path", natural_units(rows, sds),
-    natural_units(rows, variable_sds(model, linear$point, "residual"))
+    rows$kind == "path", unit("variance"), unit("residual_variance")
   )
   result <- data.frame(
     rows[c("lhs", "op", "rhs", "group")],
@@ -76,9 +75,9 @@ omitted_rows <- function(model, point) {
   present <- place(table[is_live(table), ])
 
   do.call(rbind, lapply(seq_along(model$groups), function(g) {
-    moments <- implied_moments(model, g)(point)
+    moments <- implied_moments(model, g, c("total", "residual_variance"))(point)
     rows$group <- rep(g, nrow(rows))
-    varies <- diag(moments$residual) > 0
+    varies <- moments$residual_variance > 0
     allowed <- ifelse(
       rows$kind == "path",
       abs(moments$total[cbind(rows$col, rows$row)]) < 1e-12,
@@ -97,7 +96,7 @@ omitted_rows <- function(model, point) {
 #' @return As [statistic_slopes()].
 #' @noRd
 added_slopes <- function(model, linear, rows, steps) {
-  columns <- c("group", "kind", "row", "col")
+  columns <- c("lhs", "group", "kind", "row", "col")
   table <- model$table[c(columns, "parameter", "value")]
   table$value[table$parameter > 0] <- linear$point
   table$parameter <- 0L

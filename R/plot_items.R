@@ -77,19 +77,21 @@ plot_along_factors <- function(fit, type, chosen, level, grid, ndraws) {
 #' @return A data frame with a row for each line and `value` of the factor.
 #' @noRd
 curve_table <- function(model, draws, group, pairs, type, grid, level) {
-  moments_of <- function(g) apply(draws, 1, implied_moments(model, g))
+  parts <- c("mean", "conditional", "covariance")
+  moments_of <- function(g) apply(draws, 1, implied_moments(model, g, parts))
+  families <- item_families(model$variables)
   moments <- moments_of(group)
   references <- if (group == 1) moments else moments_of(1L)
   points <- length(grid)
   heights <- switch(type,
-    curves = function(x) lapply(x$items, function(i) between_cuts(i$cuts)),
-    item_information = function(x) lapply(x$items, item_information, points),
-    test_information = function(x) test_information(x, points)
+    curves = function(x) lapply(x$items, function(i) i$ask("probabilities")),
+    item_information = function(x) lapply(x$items, item_information),
+    test_information = test_information
   )
   do.call(rbind, lapply(unique(pairs$factor), function(factor) {
     items <- pairs$item[pairs$factor == factor]
     values <- Map(moments, references, f = function(own, reference) {
-      given <- given_factor(own, reference, factor, items, grid)
+      given <- given_factor(own, reference, factor, items, grid, families)
       unlist(heights(given), use.names = FALSE)
     })
     values <- do.call(rbind, values)

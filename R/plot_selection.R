@@ -20,30 +20,6 @@ plot_selection <- function(model, pars, items, factors, groups) {
   )
 }
 
-#' Stop at a choice of something that the model does not have
-#'
-#' @param chosen Vector, or `NULL` for no choice.
-#' @param known Vector: what can be chosen.
-#' @param arg String: the argument's name.
-#' @noRd
-check_among <- function(chosen, known, arg) {
-  if (is.null(chosen)) {
-    return(invisible())
-  }
-  if (length(chosen) == 0 || !(is.character(chosen) || is.numeric(chosen))) {
-    abort("{.arg {arg}} must hold at least one name or number, or be
-           {.code NULL}.")
-  }
-  unknown <- setdiff(chosen, known)
-  if (length(unknown) > 0) {
-    abort(c(
-      "{.val {unknown[1]}} is not among the model's {.arg {arg}}.",
-      if (is.character(unknown)) suggest(unknown[1], setdiff(known, c("", NA))),
-      i = if (is.numeric(known)) "The numbers run from 1 to {length(known)}."
-    ))
-  }
-}
-
 #' The free and defined parameters that the user has chosen
 #'
 #' @param fit An `ogive_fit`.

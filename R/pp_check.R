@@ -97,9 +97,10 @@ checked_items <- function(model, items, type) {
 #' @noRd
 compare_replicates <- function(model, draws, check, level) {
   groups <- seq_along(model$groups)
+  members <- group_members(model)
   compute <- function(responses) {
     unlist(use.names = FALSE, lapply(groups, function(g) {
-      check$compute(responses[model$group == g, , drop = FALSE], g)
+      check$compute(responses[members[[g]], , drop = FALSE], g)
     }))
   }
   replicate_at <- response_simulator(model)

@@ -10,6 +10,14 @@
 #' draws of `"plausible"` and `"imputed"` are independent between persons, given
 #' the parameters.
 #'
+#' @section Accuracy:
+#' Posterior means vary less than the factors do. An interval is on the scale of
+#' its factor, which is itself estimated. Under blavaan's priors that scale is
+#' too small in small samples: with markers and 200 persons, 95% intervals hold
+#' about 93% of the true scores. The shortfall is smaller under `std.lv`, and
+#' shrinks with the sample. An interval of whole categories holds more than its
+#' level. The error of integration is far smaller than any of this.
+#'
 #' @inheritParams log_lik.ogive_fit
 #' @param type String:
 #'   * `"scores"`: the posterior means of the latent variables;
@@ -109,8 +117,10 @@ check_predictable <- function(model, type) {
 #' @noRd
 map_persons <- function(job, persons, common, f, keep = identity) {
   model <- job$model
-  members <- split(seq_along(persons$group), persons$group)
-  implied <- lapply(as.integer(names(members)), implied_moments, model = model)
+  members <- group_members(persons)
+  parts <- c("origin", "slopes", "conditional", "total", "residual")
+  implied <- group_solutions(model, parts)[lengths(members) > 0]
+  members <- Filter(length, members)
   responses <- lapply(members, function(rows) {
     persons$responses[rows, , drop = FALSE]
   })
@@ -158,10 +168,7 @@ mean_over_draws <- function(job, persons, f) {
 by_pattern <- function(persons, numbers, work) {
   patterns <- response_patterns(persons)
   parts <- lapply(in_blocks(patterns$rows, numbers), function(rows) {
-    work(list(
-      responses = persons$responses[rows, , drop = FALSE],
-      group = persons$group[rows]
-    ))
+    work(take_persons(persons, rows))
   })
   do.call(rbind, parts)[patterns$of, , drop = FALSE]
 }

@@ -5,23 +5,21 @@
 #' @noRd
 answer_probabilities <- function(job, persons) {
   codes <- job$model$codes
-  below <- by_pattern(persons, sum(lengths(codes)), function(block) {
+  families <- item_families(job$model$variables)
+  all <- by_pattern(persons, sum(lengths(codes)), function(block) {
     mean_over_draws(job, block, function(state) {
       answer <- answer_distribution(job$model, state)
       do.call(cbind, lapply(names(codes), function(name) {
-        cuts <- state$moments$thresholds[[name]]
-        stats::pnorm(outer(-answer$mean[, name], cuts, "+") / answer$sd[, name])
+        families[[name]]$probabilities(
+          answer$mean[, name], answer$sd[, name],
+          state$moments$thresholds[[name]]
+        )
       }))
     })
   })
-  owner <- rep(names(codes), lengths(codes) - 1)
-  lapply(rlang::set_names(names(codes)), function(name) {
-    own <- below[, owner == name, drop = FALSE]
-    structure(
-      cbind(own, 1) - cbind(0, own),
-      dimnames = list(NULL, as.character(codes[[name]]))
-    )
-  })
+  dimnames(all) <- list(NULL, unlist(lapply(codes, as.character), FALSE, FALSE))
+  owner <- factor(rep(names(codes), lengths(codes)), names(codes))
+  lapply(split(seq_along(owner), owner), function(at) all[, at, drop = FALSE])
 }
 
 #' The normal distribution behind a missing answer, or behind a second answer
@@ -63,7 +61,7 @@ imputed_answers <- function(job, persons) {
   check_result_size(prod(nrow(job$draws), dim(persons$responses)))
   model <- job$model
   map_persons(job, persons, FALSE, function(state) {
-    drawn <- categorize(model, state$sampled, state$moments$thresholds)
+    drawn <- simulate_answers(model, state$sampled, state$moments$thresholds)
     # The items come first, and only they can be missing.
     missing <- which(is.na(state$responses))
     replace(state$responses, missing, drawn[missing])

@@ -5,7 +5,8 @@
 #' as large. A true model gives values around 0.5 and seldom one below 0.05, so
 #' a small value is strong evidence of misfit, and a middling one is weak
 #' evidence of fit. Its Monte Carlo error is at least `sqrt(p * (1 - p) /
-#' ndraws)`.
+#' ndraws)`. A missing factor is nearly always found, but one item's lack of
+#' invariance only about half the time; use [invariance_ladder()] for that.
 #'
 #' @section The checks:
 #' `"latent"` is blavaan's `ppp`. The discrepancy is the likelihood ratio

@@ -62,16 +62,16 @@ worst_convergence <- function(fit) {
 size_fields <- function(fit) {
   model <- fit$model
   free <- free_parameters(model)
-  used <- has_answer(model)
-  sizes <- tabulate(model$group[used], length(model$groups))
+  sizes <- group_sizes(model)
+  empty <- sum(!has_answer(model))
   counts <- c(
     "Number of model parameters" = length(free),
     "Number of equality constraints" = if (anyDuplicated(free)) {
       sum(duplicated(free))
     },
-    "Number of observations" = sum(used),
+    "Number of observations" = sum(sizes),
     if (length(sizes) > 1) stats::setNames(sizes, paste0("  ", model$groups)),
-    "Rows without an answer" = if (!all(used)) sum(!used)
+    "Rows without an answer" = if (empty > 0) empty
   )
   formatC(counts, format = "d")
 }

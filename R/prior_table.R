@@ -219,3 +219,13 @@ has_own_prior <- function(table) {
   defaults <- c("", "neutral", "lkj_corr(1)")
   !table$prior %in% defaults & table$prior != ogive_priors()[table$class]
 }
+
+#' Which rows are loadings whose prior, a default or not, says little
+#'
+#' @param table Data frame: rows of a model's table.
+#' @return A logical vector.
+#' @noRd
+has_wide_prior <- function(table) {
+  table$op == "=~" & table$family %in% c("normal", "student_t") &
+    table$prior_b >= 2 & table$anchor == 0
+}

@@ -72,8 +72,9 @@ turn_draws <- function(model, draws, reflections, needs) {
   if (length(reflections) == 0) {
     return(draws)
   }
-  column <- cumsum(model$table$parameter > 0)
-  units <- standard_units(model, model$table$value)
+  free <- model$table$parameter > 0
+  column <- cumsum(free)
+  units <- standard_units(model, rbind(model$table$value[free]))
   for (reflection in reflections) {
     guides <- reflection$guides
     if (length(guides) == 0) next

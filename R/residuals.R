@@ -37,7 +37,9 @@
 #' omitted one. `estimate` is the latter's coefficient, `sd` is its sandwich
 #' standard error, and `statistic` is their squared ratio. The expected value is
 #' a linear guess, and the largest of many statistics is large by chance: refit
-#' the model before you believe either.
+#' the model before you believe either. A residual covariance that is truly
+#' missing nearly always comes first. A cross-loading does about two times in
+#' three, and its expected value is then too large.
 #'
 #' @inheritSection fit_indices Missing answers
 #' @param object An `ogive_fit`, from [ocfa()].

@@ -11,23 +11,22 @@
 response_simulator <- function(model, rows = model, keep_missing = TRUE) {
   items <- item_columns(model)
   given <- intersect(items, exogenous_columns(model))
-  moments_of <- lapply(seq_along(model$groups), implied_moments, model = model)
-  members <- split(seq_along(rows$group), rows$group)
+  parts <- c("origin", "slopes", "conditional")
+  moments_of <- group_solutions(model, parts, items)
+  members <- group_members(rows)
   absent <- if (keep_missing) which(is.na(rows$responses))
 
   function(draw) {
     responses <- rows$responses
-    for (persons in members) {
-      moments <- moments_of[[rows$group[persons[1]]]](draw)
-      covariance <- moments$conditional[items, items, drop = FALSE]
+    for (g in which(lengths(members) > 0)) {
+      persons <- members[[g]]
+      moments <- moments_of[[g]](draw)
       x <- responses[persons, covariate_columns(model), drop = FALSE]
-      moments$origin <- moments$origin[items]
-      moments$slopes <- moments$slopes[items, , drop = FALSE]
-      y <- person_means(moments, x) + normal_rows(length(persons), covariance)
       y <- condition_rows(
-        y, covariance, given, responses[persons, given, drop = FALSE]
+        person_means(moments, x) + normal_rows(nrow(x), moments$conditional),
+        moments$conditional, given, responses[persons, given, drop = FALSE]
       )
-      responses[persons, items] <- categorize(model, y, moments$thresholds)
+      responses[persons, items] <- simulate_answers(model, y, moments$thresholds)
     }
     replace(responses, absent, NA)
   }

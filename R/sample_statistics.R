@@ -17,12 +17,11 @@
 #'     is their sampling covariance matrix, and `wlsmv`, each row's factor from
 #'     [sample_correlation()];
 #'   * `n`, the persons with an answer; each item's `unit` and `information`,
-#'     as in [sample_margin()]; and `centre` and `loadings`, which turn
+#'     as in [sample_margin()]; and `loadings`, which turn
 #'     uncorrelated standardized covariates into the model's.
 #' @noRd
 sample_statistics <- function(model, seed, most = 4e6) {
-  with_optional_seed(seed, lapply(seq_along(model$groups), function(g) {
-    rows <- model$group == g & has_answer(model)
+  with_optional_seed(seed, lapply(group_respondents(model), function(rows) {
     group_statistics(
       model$responses[rows, item_columns(model), drop = FALSE],
       model$variables$categories[item_columns(model)],
@@ -80,7 +79,7 @@ group_statistics <- function(y, categories, x, most) {
     layout = layout, value = value, influence = influence, wlsmv = wlsmv, n = n,
     unit = vapply(margins, function(margin) margin$unit %||% NA_real_, 0),
     information = lapply(margins, `[[`, "information"),
-    centre = colMeans(x), loadings = crossprod(x, basis) / n
+    loadings = crossprod(x, basis) / n
   )
 }
 
@@ -145,24 +144,26 @@ person_pooler <- function(n, pools) {
 #' @return A numeric matrix: statistics by draws.
 #' @noRd
 implied_statistics <- function(model, draws, sample, group) {
-  moments_of <- implied_moments(model, group)
   own <- sample[[group]]
-  items <- item_columns(model)
+  layout <- split(own$layout, own$layout$part)
+  parts <- c("mean", "slopes", "conditional", "conditional_variance")
+  moments <- implied_moments(model, group, parts, item_columns(model))(draws)
+  by_item <- function(x, item) x[item, , drop = FALSE]
+  unit <- sqrt(moments$conditional_variance)
+  unit[!is.na(own$unit), ] <- own$unit[!is.na(own$unit)]
   continuous <- sum(model$variables$kind == "continuous")
-  owner <- own$layout$item[own$layout$part == "cut"]
-  triangle <- lower.tri(diag(length(items)), diag = TRUE)
-  vapply(seq_len(nrow(draws)), function(i) {
-    moments <- moments_of(draws[i, ])
-    covariance <- moments$conditional[items, items, drop = FALSE]
-    slopes <- moments$slopes[items, , drop = FALSE]
-    unit <- ifelse(is.na(own$unit), sqrt(diag(covariance)), own$unit)
-    mean <- moments$origin[items] + slopes %*% own$centre
-    cuts <- c(numeric(continuous), unlist(moments$thresholds, FALSE, FALSE))
-    c(
-      (cuts - mean[owner]) / unit[owner], slopes %*% own$loadings / unit,
-      (covariance / tcrossprod(unit))[triangle]
-    )
-  }, numeric(nrow(own$layout)))
+  cuts <- rbind(
+    matrix(0, continuous, nrow(draws)), do.call(rbind, moments$thresholds)
+  )
+  slopes <- (t(own$loadings) %x% diag(nrow(unit))) %*%
+    matrix(moments$slopes, ncol = nrow(draws))
+  pairs <- layout$covariance
+  cells <- pairs$item + nrow(unit) * (pairs$other - 1)
+  unname(rbind(
+    cuts - by_item(moments$mean, layout$cut$item), slopes,
+    by_item(matrix(moments$conditional, ncol = nrow(draws)), cells) /
+      by_item(unit, pairs$other)
+  ) / by_item(unit, own$layout$item))
 }
 
 #' Where each covariance is among a group's statistics

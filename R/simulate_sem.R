@@ -37,9 +37,9 @@ simulate_sem <- function(model, n, seed = NULL) {
   check_host_memory(
     prod(24, size, sum(as.double(n))), "The simulation", "Lower `n`."
   )
-  table <- population_table(syntax, roles, length(n))
+  population <- population_model(syntax, roles, length(n))
   values <- with_optional_seed(seed, lapply(seq_along(n), function(g) {
-    simulate_group(table[table$group == g, ], size, n[[g]])
+    simulate_group(population, g, n[[g]])
   }))
   values <- do.call(rbind, values)[, seq_along(roles$observed), drop = FALSE]
   data <- stats::setNames(as.data.frame(values), roles$observed)
@@ -51,14 +51,13 @@ simulate_sem <- function(model, n, seed = NULL) {
   data
 }
 
-#' The parameter table of a population, with a value in every row
+#' The `table` of a population, with a value in every row, and its `variables`
 #'
 #' @param syntax List from `parse_syntax()`.
 #' @param roles List from `variable_roles()`.
 #' @param n_groups Integer.
-#' @return A data frame.
 #' @noRd
-population_table <- function(syntax, roles, n_groups) {
+population_model <- function(syntax, roles, n_groups) {
   counts <- c(length(roles$observed), length(roles$latent))
   variables <- data.frame(
     name = c(roles$observed, roles$latent),
@@ -75,19 +74,20 @@ population_table <- function(syntax, roles, n_groups) {
   table <- tie_parameters(table, syntax$equalities, roles, options)
   unstated <- as.double(table$op == "=~" | is_variance(table))
   table$value <- ifelse(is.na(table$fixed), unstated, table$fixed)
-  table
+  list(table = table, variables = variables)
 }
 
-#' Draw all variables of one group
-#'
-#' @param table Data frame: the group's rows, with `value`.
-#' @param size Integer: the number of variables.
-#' @param n Integer: the number of persons.
-#' @return A numeric matrix: persons by variables.
-#' @noRd
-simulate_group <- function(table, size, n) {
-  covariance <- residual_covariance(table, size)
-  own <- matrix(stats::rnorm(size * n), size, n)
+# All variables of one group's `n` persons, in the columns of a matrix.
+simulate_group <- function(population, group, n) {
+  table <- population$table[population$table$group == group, ]
+  sources <- unique(table$col[table$kind == "path"])
+  moments <- implied_moments(
+    population, group, c("residual", "intercepts", "total"),
+    columns = sources, covariates = covariate_moments(matrix(0, 1, 0))
+  )()
+  check_solvable(moments$total)
+  covariance <- moments$residual
+  own <- matrix(stats::rnorm(nrow(covariance) * n), ncol = n)
   for (rows in covariance_components(table, table$value != 0)) {
     members <- sort(union(table$row[rows], table$col[rows]))
     correlation <- stats::cov2cor(covariance[members, members])
@@ -97,8 +97,8 @@ simulate_group <- function(table, size, n) {
     }
     own[members, ] <- symmetric_root(correlation) %*% own[members, ]
   }
-  intercepts <- numeric(size)
-  intercepts[table$row[table$op == "~1"]] <- table$value[table$op == "~1"]
-  own <- intercepts + sqrt(diag(covariance)) * own
-  t(propagate(total_effects(table, size), own))
+  own <- moments$intercepts + sqrt(diag(covariance)) * own
+  passed_on <- moments$total %*% own[sources, , drop = FALSE]
+  own[sources, ] <- 0
+  unname(t(own + passed_on))
 }

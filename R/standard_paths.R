@@ -9,46 +9,23 @@
 #' @noRd
 standard_paths <- function(model, points) {
   table <- model$table
-  values <- t(row_values(model, points))
-  standard <- values / standard_units(model, values) *
-    (table$kind == "path" | is_covariance(table))
-  structure(t(standard), dimnames = list(NULL, table$name))
+  standard <- row_values(model, points) / standard_units(model, points)
+  standard[, table$kind != "path" & !is_covariance(table)] <- 0
+  structure(standard, dimnames = list(NULL, table$name))
 }
 
-#' The values of paths and covariances whose standardized values are 1
+#' The values of parameters whose standardized values are 1
 #'
-#' @param model An `ogive_model`.
-#' @param values Numeric vector along the table, or a matrix of such columns.
-#' @return Like `values`.
+#' @param rows Data frame with the table's `kind`, `row`, `col` and `group`.
+#' @param part String: the variances to use, as `implied_moments()` names them.
+#'   A constant counts as having a variance of 1.
+#' @return A numeric matrix: points by `rows`.
 #' @noRd
-standard_units <- function(model, values) {
-  table <- model$table
-  variances <- do.call(rbind, lapply(seq_along(model$groups), function(g) {
-    rbind(apply(cbind(values), 2, implied_variances(model, g)))
-  }))
-  sds <- rbind(1, sqrt(ifelse(variances > 0, variances, 1)))
-  ends <- row_ends(model) + 1L
-  power <- ifelse(table$kind == "path", -1, 1)
-  sds[ends[, 1], ] * sds[ends[, 2], ]^power
-}
-
-#' The variances that a model implies in one group, covariates' part included
-#'
-#' @param model An `ogive_model`.
-#' @param group Integer.
-#' @return A function from values along the table to the variances of all
-#'   variables, observed and latent.
-#' @noRd
-implied_variances <- function(model, group) {
-  own <- model$table$group == group
-  cells <- model$table[own, c("kind", "row", "col")]
-  size <- nrow(model$variables)
-  x <- covariate_columns(model)
-  spread <- stats::cov(covariate_values(model, group))
-  function(value) {
-    table <- cbind(cells, value = value[own])
-    covariance <- residual_covariance(table, size)
-    covariance[x, x] <- replace(spread, is.na(spread), 0)
-    total_variances(total_effects(table, size), covariance)
-  }
+standard_units <- function(model, points, rows = model$table,
+                           part = "variance") {
+  variances <- stacked_moments(model, points, part)[[1]]
+  sds <- sqrt(replace(variances, which(variances <= 0), 1))
+  at <- function(x) sds[, stacked_index(model, x, rows$group), drop = FALSE]
+  power <- (rows$kind == "covariance") - (rows$kind == "path")
+  unname(at(rows$row) * t(t(at(ifelse(power == 0, 1L, rows$col)))^power))
 }

@@ -125,18 +125,10 @@ draw_scales <- function(model, draws, steady = TRUE) {
   if (steady) {
     return(do.call(draw_scales, c(steady_directions(model, draws), FALSE)))
   }
-  groups <- lapply(seq_along(model$groups), function(g) {
-    moments_of <- implied_moments(model, g)
-    stack_draws(draws, function(draw) {
-      moments <- moments_of(draw)
-      list(
-        mean = moments$mean, variance = diag(moments$covariance),
-        conditional = diag(moments$conditional),
-        residual = diag(moments$residual)
-      )
-    })
-  })
-  c(list(values = row_values(model, draws)), do.call(Map, c(cbind, groups)))
+  parts <- c("mean", "variance", "conditional_variance", "residual_variance")
+  moments <- stacked_moments(model, draws, parts)
+  names(moments) <- c("mean", "variance", "conditional", "residual")
+  c(list(values = row_values(model, draws)), moments)
 }
 
 #' The parameters after each variable is divided by a number

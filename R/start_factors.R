@@ -198,25 +198,6 @@ pick_axis <- function(axes, chosen, tied) {
   axes[, if (chosen < ncol(axes)) chosen + 1 else 1]
 }
 
-#' The absolute cosines between a matrix's columns and a vector
-#'
-#' @param columns Numeric matrix.
-#' @param x Numeric vector.
-#' @noRd
-congruence <- function(columns, x) {
-  abs(drop(crossprod(columns, x))) / sqrt(colSums(columns^2) * sum(x^2))
-}
-
-#' The direction along which a matrix's rows lie most, whatever their signs
-#'
-#' @param x Numeric matrix.
-#' @return A numeric vector whose largest element is 1.
-#' @noRd
-leading_direction <- function(x) {
-  direction <- svd(x[evenly_spaced(nrow(x), 200), , drop = FALSE], 0, 1)$v[, 1]
-  direction / direction[which.max(abs(direction))]
-}
-
 #' Choose a factor's sign
 #'
 #' The first of these to have a preference decides: ties to loadings already

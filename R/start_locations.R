@@ -9,8 +9,23 @@
 #' @return A numeric vector, `NA` for paths, variances and covariances.
 #' @noRd
 guess_locations <- function(table, variables, summary) {
-  effects <- total_effects(table, nrow(variables))
-  sd <- implied_sds(table, variables, summary, effects)
+  x <- which(variables$kind == "covariate")
+  covariates <- list(
+    covariate_means = summary$mean[x], covariate_sds = summary$sd[x],
+    covariate_correlations = c(crossprod(summary$proxies[, x, drop = FALSE])) /
+      nrow(summary$proxies)
+  )
+  known <- ifelse(is.na(table$value), table$start, table$value)
+  open <- which(table$op == "~1" & is.na(known))
+  moments <- start_moments(table, known, variables, open, covariates)
+  silent <- variables$name[
+    variables$kind %in% c("continuous", "ordinal") & !moments$variance > 0
+  ]
+  if (length(silent) > 0) {
+    abort("The model gives {.val {silent[1]}} no variance; free its residual
+           variance or a path to it.")
+  }
+  sd <- sqrt(pmax(moments$variance, 0))
   cuts <- which(table$op == "|")
   item <- table$row[cuts]
   offset <- cumsum(c(0L, lengths(summary$cuts)))
@@ -19,67 +34,63 @@ guess_locations <- function(table, variables, summary) {
   # An item's mean is known only through thresholds that are already set.
   target <- summary$mean[seq_len(nrow(variables))]
   target[item] <- tie_means(table$value[cuts] - distance, item)
-  intercepts <- fit_intercepts(table, variables, effects, target, sd)
-
-  guess <- rep(NA_real_, nrow(table))
-  guess[table$op == "~1"] <- intercepts[table$row[table$op == "~1"]]
-  guess[cuts] <- propagate(effects, intercepts)[item] + distance
+  target[x] <- NA
+  guess <- replace(known, table$op != "~1", NA)
+  guess[open] <- fit_intercepts(table, open, moments, target, sd)
+  guess[cuts] <- (moments$mean + moments$total %*% guess[open])[item] + distance
   guess
 }
 
-#' The standard deviations that the starting values imply
+#' The moments of a start, with 0 for what is not yet known
 #'
-#' @inheritParams guess_locations
-#' @param effects List from `total_effects()`.
-#' @return A numeric vector.
+#' @param value Numeric vector along the table.
+#' @param open Integer vector: the rows of the intercepts that are wanted.
+#' @param covariates List, as from `covariate_moments()`.
+#' @return A list of the `mean` and `variance`, and the `total` effect of each of
+#'   those intercepts.
 #' @noRd
-implied_sds <- function(table, variables, summary, effects) {
-  covariance <- residual_covariance(table, nrow(variables))
-  x <- which(variables$kind == "covariate")
-  covariance[x, x] <- tcrossprod(summary$sd[x]) *
-    crossprod(summary$proxies[, x, drop = FALSE]) / nrow(summary$proxies)
-  variance <- total_variances(effects, covariance)
-  silent <- variables$name[
-    variables$kind %in% c("continuous", "ordinal") & !variance > 0
-  ]
-  if (length(silent) > 0) {
-    abort("The model gives {.val {silent[1]}} no variance; free its residual
-           variance or a path to it.")
-  }
-  sqrt(pmax(variance, 0))
+start_moments <- function(table, value, variables, open, covariates) {
+  table$value <- replace(value, is.na(value), 0)
+  moments <- implied_moments(
+    list(table = table, variables = variables), table$group[1],
+    c("mean", "variance", "total"),
+    columns = table$row[open], covariates = covariates
+  )()
+  check_solvable(moments$variance)
+  moments
 }
 
-#' Choose the open intercepts so that the implied means meet their targets
+check_solvable <- function(moments) {
+  if (!all(is.finite(moments))) {
+    abort("The paths form a loop with a gain of 1, so the model has no
+           solution; change their fixed or starting values.")
+  }
+}
+
+#' The open intercepts that bring the implied means nearest to their targets
 #'
-#' @inheritParams implied_sds
+#' @param open Integer vector: their rows. Those with one `tie` are equal.
+#' @param moments List from `start_moments()`.
 #' @param target Numeric vector: each variable's mean, `NA` if any will do.
-#' @param sd Numeric vector: the implied standard deviations.
-#' @return A numeric vector: each variable's intercept, or a covariate's mean.
+#' @param sd Numeric vector: the units of the misses.
 #' @noRd
-fit_intercepts <- function(table, variables, effects, target, sd) {
-  rows <- table[table$op == "~1", ]
-  known <- ifelse(is.na(rows$value), rows$start, rows$value)
-  intercepts <- ifelse(variables$kind == "covariate", target, 0)
-  intercepts[rows$row] <- ifelse(is.na(known), 0, known)
-  open <- rows[is.na(known), ]
-  open <- open[order(open$row), ]
-  shortfall <- function() target - drop(propagate(effects, intercepts))
+fit_intercepts <- function(table, open, moments, target, sd) {
+  variable <- table$row[open]
+  tie <- table$tie[open]
+  intercepts <- numeric(length(open))
+  shortfall <- function() drop(target - moments$mean - moments$total %*% intercepts)
 
   # An intercept that moves one mean alone needs no place in the regression.
-  alone <- !open$row %in% effects$sources &
-    !open$tie %in% open$tie[duplicated(open$tie)]
-  shared <- open[!alone, ]
-  aimed <- setdiff(
-    which(!is.na(target) & variables$kind != "covariate"), open$row[alone]
-  )
-  if (nrow(shared) > 0 && length(aimed) > 0) {
-    column <- match(shared$tie, unique(shared$tie))
-    unit <- matrix(0, length(target), max(column))
-    unit[cbind(shared$row, column)] <- 1
-    design <- propagate(effects, unit)[aimed, , drop = FALSE] / sd[aimed]
+  alone <- !variable %in% table$col[table$kind == "path"] &
+    !tie %in% tie[duplicated(tie)]
+  shared <- intersect(order(variable), which(!alone))
+  aimed <- setdiff(which(!is.na(target)), variable[alone])
+  if (length(shared) > 0 && length(aimed) > 0) {
+    ties <- outer(tie[shared], unique(tie[shared]), "==")
+    design <- moments$total[aimed, shared, drop = FALSE] %*% ties / sd[aimed]
     solution <- qr.coef(qr(design), shortfall()[aimed] / sd[aimed])
-    intercepts[shared$row] <- ifelse(is.na(solution), 0, solution)[column]
+    intercepts[shared] <- ties %*% replace(solution, is.na(solution), 0)
   }
-  own <- intersect(open$row[alone], which(!is.na(target)))
-  replace(intercepts, own, shortfall()[own])
+  own <- which(alone & !is.na(target[variable]))
+  replace(intercepts, own, shortfall()[variable[own]])
 }

@@ -12,7 +12,7 @@ max_proxy_rows <- 5000L
 #' @noRd
 summarize_groups <- function(sample) {
   persons <- setdiff(seq_along(sample$group), sample$empty_rows)
-  lapply(split(persons, sample$group[persons]), summarize_group, sample)
+  lapply(group_members(sample, persons), summarize_group, sample)
 }
 
 #' Summarize one group's responses
@@ -27,14 +27,11 @@ summarize_group <- function(persons, sample) {
   kept <- utils::head(
     order((seq_along(persons) * (sqrt(5) - 1) / 2) %% 1), max_proxy_rows
   )
+  families <- item_families(sample$variables)
   columns <- lapply(seq_len(ncol(sample$responses)), function(j) {
-    x <- sample$responses[persons, j]
-    categories <- sample$variables$categories[j]
-    column <- if (categories > 0) {
-      summarize_ordinal(x, categories, kept)
-    } else {
-      summarize_continuous(x, kept)
-    }
+    column <- families[[j]]$summarize(
+      sample$responses[persons, j], sample$variables$categories[j], kept
+    )
     seen <- !is.na(column$proxy)
     column$proxy <- ifelse(seen, column$proxy / mean(seen), 0)
     column
@@ -45,38 +42,6 @@ summarize_group <- function(persons, sample) {
     cuts = lapply(columns, `[[`, "cuts"),
     proxies = do.call(cbind, lapply(columns, `[[`, "proxy"))
   )
-}
-
-#' Summarize an ordinal item
-#'
-#' The proxy is the mean latent response in the chosen category, divided by its
-#' variance, which undoes the attenuation of correlations to first order.
-#'
-#' @param x Double vector of categories.
-#' @param categories Integer.
-#' @param kept Integer vector: the elements that get a proxy.
-#' @return A list of `mean`, `sd`, `cuts` and `proxy`.
-#' @noRd
-summarize_ordinal <- function(x, categories, kept) {
-  share <- proportions(tabulate(x, categories) + 0.5)
-  cuts <- stats::qnorm(cumsum(share)[-categories])
-  score <- -diff(c(0, stats::dnorm(cuts), 0)) / share
-  proxy <- score[x[kept]] / sum(share * score^2)
-  list(mean = NA_real_, sd = NA_real_, cuts = cuts, proxy = proxy)
-}
-
-#' Summarize a continuous variable
-#'
-#' @inheritParams summarize_ordinal
-#' @return A list of `mean`, `sd` and `proxy`.
-#' @noRd
-summarize_continuous <- function(x, kept) {
-  mean <- mean(x, na.rm = TRUE)
-  sd <- stats::sd(x, na.rm = TRUE)
-  if (!isTRUE(sd > 1e-100)) {
-    sd <- 1
-  }
-  list(mean = mean, sd = sd, proxy = (x[kept] - mean) / sd)
 }
 
 #' Guess one group's paths, variances and covariances

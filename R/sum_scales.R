@@ -74,25 +74,6 @@ check_scales <- function(scales, items) {
   lapply(scales, unname)
 }
 
-#' Stop at names that are not a model's items
-#'
-#' @param x The value to check.
-#' @param items Character vector: the model's items.
-#' @param arg String: the argument that holds `x`.
-#' @noRd
-check_item_names <- function(x, items, arg) {
-  if (!is.character(x) || anyNA(x)) {
-    abort("{.arg {arg}} must give items by their names.")
-  }
-  unknown <- setdiff(x, items)
-  if (length(unknown) > 0) {
-    abort(c(
-      "{.val {unknown[1]}} in {.arg {arg}} is not an item of the model.",
-      suggest(unknown[1], items)
-    ))
-  }
-}
-
 #' Decide which items of each scale are reversed
 #'
 #' @param fit An `ogive_fit`.
@@ -110,11 +91,9 @@ key_scales <- function(fit, scales, reverse) {
       c(scale, list(signs = ifelse(scale$items %in% reverse, -1, 1)))
     }))
   }
-  moments <- lapply(seq_along(model$groups), function(g) {
-    standard_moments(model, spaced_draws(fit, 100), g)
-  })
+  draws <- spaced_draws(fit, 100)
   scales <- lapply(scales, function(scale) {
-    c(scale, list(signs = natural_signs(scale, moments)))
+    c(scale, list(signs = natural_signs(model, draws, scale)))
   })
   reversed <- unique(unlist(lapply(scales, function(x) x$items[x$signs < 0])))
   if (length(reversed) > 0) {
@@ -132,18 +111,62 @@ key_scales <- function(fit, scales, reverse) {
 #' If the two sides are equally large, the first item keeps its direction.
 #'
 #' @param scale One of the list from [read_scales()].
-#' @param moments List by group of what [standard_moments()] gives.
 #' @return A numeric vector of 1 and -1.
 #' @noRd
-natural_signs <- function(scale, moments) {
-  true <- Reduce(`+`, lapply(moments, function(group) {
-    colMeans(explained_correlations(
-      group$correlations, scale$items, scale$factors$total
-    ))
+natural_signs <- function(model, draws, scale) {
+  true <- Reduce(`+`, lapply(seq_along(model$groups), function(g) {
+    moments <- scale_moments(model, g, scale)
+    cpp_true_correlations(moments$at(draws), moments$factors$total)
   }))
   component <- eigen(true, symmetric = TRUE)$vectors[, 1]
   # An item that has nothing in common with the component takes no side.
   sides <- sign(zapsmall(component))
   majority <- sign(sum(sides) + sides[sides != 0][1] / 2)
   ifelse(sides == -majority, -1, 1)
+}
+
+#' What src/family/sum_score.h needs of a scale in one group
+#'
+#' An item with one factor, and no other link, correlates with everything through
+#' that factor. Any other item is its own source.
+#'
+#' @param scale One of the list from [read_scales()].
+#' @param signs Numeric vector: the items' key.
+#' @return A list: `at`, a function from draws to the core's `scale`; each
+#'   coefficient's `factors` among the sources; and the `size` of one draw.
+#' @noRd
+scale_moments <- function(model, group, scale, signs = 1) {
+  table <- model$table
+  names <- model$variables$name
+  items <- match(scale$items, names)
+  links <- which(table$group == group & is_live(table) &
+    (table$kind == "path" | is_covariance(table)))
+  path <- links[match(items, table$row[links])]
+  count <- tabulate(c(table$row[links], table$col[links]), length(names))
+  simple <- which(count[items] == 1 & table$kind[path] == "path" &
+    model$variables$kind[table$col[path]] == "latent")
+  source <- replace(items, simple, table$col[path[simple]])
+  sources <- union(source, match(unlist(scale$factors), names))
+  of_sources <- implied_moments(model, group, c("covariance", "variance"), sources)
+  of_items <- implied_moments(model, group, c("mean", "variance"), items)
+  at <- function(draws) {
+    own <- of_items(draws)
+    moments <- of_sources(draws)
+    sd <- sqrt(own$variance)
+    loadings <- array(1, dim(sd))
+    loadings[simple, ] <- t(row_values(model, draws, path[simple])) *
+      sqrt(moments$variance[match(source[simple], sources), ]) / sd[simple, ]
+    cuts <- own$thresholds[intersect(scale$items, names(own$thresholds))]
+    owner <- rep(match(names(cuts), scale$items), vapply(cuts, nrow, 0L))
+    cuts <- do.call(rbind, c(list(sd[0, , drop = FALSE]), cuts))
+    list(
+      covariance = moments$covariance, source = match(source, sources),
+      loadings = signs * loadings, sd = sd, owner = owner,
+      cuts = (cuts - own$mean[owner, ]) / (signs * sd)[owner, ]
+    )
+  }
+  list(
+    at = at, factors = lapply(scale$factors, match, names[sources]),
+    size = length(sources)^2 + 10 * length(items)
+  )
 }

@@ -28,7 +28,7 @@ two_way_tables <- function(model) {
   list(
     labels = labels, bands = bands, pairs = pairs,
     cells = table_cells(sizes[pairs$first], sizes[pairs$second]),
-    members = split(seq_along(model$group), model$group)
+    members = group_members(model)
   )
 }
 
@@ -126,7 +126,7 @@ cell_probabilities <- function(model, tables) {
   second <- pairs$second[corners$pair]
   low <- which(corners$first < edges[first] & corners$second < edges[second])
   across <- low + edges[first[low]]
-  moments_of <- lapply(seq_along(model$groups), implied_moments, model = model)
+  moments_of <- group_solutions(model, c("mean", "covariance"), items)
 
   function(draw) {
     unlist(lapply(moments_of, function(moments_at) {

@@ -96,6 +96,51 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_bivariate_normal
+Rcpp::NumericVector cpp_bivariate_normal(const Rcpp::NumericVector& a, const Rcpp::NumericVector& b, const Rcpp::NumericVector& rho);
+RcppExport SEXP _ogive_cpp_bivariate_normal(SEXP aSEXP, SEXP bSEXP, SEXP rhoSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type a(aSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type b(bSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type rho(rhoSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_bivariate_normal(a, b, rho));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_step_series
+Rcpp::NumericMatrix cpp_step_series(const std::vector<double>& cuts, double correlation);
+RcppExport SEXP _ogive_cpp_step_series(SEXP cutsSEXP, SEXP correlationSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type cuts(cutsSEXP);
+    Rcpp::traits::input_parameter< double >::type correlation(correlationSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_step_series(cuts, correlation));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_true_correlations
+Rcpp::NumericMatrix cpp_true_correlations(const Rcpp::List& scale, SEXP factors);
+RcppExport SEXP _ogive_cpp_true_correlations(SEXP scaleSEXP, SEXP factorsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type scale(scaleSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type factors(factorsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_true_correlations(scale, factors));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_omegas
+Rcpp::NumericMatrix cpp_omegas(const Rcpp::List& scale, const Rcpp::List& factors);
+RcppExport SEXP _ogive_cpp_omegas(SEXP scaleSEXP, SEXP factorsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type scale(scaleSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type factors(factorsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_omegas(scale, factors));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_devices
 Rcpp::List cpp_devices();
 RcppExport SEXP _ogive_cpp_devices() {
@@ -175,6 +220,28 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_compile_solution
+SEXP cpp_compile_solution(const Rcpp::List& input, const Rcpp::List& parts);
+RcppExport SEXP _ogive_cpp_compile_solution(SEXP inputSEXP, SEXP partsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type parts(partsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_compile_solution(input, parts));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_solve
+Rcpp::NumericMatrix cpp_solve(SEXP solution, const Rcpp::NumericMatrix& values);
+RcppExport SEXP _ogive_cpp_solve(SEXP solutionSEXP, SEXP valuesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type solution(solutionSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type values(valuesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_solve(solution, values));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_ogive_cpp_augmented", (DL_FUNC) &_ogive_cpp_augmented, 4},
@@ -183,6 +250,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ogive_cpp_convergence", (DL_FUNC) &_ogive_cpp_convergence, 6},
     {"_ogive_cpp_sample", (DL_FUNC) &_ogive_cpp_sample, 5},
     {"_ogive_cpp_integrate", (DL_FUNC) &_ogive_cpp_integrate, 5},
+    {"_ogive_cpp_bivariate_normal", (DL_FUNC) &_ogive_cpp_bivariate_normal, 3},
+    {"_ogive_cpp_step_series", (DL_FUNC) &_ogive_cpp_step_series, 2},
+    {"_ogive_cpp_true_correlations", (DL_FUNC) &_ogive_cpp_true_correlations, 2},
+    {"_ogive_cpp_omegas", (DL_FUNC) &_ogive_cpp_omegas, 2},
     {"_ogive_cpp_devices", (DL_FUNC) &_ogive_cpp_devices, 0},
     {"_ogive_cpp_instruction_sets", (DL_FUNC) &_ogive_cpp_instruction_sets, 0},
     {"_ogive_cpp_physical_memory", (DL_FUNC) &_ogive_cpp_physical_memory, 0},
@@ -190,6 +261,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ogive_cpp_climb", (DL_FUNC) &_ogive_cpp_climb, 4},
     {"_ogive_cpp_probe", (DL_FUNC) &_ogive_cpp_probe, 4},
     {"_ogive_cpp_intervals", (DL_FUNC) &_ogive_cpp_intervals, 5},
+    {"_ogive_cpp_compile_solution", (DL_FUNC) &_ogive_cpp_compile_solution, 2},
+    {"_ogive_cpp_solve", (DL_FUNC) &_ogive_cpp_solve, 2},
     {NULL, NULL, 0}
 };
 

@@ -5,13 +5,6 @@
 namespace ogive {
 namespace {
 
-// R counts from 1, with 0 for none.
-std::vector<int> from_zero(SEXP numbers) {
-  auto result = Rcpp::as<std::vector<int>>(numbers);
-  for (int& number : result) --number;
-  return result;
-}
-
 std::vector<double> doubles(SEXP numbers) {
   return Rcpp::as<std::vector<double>>(numbers);
 }
@@ -34,7 +27,13 @@ std::vector<Prior> as_priors(const Rcpp::List& table) {
 
 }  // namespace
 
-Table as_table(const Rcpp::List& input) {
+std::vector<int> from_zero(SEXP numbers) {
+  auto result = Rcpp::as<std::vector<int>>(numbers);
+  for (int& number : result) --number;
+  return result;
+}
+
+Table as_structure(const Rcpp::List& input) {
   static const std::map<std::string, RowKind> kKinds = {
       {"path", RowKind::kPath},
       {"covariance", RowKind::kCovariance},
@@ -47,7 +46,6 @@ Table as_table(const Rcpp::List& input) {
   table.covariate_means = doubles(input["covariate_means"]);
   table.covariate_sds = doubles(input["covariate_sds"]);
   table.covariate_correlations = doubles(input["covariate_correlations"]);
-  table.item_sds = doubles(input["item_sds"]);
   const Rcpp::List rows = input["table"];
   const auto kind = Rcpp::as<std::vector<std::string>>(rows["kind"]);
   const auto group = from_zero(rows["group"]);
@@ -55,12 +53,25 @@ Table as_table(const Rcpp::List& input) {
   const auto column = from_zero(rows["col"]);
   const auto parameter = from_zero(rows["parameter"]);
   const auto value = doubles(rows["value"]);
-  const auto priors = as_priors(rows);
   for (std::size_t i = 0; i < kind.size(); ++i) {
-    table.rows.push_back({kKinds.at(kind[i]), group[i], row[i], column[i],
-                          parameter[i], value[i], priors[i]});
+    table.rows.push_back({kKinds.at(kind[i]),
+                          group[i],
+                          row[i],
+                          column[i],
+                          parameter[i],
+                          value[i],
+                          {}});
     table.parameters = std::max(table.parameters, parameter[i] + 1);
   }
+  return table;
+}
+
+Table as_table(const Rcpp::List& input) {
+  Table table = as_structure(input);
+  table.item_sds = doubles(input["item_sds"]);
+  const auto priors = as_priors(input["table"]);
+  for (std::size_t i = 0; i < priors.size(); ++i)
+    table.rows[i].prior = priors[i];
   return table;
 }
 

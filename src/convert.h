@@ -1,4 +1,4 @@
-// From R's lists to the core's types. R/engine.R builds the lists.
+// From R's lists to the core's types. R/model-input.R builds the lists.
 
 #ifndef OGIVE_CONVERT_H
 #define OGIVE_CONVERT_H
@@ -14,6 +14,10 @@
 
 namespace ogive {
 
+// R counts from 1, with 0 for none.
+std::vector<int> from_zero(SEXP numbers);
+// A table without its priors.
+Table as_structure(const Rcpp::List& input);
 Table as_table(const Rcpp::List& input);
 // Points into `input`.
 People as_people(const Rcpp::List& input);

@@ -27,15 +27,15 @@ STAGE void shape_auxiliaries(Tile* t) {
 }
 
 // Sets the terms of each replicate's log weight, its slopes, and the prior's
-// part of its force.
+// part of its score slope.
 STAGE void weigh(Tile* t, bool with_slopes) {
   const int k = t->shape.factors;
   const int p = t->shape.items;
   for (int r = 0; r < t->shape.replicates; ++r) {
     EACH(a, k) {
       ROW(score, r * k + a) =
-          colour(t, a, t->shape.rows.centre) +
-          colour(t, a, t->shape.rows.auxiliary + r * (k + 1));
+          unwhiten(t, a, t->shape.rows.centre) +
+          unwhiten(t, a, t->shape.rows.auxiliary + r * (k + 1));
     }
   }
   SYNC();
@@ -64,14 +64,15 @@ STAGE void weigh(Tile* t, bool with_slopes) {
       }
     }
     EACH(a, k) {
-      real force = 0.0;
+      real score_slope = 0.0;
       for (int b = 0; b < k; ++b) {
-        force = force - PARAMETER(precision, symmetric_entry(a, b)) *
-                            ROW(score, r * k + b);
+        score_slope =
+            score_slope -
+            PARAMETER(precision, symmetric_entry(a, b)) * ROW(score, r * k + b);
       }
-      ROW(force, r * k + a) = force;
+      ROW(score_slope, r * k + a) = score_slope;
       multiply(&weight, ROW(inverse, entry_of(a, a)),
-               0.5 * force * ROW(score, r * k + a));
+               0.5 * score_slope * ROW(score, r * k + a));
     }
     ONCE() {
       weight.sum = weight.sum + ROW(auxiliary, r * (k + 1) + k) +
@@ -107,25 +108,26 @@ INLINE real drawn_rest(const Tile* t, int item, real settled, real u) {
   return answer_residual(t, item, &in, b.lower - settled, u);
 }
 
-// Completes and weights the forces, and whitens them.
-STAGE void gather_forces(Tile* t) {
+// Completes and weights the score slopes, and whitens them.
+STAGE void gather_score_slopes(Tile* t) {
   const int k = t->shape.factors;
   for (int r = 0; r < t->shape.replicates; ++r) {
     EACH(a, k) {
-      real force = ROW(force, r * k + a);
+      real score_slope = ROW(score_slope, r * k + a);
       const int end = 2 * LIST(factor_start, a + 1);
       for (int i = 2 * LIST(factor_start, a); i < end; i += 2) {
-        force = force - shift_slope(t, r, LIST(factor_loading, i)) *
-                            PARAMETER(loading, LIST(factor_loading, i + 1));
+        score_slope =
+            score_slope - shift_slope(t, r, LIST(factor_loading, i)) *
+                              PARAMETER(loading, LIST(factor_loading, i + 1));
       }
-      ROW(force, r * k + a) = force * ROW(weight, r);
+      ROW(score_slope, r * k + a) = score_slope * ROW(weight, r);
     }
   }
   SYNC();
   EACH(a, k) {
     real sum = 0.0;
     for (int r = 0; r < t->shape.replicates; ++r) {
-      const real whitened = whiten(t, a, t->shape.rows.force + r * k);
+      const real whitened = whiten(t, a, t->shape.rows.score_slope + r * k);
       ROW(whitened, r * k + a) = whitened;
       sum = sum + whitened;
     }
@@ -135,8 +137,9 @@ STAGE void gather_forces(Tile* t) {
 }
 
 // Leaves the adjoints of P and of P m in rows.triangle and rows.total. With W
-// the inverse of L, u the whitened force and y = L' m, that of P is W' S W for
-// the symmetric S whose lower triangle is -(z u' + u y' + y u' + I) / 2.
+// the inverse of L, u the whitened score slope and y = L' m, that of P is
+// W' S W for the symmetric S whose lower triangle is
+// -(z u' + u y' + y u' + I) / 2.
 STAGE void differentiate_approximation(Tile* t) {
   const int k = t->shape.factors;
   EACH(entry, t->shape.entries) {
@@ -151,7 +154,7 @@ STAGE void differentiate_approximation(Tile* t) {
     ROW(triangle, entry) = -0.5 * sum;
   }
   EACH(a, k) {
-    ROW(total, a) = colour(t, a, t->shape.rows.mean_slope);
+    ROW(total, a) = unwhiten(t, a, t->shape.rows.mean_slope);
   }
   SYNC();
   EACH(entry, t->shape.entries) {
@@ -187,8 +190,8 @@ INLINE real loading_gradient(const Tile* t, int e) {
         ROW(triangle, symmetric_entry(a, LIST(loading_factor, f))) *
             (2.0 * PARAMETER(loading, f));
   }
-  real sum =
-      site_precision(t, j) * through_precision + ROW(total, a) * ROW(pull, j);
+  real sum = site_precision(t, j) * through_precision +
+             ROW(total, a) * ROW(site_term, j);
   for (int r = 0; r < t->shape.replicates; ++r) {
     sum = sum - ROW(weight, r) * ROW(score, r * t->shape.factors + a) *
                     shift_slope(t, r, j);
@@ -211,7 +214,7 @@ INLINE real precision_gradient(const Tile* t, int entry) {
 // Adds the gradient of the log weights, each times its rows.weight.
 STAGE void differentiate(Tile* t) {
   const int p = t->shape.items;
-  gather_forces(t);
+  gather_score_slopes(t);
   differentiate_approximation(t);
   SUM_EACH(e, t->shape.loadings, loading, loading_gradient(t, e));
   SUM_EACH(e, t->shape.entries, precision, precision_gradient(t, e));

@@ -64,21 +64,21 @@ typedef struct {
   int partial;      // R x slices: terms of the log weight
   int weight;       // R: each replicate's share in the gradient
   int estimate;     // log of the mean weight
-  int memo;         // an earlier estimate
+  int previous;     // an earlier estimate
   int accepted;
-  int pull;        // "scores"; items: a site's precision times its centre
-  int triangle;    // entries: P, then L, then the adjoint of P
-  int inverse;     // entries: inverse of L
-  int product;     // entries
-  int total;       // factors: P m, then its adjoint v
-  int centre;      // factors: L' m
-  int mean_slope;  // factors: adjoint of the centre
-  int score;       // R x factors
-  int force;       // R x factors: d log weight / d score
-  int whitened;    // R x factors: the force times the inverse of L
-  int innovation;  // "sequential"; R x items
-  int stretch;     // R x items: mass / density at the innovation
-  int count;       // how many rows there are
+  int site_term;    // "scores"; items: a site's precision times its centre
+  int triangle;     // entries: P, then L, then the adjoint of P
+  int inverse;      // entries: inverse of L
+  int product;      // entries
+  int total;        // factors: P m, then its adjoint v
+  int centre;       // factors: L' m
+  int mean_slope;   // factors: adjoint of the centre
+  int score;        // R x factors
+  int score_slope;  // R x factors: d log weight / d score
+  int whitened;     // R x factors: the score slope times the inverse of L
+  int innovation;   // "sequential"; R x items
+  int stretch;      // R x items: mass / density at the innovation
+  int count;        // how many rows there are
 } Rows;
 
 typedef struct {
@@ -120,6 +120,6 @@ typedef struct {
 typedef struct {
   Task task;
   key_type chain;
-} Order;
+} TaskHeader;
 
 #endif

@@ -53,7 +53,7 @@ INLINE real whiten(const Tile* t, int a, int first) {
 }
 
 // The same with the inverse of L transposed.
-INLINE real colour(const Tile* t, int a, int first) {
+INLINE real unwhiten(const Tile* t, int a, int first) {
   real sum = 0.0;
   for (int b = a; b < t->shape.factors; ++b) {
     sum = sum + ROW(inverse, entry_of(b, a)) * ANY_ROW(first + b);
@@ -61,13 +61,13 @@ INLINE real colour(const Tile* t, int a, int first) {
   return sum;
 }
 
-// Sets rows.pull, and P and P m in rows.triangle and rows.total.
+// Sets rows.site_term, and P and P m in rows.triangle and rows.total.
 STAGE void combine_sites(Tile* t) {
   EACH(j, t->shape.items) {
     Bounds b;
     find_bounds(t, j, &b);
-    ROW(pull, j) = load_row(t, t->sites, 2 * j + 1) +
-                   site_precision(t, j) * midpoint(t, j, &b);
+    ROW(site_term, j) = load_row(t, t->sites, 2 * j + 1) +
+                        site_precision(t, j) * midpoint(t, j, &b);
   }
   EACH(entry, t->shape.entries) {
     real sum = PARAMETER(precision, entry);
@@ -84,7 +84,7 @@ STAGE void combine_sites(Tile* t) {
     real sum = 0.0;
     const int end = 2 * LIST(factor_start, a + 1);
     for (int i = 2 * LIST(factor_start, a); i < end; i += 2) {
-      sum = sum + ROW(pull, LIST(factor_loading, i)) *
+      sum = sum + ROW(site_term, LIST(factor_loading, i)) *
                       PARAMETER(loading, LIST(factor_loading, i + 1));
     }
     ROW(total, a) = sum;
@@ -128,7 +128,7 @@ STAGE void invert_cholesky(Tile* t) {
   SYNC();
 }
 
-// Sets rows.pull, rows.inverse and rows.centre for the current parameters.
+// Sets rows.site_term, rows.inverse and rows.centre for the current parameters.
 STAGE void approximate_scores(Tile* t) {
   combine_sites(t);
   invert_cholesky(t);
@@ -165,7 +165,7 @@ INLINE void update_site(Tile* t, int item) {
   const real inflation = 1.0 / (1.0 - precision * variance);
   const real cavity_variance = variance * inflation;
   const real cavity_mean =
-      (loaded(t, item, t->shape.rows.score) - variance * ROW(pull, item)) *
+      (loaded(t, item, t->shape.rows.score) - variance * ROW(site_term, item)) *
       inflation;
   const real unit = 1.0 / root(1.0 + cavity_variance);
   const real lower = (b.lower - cavity_mean) * unit;
@@ -230,7 +230,7 @@ STAGE void fit_sites(Tile* t) {
     SYNC_GLOBAL();
     approximate_scores(t);
     EACH(a, t->shape.factors) {
-      ROW(score, a) = colour(t, a, t->shape.rows.centre);
+      ROW(score, a) = unwhiten(t, a, t->shape.rows.centre);
     }
     SYNC_GLOBAL();
     EACH(j, t->shape.items - t->shape.continuous) {

@@ -80,10 +80,11 @@ STAGE void redraw_task(Tile* t) {
 }
 
 // The Metropolis step between the stored auxiliaries, whose estimate is in
-// rows.memo, and those in the scratch. Both places end with the chosen ones.
+// rows.previous, and those in the scratch. Both places end with the chosen
+// ones.
 STAGE void accept_auxiliaries(Tile* t) {
   const real u = to_uniform(random_bits(person_key(t), (key_type)0));
-  const truth accept = logarithm(u) < ROW(estimate, 0) - ROW(memo, 0);
+  const truth accept = logarithm(u) < ROW(estimate, 0) - ROW(previous, 0);
   EACH(i, auxiliary_rows(t)) {
     const real kept =
         choose(accept, ROW(auxiliary, i), load_row(t, t->auxiliaries, i));
@@ -112,7 +113,7 @@ STAGE void sample_task(Tile* t) {
     estimate(t, of == kChosen);
     if (of == kStored) {
       ONCE() {
-        ROW(memo, 0) = ROW(estimate, 0);
+        ROW(previous, 0) = ROW(estimate, 0);
       }
       draw_auxiliaries(t);
     }

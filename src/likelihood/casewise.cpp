@@ -86,14 +86,14 @@ void Casewise::integrate(const std::vector<Draw>& batch) {
   task.batches = settings_.samples / kReplicates;
   task.common = settings_.common ? 1 : 0;
   task.widening = widening(settings_.samples, model_.design().factors);
-  std::vector<Errand> errands;
+  std::vector<ChainTask> tasks;
   for (const Draw& draw : batch) {
     task.key = draw.key;
-    errands.push_back({task, draw.parameters.data()});
+    tasks.push_back({task, draw.parameters.data()});
   }
-  if (refitting_) pass_->run_batch(TaskKind::kFitSites, errands);
+  if (refitting_) pass_->run_batch(TaskKind::kFitSites, tasks);
   pass_->run_batch(
-      settings_.responses ? TaskKind::kRespond : TaskKind::kIntegrate, errands);
+      settings_.responses ? TaskKind::kRespond : TaskKind::kIntegrate, tasks);
 
   const std::vector<double> values =
       pass_->read(0, Store::kCasewise, static_cast<int>(batch.size()));

@@ -102,18 +102,18 @@ Rows scratch_rows(const Shape& s, bool scores, int slices) {
   rows.upper_slope = counter.take(s.replicates * s.items);
   rows.partial = counter.take(s.replicates * (scores ? slices : 1));
   rows.weight = counter.take(s.replicates);
-  for (int* row : {&rows.estimate, &rows.memo, &rows.accepted}) {
+  for (int* row : {&rows.estimate, &rows.previous, &rows.accepted}) {
     *row = counter.take(1);
   }
   if (scores) {
-    rows.pull = counter.take(s.items);
+    rows.site_term = counter.take(s.items);
     for (int* row : {&rows.triangle, &rows.inverse, &rows.product}) {
       *row = counter.take(s.entries);
     }
     for (int* row : {&rows.total, &rows.centre, &rows.mean_slope}) {
       *row = counter.take(s.factors);
     }
-    for (int* row : {&rows.score, &rows.force, &rows.whitened}) {
+    for (int* row : {&rows.score, &rows.score_slope, &rows.whitened}) {
       *row = counter.take(s.replicates * s.factors);
     }
   } else {

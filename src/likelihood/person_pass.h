@@ -22,7 +22,7 @@ inline Task keyed_task(key_type key) {
   return task;
 }
 
-struct Errand {
+struct ChainTask {
   Task task;
   const double* parameters;  // each group's
 };
@@ -40,9 +40,10 @@ class PersonPass {
   // Reads each group's parameters, and writes each group's sums.
   virtual void run(int chain, TaskKind kind, const Task& task,
                    const double* parameters, double* sums) = 0;
-  // Gives the first chains an errand each, and keeps only what they store. No
+  // Gives the first chains a task each, and keeps only what they store. No
   // chain may be running meanwhile.
-  virtual void run_batch(TaskKind kind, const std::vector<Errand>& errands) = 0;
+  virtual void run_batch(TaskKind kind,
+                         const std::vector<ChainTask>& tasks) = 0;
 
   // A store as a matrix, column after column, with a row for each person; then
   // the next chain's, up to `chains` of them. No chain may be running

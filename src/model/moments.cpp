@@ -55,6 +55,19 @@ Expr Moments::effect(int on, int of) const {
   return found == effects_[on].end() ? Expr(0.0) : found->second;
 }
 
+Expr Moments::intercept(int variable) const {
+  const int row = rows_.intercept[variable];
+  return row < 0 ? Expr(0.0) : values_[row];
+}
+
+Expr Moments::origin(int variable) const {
+  Expr total;
+  for (const auto& [source, weight] : effects_[variable]) {
+    total = total + weight * intercept(source);
+  }
+  return total;
+}
+
 Expr Moments::mean(int variable) const {
   Expr total;
   for (const auto& [source, weight] : effects_[variable]) {
@@ -92,22 +105,31 @@ Triangle Moments::covariance(const std::vector<int>& variables) const {
   return result;
 }
 
-Expr Moments::total_variance(int variable) const {
+Triangle Moments::total_covariance(const std::vector<int>& variables) const {
   const int count = table_.covariates();
-  Weights effects;
-  for (int q = 0; q < count; ++q) {
-    const Expr slope = effect(variable, table_.items() + q);
-    if (!slope.is(0.0)) effects[q] = slope * table_.covariate_sds[q];
-  }
-  std::vector<Expr> terms = covariance({variable});
-  for (const auto& [q, own] : effects) {
-    std::vector<Expr> shared;
-    for (const auto& [r, other] : effects) {
-      shared.push_back(table_.covariate_correlations[q * count + r] * other);
+  Triangle result = covariance(variables);
+  std::vector<Weights> effects(variables.size());
+  for (int i = 0; count > 0 && i < static_cast<int>(variables.size()); ++i) {
+    for (int q = 0; q < count; ++q) {
+      const Expr slope = effect(variables[i], table_.items() + q);
+      if (!slope.is(0.0)) effects[i][q] = slope * table_.covariate_sds[q];
     }
-    terms.push_back(own * sum(shared));
+    std::vector<Expr> with_covariates;
+    for (int q = 0; q < count; ++q) {
+      std::vector<Expr> terms;
+      for (const auto& [r, own] : effects[i]) {
+        terms.push_back(table_.covariate_correlations[q * count + r] * own);
+      }
+      with_covariates.push_back(sum(terms));
+    }
+    for (int j = 0; j <= i; ++j) {
+      std::vector<Expr> terms = {result[entry(i, j)]};
+      for (const auto& [q, other] : effects[j])
+        terms.push_back(other * with_covariates[q]);
+      result[entry(i, j)] = sum(terms);
+    }
   }
-  return sum(terms);
+  return result;
 }
 
 Triangle Moments::disturbance_covariance(
@@ -120,7 +142,8 @@ Triangle Moments::disturbance_covariance(
       result.push_back(found == links.end() ? Expr(0.0)
                                             : values_[found->second]);
     }
-    result.push_back(values_[rows_.variance[variables[i]]]);
+    const int variance = rows_.variance[variables[i]];
+    result.push_back(variance < 0 ? Expr(0.0) : values_[variance]);
   }
   return result;
 }

@@ -24,14 +24,16 @@ class Moments {
   Expr path(int to, int from) const;
   // The total effect of a covariate, or of another variable's disturbance.
   Expr effect(int on, int of) const;
-  // The mean where the covariates are at their own means.
+  Expr intercept(int variable) const;
+  // The mean where the covariates are 0, and where they are at their own means.
+  Expr origin(int variable) const;
   Expr mean(int variable) const;
   Expr threshold(int item, int k) const {
     return values_[rows_.thresholds[item][k]];
   }
   Triangle covariance(const std::vector<int>& variables) const;
-  // Not given the covariates, which vary as they do over all groups.
-  Expr total_variance(int variable) const;
+  // Not given the covariates, which vary as the table says.
+  Triangle total_covariance(const std::vector<int>& variables) const;
   Triangle disturbance_covariance(const std::vector<int>& variables) const;
 
  private:

@@ -110,7 +110,7 @@ class NeutralTerms {
 
   Expr variance(GroupVariable x) {
     std::optional<Expr>& known = variances_[x.group][x.variable];
-    if (!known) known = groups_[x.group].total_variance(x.variable);
+    if (!known) known = groups_[x.group].total_covariance({x.variable})[0];
     return *known;
   }
 

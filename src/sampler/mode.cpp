@@ -9,39 +9,40 @@
 namespace ogive {
 namespace {
 
-struct Place {
-  Place(Target& target, Vector at) : x(std::move(at)), gradient(x.size()) {
-    height = target.evaluate(x.data(), gradient.data());
+struct Evaluation {
+  Evaluation(Target& target, Vector at) : x(std::move(at)), gradient(x.size()) {
+    log_density = target.evaluate(x.data(), gradient.data());
   }
   bool is_valid() const {
-    return std::isfinite(height) && gradient.allFinite();
+    return std::isfinite(log_density) && gradient.allFinite();
   }
 
   Vector x;
   Vector gradient;
-  double height;
+  double log_density;
 };
 
 // Limited-memory BFGS (Nocedal 1980), climbing.
-class Climber {
+class Lbfgs {
  public:
   // Stops when steps no longer gain; returns the total gain.
-  double climb(Target& target, Place& place) {
-    const double first_height = place.height;
+  double climb(Target& target, Evaluation& current) {
+    const double first_log_density = current.log_density;
     const double negligible_gain = 0.02;
     int idle_steps = 0;
     for (int i = 0; i < 150 && idle_steps < 3; ++i) {
-      const double before = place.height;
-      if (!step(target, place)) break;
-      idle_steps = place.height - before < negligible_gain ? idle_steps + 1 : 0;
+      const double before = current.log_density;
+      if (!step(target, current)) break;
+      idle_steps =
+          current.log_density - before < negligible_gain ? idle_steps + 1 : 0;
     }
-    return place.height - first_height;
+    return current.log_density - first_log_density;
   }
 
  private:
   struct Secant {
     Vector move;
-    Vector fall;  // of the gradient
+    Vector gradient_drop;  // of the gradient
     double curvature;
   };
 
@@ -51,11 +52,13 @@ class Climber {
     std::vector<double> parts;
     for (auto s = history_.rbegin(); s != history_.rend(); ++s) {
       parts.push_back(s->move.dot(result) / s->curvature);
-      result -= parts.back() * s->fall;
+      result -= parts.back() * s->gradient_drop;
     }
-    result *= history_.back().curvature / history_.back().fall.squaredNorm();
+    result *=
+        history_.back().curvature / history_.back().gradient_drop.squaredNorm();
     for (const Secant& s : history_) {
-      result += (parts.back() - s.fall.dot(result) / s.curvature) * s.move;
+      result +=
+          (parts.back() - s.gradient_drop.dot(result) / s.curvature) * s.move;
       parts.pop_back();
     }
     return result;
@@ -63,18 +66,19 @@ class Climber {
 
   // No coordinate moves by more than a half, because far from where it was
   // tuned the density with still auxiliaries says little about the posterior.
-  bool step(Target& target, Place& place) {
-    Vector move = direction(place.gradient);
+  bool step(Target& target, Evaluation& current) {
+    Vector move = direction(current.gradient);
     move /= std::max(1.0, 2.0 * move.cwiseAbs().maxCoeff());
     for (int attempt = 0; attempt < 15; ++attempt, move *= 0.4) {
-      Place next(target, place.x + move);
-      const double least = place.height + 1e-4 * move.dot(place.gradient);
-      if (!next.is_valid() || next.height <= least) continue;
-      const Vector fall = place.gradient - next.gradient;
-      if (move.dot(fall) > 0.0)
-        history_.push_back({move, fall, move.dot(fall)});
+      Evaluation next(target, current.x + move);
+      const double least =
+          current.log_density + 1e-4 * move.dot(current.gradient);
+      if (!next.is_valid() || next.log_density <= least) continue;
+      const Vector gradient_drop = current.gradient - next.gradient;
+      if (move.dot(gradient_drop) > 0.0)
+        history_.push_back({move, gradient_drop, move.dot(gradient_drop)});
       if (history_.size() > 20) history_.pop_front();
-      place = std::move(next);
+      current = std::move(next);
       return true;
     }
     return false;
@@ -89,20 +93,20 @@ Vector find_mode(Ensemble& ensemble, const std::vector<double>& start,
                  Key key) {
   Vector x = Vector::Map(start.data(), static_cast<Eigen::Index>(start.size()));
   Target& target = ensemble.target(0);
-  Climber climber;
+  Lbfgs optimizer;
   ensemble.tune(x.data());
   target.redraw(key);
   for (int round = 0; round < 6; ++round) {
-    Place place(target, x);
-    if (!place.is_valid()) {
+    Evaluation current(target, x);
+    if (!current.is_valid()) {
       throw std::domain_error(
           "The starting values have no posterior density. Check the fixed "
           "values: variances fixed at 0 must not make one observed variable a "
           "function of the others. Or else a prior is far too tight, or a "
           "variable's values are enormous.");
     }
-    const double gain = climber.climb(target, place);
-    x = place.x;
+    const double gain = optimizer.climb(target, current);
+    x = current.x;
     ensemble.tune(x.data());
     if (gain < 2.0) break;
   }
@@ -116,11 +120,11 @@ Matrix find_curvature(Ensemble& ensemble, Workers& workers, const Vector& x,
   workers.for_chains([&](int chain) {
     Target& target = ensemble.target(chain);
     target.redraw(key);
-    const Place centre(target, x);
+    const Evaluation centre(target, x);
     for (Eigen::Index j = chain; j < d; j += ensemble.chains()) {
       // The mode can lie against a limit, so one side may be rejected.
       for (const double step : {1e-5, -1e-5}) {
-        const Place beside(target, x + step * Vector::Unit(d, j));
+        const Evaluation beside(target, x + step * Vector::Unit(d, j));
         if (!beside.is_valid() || !centre.is_valid()) continue;
         curvature.col(j) = (centre.gradient - beside.gradient) / step;
         break;

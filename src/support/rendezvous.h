@@ -10,28 +10,28 @@
 #include <exception>
 #include <vector>
 
-#include "support/patience.h"
+#include "support/backoff.h"
 
 namespace ogive {
 
 template <class Request>
 class Rendezvous {
  public:
-  explicit Rendezvous(int seats) : seats_(seats) {}
+  explicit Rendezvous(int slots) : slots_(slots) {}
 
   // Returns once some thread has called serve(requests) with this one among
   // them, and rethrows what that call threw. No two calls of `serve` overlap.
   // Which requests meet depends on timing, so it must not affect their results.
   template <class Serve>
-  void submit(int seat, const Request& request, Serve serve) {
-    Seat& own = seats_[seat];
+  void submit(int slot, const Request& request, Serve serve) {
+    Slot& own = slots_[slot];
     own.request = request;
     own.waiting.store(true, std::memory_order_release);
-    Patience patience;
+    Backoff backoff;
     while (own.waiting.load(std::memory_order_acquire)) {
       if (busy_.load(std::memory_order_relaxed) ||
           busy_.exchange(true, std::memory_order_acquire)) {
-        patience.wait();
+        backoff.wait();
         continue;
       }
       if (own.waiting.load(std::memory_order_acquire)) lead(serve);
@@ -43,7 +43,7 @@ class Rendezvous {
  private:
   using Clock = std::chrono::steady_clock;
 
-  struct alignas(64) Seat {
+  struct alignas(64) Slot {
     std::atomic<bool> waiting{false};
     Request request;
     std::exception_ptr failure;
@@ -52,16 +52,16 @@ class Rendezvous {
   // Those who came last time are likely to come again. Waiting for them pays as
   // long as it takes less time than serving them apart would.
   void await_regulars() const {
-    const auto is_here = [](const Seat* seat) {
-      return seat->waiting.load(std::memory_order_relaxed);
+    const auto is_here = [](const Slot* slot) {
+      return slot->waiting.load(std::memory_order_relaxed);
     };
     const Clock::time_point deadline =
         Clock::now() +
         std::min<Clock::duration>(last_duration_, std::chrono::milliseconds(2));
-    Patience patience;
+    Backoff backoff;
     while (!std::all_of(served_.begin(), served_.end(), is_here) &&
            Clock::now() < deadline) {
-      patience.wait();
+      backoff.wait();
     }
   }
 
@@ -73,25 +73,25 @@ class Rendezvous {
     requests_.clear();
     const Clock::time_point start = Clock::now();
     try {
-      for (Seat& seat : seats_) {
-        if (!seat.waiting.load(std::memory_order_acquire)) continue;
-        served_.push_back(&seat);
-        requests_.push_back(seat.request);
+      for (Slot& slot : slots_) {
+        if (!slot.waiting.load(std::memory_order_acquire)) continue;
+        served_.push_back(&slot);
+        requests_.push_back(slot.request);
       }
       serve(requests_);
     } catch (...) {
       failure = std::current_exception();
     }
     last_duration_ = Clock::now() - start;
-    for (Seat* seat : served_) {
-      seat->failure = failure;
-      seat->waiting.store(false, std::memory_order_release);
+    for (Slot* slot : served_) {
+      slot->failure = failure;
+      slot->waiting.store(false, std::memory_order_release);
     }
   }
 
-  std::vector<Seat> seats_;
+  std::vector<Slot> slots_;
   alignas(64) std::atomic<bool> busy_{false};
-  alignas(64) std::vector<Seat*> served_;
+  alignas(64) std::vector<Slot*> served_;
   std::vector<Request> requests_;
   Clock::duration last_duration_{};
 };

@@ -3,7 +3,7 @@
 #include <exception>
 #include <mutex>
 
-#include "support/patience.h"
+#include "support/backoff.h"
 
 namespace ogive {
 namespace {
@@ -66,12 +66,12 @@ bool Workers::help() {
 
 void Workers::serve(int number) {
   thread_number = number;
-  Patience patience;
+  Backoff backoff;
   while (!stopping_.load(std::memory_order_relaxed)) {
     if (chains_.drain() || help()) {
-      patience.reset();
+      backoff.reset();
     } else {
-      patience.wait();
+      backoff.wait();
     }
   }
 }
@@ -89,12 +89,12 @@ void Workers::for_chains(const std::function<void(int)>& body) {
   };
   chains_.open(static_cast<int>(shares_.size()), guarded);
   chains_.drain();
-  Patience patience;
+  Backoff backoff;
   while (chains_.unfinished.load(std::memory_order_acquire) > 0) {
     if (help()) {
-      patience.reset();
+      backoff.reset();
     } else {
-      patience.wait();
+      backoff.wait();
     }
   }
   if (failure) std::rethrow_exception(failure);
@@ -105,8 +105,8 @@ void Workers::share(int chain, int count,
   Queue& queue = shares_[chain];
   queue.open(count, body);
   queue.drain();
-  Patience patience;
-  while (queue.unfinished.load(std::memory_order_acquire) > 0) patience.wait();
+  Backoff backoff;
+  while (queue.unfinished.load(std::memory_order_acquire) > 0) backoff.wait();
 }
 
 }  // namespace ogive

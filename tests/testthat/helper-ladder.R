@@ -30,12 +30,12 @@ grouped_items <- function(categories, groups = 2, n = 120) {
 # The plan of a ladder, with each step's unfitted model.
 planned_ladder <- function(syntax, data, ..., occasions = NULL, partial = NULL,
                            height = 4) {
-  build <- function(syntax, data, fit) ogive_model(syntax, data, ...)
-  start <- configural_start(syntax, data, occasions, build)
+  build <- function(data) ogive_model(syntax, data, ...)
+  start <- configural_start(data, occasions, build)
   design <- ladder_design(start$model, start$occasions)
   exempt <- exempt_cells(partial, start$model$table, design)
-  plan <- ladder_steps(start$model, design, exempt, height)
-  models <- lapply(plan$syntax, build, start$data)
+  plan <- ladder_steps(start, design, exempt, height)
+  models <- lapply(plan$drafts, complete_model)
   c(plan, list(design = design, exempt = exempt, models = models))
 }
 

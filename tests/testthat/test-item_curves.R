@@ -11,11 +11,14 @@ curve_fit <- stand_in_fit(curve_model, c(
   "x1|t1" = -1, "x1|t2" = 0.2, "x1|t3" = 1.5, "x2|t1" = -0.6, "x2|t2" = 0.9,
   "x3|t1" = -0.4, "x3|t2" = 1
 ))
-curve_moments <- implied_moments(curve_model)(free_draws(curve_fit)[1, ])
+curve_moments <- implied_moments(
+  curve_model, 1, c("mean", "conditional", "covariance")
+)(free_draws(curve_fit)[1, ])
 curve_grid <- c(-2, 0.3, 1.5)
 
 given_f <- function(items, grid = curve_grid) {
-  given_factor(curve_moments, curve_moments, "f", items, grid)
+  families <- item_families(curve_model$variables)
+  given_factor(curve_moments, curve_moments, "f", items, grid, families)
 }
 
 # The twins take f in standard deviations, of which it has 1.5.
@@ -54,10 +57,10 @@ slow_information <- function(f, probabilities) {
 test_that("curves are the graded model's, with other factors integrated out", {
   items <- given_f(c("x1", "x3"))$items
   expect_equal(
-    between_cuts(items$x1$cuts), t(sapply(curve_grid, x1_probabilities))
+    items$x1$ask("probabilities"), t(sapply(curve_grid, x1_probabilities))
   )
   expect_equal(
-    between_cuts(items$x3$cuts), t(sapply(curve_grid, x3_probabilities))
+    items$x3$ask("probabilities"), t(sapply(curve_grid, x3_probabilities))
   )
 })
 
@@ -66,18 +69,18 @@ test_that("item information is the expected squared score", {
   twins <- list(x1 = x1_probabilities, x3 = x3_probabilities)
   for (item in names(twins)) {
     expect_equal(
-      item_information(items[[item]], 3),
+      item_information(items[[item]]),
       sapply(curve_grid, slow_information, twins[[item]]),
       tolerance = 1e-6
     )
   }
-  expect_equal(item_information(items$x6, 3), rep((1.5 * 1.1)^2 / 2, 3))
+  expect_equal(item_information(items$x6), rep((1.5 * 1.1)^2 / 2, 3))
 })
 
 test_that("the information of independent items adds up", {
   both <- function(f) outer(x1_probabilities(f), x3_probabilities(f))
   expect_equal(
-    test_information(given_f(c("x1", "x3")), 3),
+    test_information(given_f(c("x1", "x3"))),
     sapply(curve_grid, slow_information, both),
     tolerance = 1e-6
   )
@@ -96,7 +99,7 @@ test_that("test information allows for a residual covariance", {
     sum(diag(covariance) * solve(covariance, diag(covariance)))
   })
   given <- given_f(c("x1", "x2"))
-  shown <- test_information(given, 3)
+  shown <- test_information(given)
   expect_equal(shown, weighted, tolerance = 1e-5)
   exact <- sapply(curve_grid, slow_information, x1_x2_probabilities)
   expect_true(all(shown <= exact & shown > 0.95 * exact))
@@ -105,13 +108,13 @@ test_that("test information allows for a residual covariance", {
 
   loadings <- 1.5 * c(0.5, 1.1)
   expect_equal(
-    test_information(given_f(c("x5", "x6")), 3),
+    test_information(given_f(c("x5", "x6"))),
     rep(sum(loadings * solve(rbind(c(1, 0.6), c(0.6, 2)), loadings)), 3)
   )
 })
 
 test_that("far tails give no information, and no NaN", {
   far <- given_f(c("x1", "x2"), c(-60, -12, 12, 60))
-  expect_equal(rowSums(between_cuts(far$items$x1$cuts)), rep(1, 4))
-  expect_equal(test_information(far, 4), rep(0, 4))
+  expect_equal(rowSums(far$items$x1$ask("probabilities")), rep(1, 4))
+  expect_equal(test_information(far), rep(0, 4))
 })

@@ -7,8 +7,8 @@ is_refitted <- function(syntax, noise, ...) {
     values[, "f~~f.g2"] <- exp(2 * noise * -1:1)
     values
   }))
-  refit <- function(fit) if (fit) "refitted" else build(std.lv = TRUE)
-  identical(unmarked_fit(fit, refit), "refitted")
+  unmarked <- function() build(std.lv = TRUE)
+  identical(unmarked_fit(fit, function(model) "refitted", unmarked), "refitted")
 }
 
 six_items <- "f =~ x1 + x2 + x3 + x4 + x5 + x6"

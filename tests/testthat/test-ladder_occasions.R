@@ -34,8 +34,8 @@ test_that("a category that is empty at one occasion keeps its number", {
   names(data)[names(data) == "b2"] <- "b2 "
   expect_warning(
     start <- configural_start(
-      occasion_syntax, data, c("f1", "f2"),
-      function(syntax, data, fit) ogive_model(syntax, data, TRUE)
+      data, c("f1", "f2"),
+      function(data) ogive_model(occasion_syntax, data, TRUE)
     ),
     "b2 = 1"
   )

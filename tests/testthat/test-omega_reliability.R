@@ -132,8 +132,8 @@ test_that("omega stays within its bounds under the prior", {
   ))
 
   scales <- key_scales(fit, read_scales(fit$model, NULL), FALSE)
-  in_blocks <- group_omegas(fit$model, free_draws(fit), 1, scales, 49 * 33)
-  expect_equal(in_blocks, draws, ignore_attr = TRUE, tolerance = 1e-7)
+  alone <- group_omegas(fit$model, free_draws(fit)[7, , drop = FALSE], 1, scales)
+  expect_equal(c(alone), draws[7, ], ignore_attr = TRUE)
 
   table <- omega_reliability(fit, reverse = "x2", level = 0.5)
   expect_equal(

@@ -1,30 +1,47 @@
-test_that("the series matches the sum of bivariate probabilities", {
-  rho <- c(-1, -0.95, -0.9, -0.4, 0, 0.05, 0.6, 0.89, 0.9, 0.91, 0.999, 1)
-  a <- outer(seq_along(rho) / 10, c(-2.5, -1, 0.2), "+")
-  for (b in list(a, a[, 2, drop = FALSE] / 2)) {
-    slow <- vapply(seq_along(rho), function(i) {
-      sum(outer(a[i, ], b[i, ], function(x, y) {
-        bivariate_normal(x, y, rho[i]) - pnorm(x) * pnorm(y)
-      }))
-    }, 0)
-    for (rows in c(list(seq_along(rho)), seq_along(rho))) {
-      scores <- lapply(list(a, b), function(cuts) {
-        ordinal_score(cuts[rows, , drop = FALSE], series_length(rho[rows]))
-      })
-      fast <- score_covariance(scores[[1]], scores[[2]], rho[rows])
-      expect_lt(max(abs(fast - slow[rows])), 1e-7)
+# The variance of a sum of scores, pair by pair from bivariate probabilities.
+slow_sum <- function(r, cuts, sd, same) {
+  pair <- function(i, j) {
+    rho <- if (same && i == j) 1 else r[i, j]
+    slope <- function(k) sum(sd[k][is.null(cuts[[k]])], dnorm(c(0[0], cuts[[k]])))
+    if (is.null(cuts[[i]]) || is.null(cuts[[j]])) {
+      return(rho * slope(i) * slope(j))
     }
+    sum(outer(cuts[[i]], cuts[[j]], function(a, b) {
+      bivariate_normal(a, b, rho) - pnorm(a) * pnorm(b)
+    }))
   }
-})
+  sum(outer(seq_along(sd), seq_along(sd), Vectorize(pair)))
+}
 
-test_that("a score's variance, and its covariance with a normal, are right", {
-  cuts <- c(-1, 0.3, 0.8)
-  score <- ordinal_score(rbind(cuts), 1)
-  p <- diff(pnorm(c(-Inf, cuts, Inf)))
-  expect_equal(unname(score$variance), sum(p * (1:4)^2) - sum(p * 1:4)^2)
-  means <- -diff(dnorm(c(-Inf, cuts, Inf))) / p
-  expect_equal(
-    unname(score_covariance(score, linear_score(3), 0.95)),
-    3 * 0.95 * sum(p * 1:4 * means)
-  )
+test_that("omega's series match the sums of bivariate probabilities", {
+  withr::local_seed(1)
+  # Two factors, and two items that are their own sources.
+  source <- c(1, 1, 1, 1, 2, 2, 2, 3, 4)
+  for (case in 1:20) {
+    paths <- matrix(runif(4, -2, 2) * sample(c(1, 8), 1), 2)
+    factors <- matrix(c(1, 0.6, 0.6, 1), 2)
+    true <- rbind(diag(2), paths) %*% factors %*% t(rbind(diag(2), paths))
+    covariance <- true + diag(c(0, 0, 1, 1))
+    covariance[3, 4] <- covariance[4, 3] <- covariance[3, 4] + 0.5
+    sizes <- sample(c(0, 0.3, 0.7, 0.9, 0.96, 0.98, 0.9999, 1), 7, TRUE)
+    loadings <- c(sizes, 1, 1) * sample(c(-1, 1), 9, TRUE, c(0.2, 0.8))
+    cuts <- lapply(sample(0:3, 9, TRUE), function(k) if (k > 0) rnorm(k))
+    sd <- runif(9, 0.5, 2)
+    found <- cpp_omegas(list(
+      covariance = array(covariance, c(4, 4, 1)), source = source,
+      loadings = cbind(loadings), sd = cbind(sd), cuts = cbind(unlist(cuts)),
+      owner = rep(1:9, lengths(cuts))
+    ), list(1:2))
+    among_items <- function(x) {
+      (x / tcrossprod(sqrt(diag(covariance))))[source, source] *
+        tcrossprod(loadings)
+    }
+    whole <- among_items(covariance)
+    diag(whole) <- 1
+    expect_lt(abs(
+      found[1] - slow_sum(among_items(true), cuts, sd, FALSE) /
+        slow_sum(whole, cuts, sd, TRUE)
+    ), 1e-7)
+    expect_equal(found[2], sum(among_items(true)) / sum(whole))
+  }
 })

@@ -76,12 +76,12 @@ class CpuPass : public PersonPass {
     }
   }
 
-  void run_batch(TaskKind kind, const std::vector<Errand>& errands) override {
+  void run_batch(TaskKind kind, const std::vector<ChainTask>& tasks) override {
     const int chunks = static_cast<int>(tiling_.chunks.size());
-    workers_.share(0, static_cast<int>(errands.size()) * chunks, [&](int i) {
-      const Errand& errand = errands[i / chunks];
+    workers_.share(0, static_cast<int>(tasks.size()) * chunks, [&](int i) {
+      const ChainTask& own = tasks[i / chunks];
       if (monitor_.cancelled()) return;
-      run_chunk(i / chunks, i % chunks, kind, errand.task, errand.parameters);
+      run_chunk(i / chunks, i % chunks, kind, own.task, own.parameters);
     });
     monitor_.check();
   }

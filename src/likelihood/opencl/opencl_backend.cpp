@@ -17,7 +17,7 @@ namespace {
 constexpr std::array<const char*, kTaskKinds> kTaskNames = {
     "redraw_task", "sample_task", "integrate_task", "respond_task",
     "fit_sites"};
-constexpr std::size_t kOrderDoubles = sizeof(Order) / sizeof(double);
+constexpr std::size_t kHeaderDoubles = sizeof(TaskHeader) / sizeof(double);
 
 // What a pass and its back end share.
 struct Session {
@@ -29,7 +29,7 @@ struct Session {
 
 struct Request {
   TaskKind kind;
-  Order order;
+  TaskHeader header;
   const double* parameters;
   double* sums;  // null if they are not wanted
 };
@@ -65,7 +65,7 @@ class OpenclPass : public PersonPass {
         sites_(doubles(size_of(Store::kSites, chains))),
         casewise_(doubles(size_of(Store::kCasewise, chains))),
         auxiliaries_(doubles(size_of(Store::kAuxiliaries, chains))),
-        orders_(doubles(chains * order_size())),
+        inputs_(doubles(chains * input_size())),
         chunk_sums_(doubles(chains * chunk_count() * shape().slots.sums)),
         totals_(doubles(chains * sum_count())) {
     if (!geometry.local_scratch) {
@@ -73,16 +73,16 @@ class OpenclPass : public PersonPass {
                                             geometry.scratch_bytes());
     }
     const std::size_t bytes =
-        chains * (order_size() + sum_count()) * sizeof(double);
+        chains * (input_size() + sum_count()) * sizeof(double);
     staging_ = {session.device.context(), CL_MEM_ALLOC_HOST_PTR, bytes};
-    staged_orders_ = static_cast<double*>(queue_.enqueueMapBuffer(
+    staged_inputs_ = static_cast<double*>(queue_.enqueueMapBuffer(
         staging_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes));
-    staged_sums_ = staged_orders_ + chains * order_size();
+    staged_sums_ = staged_inputs_ + chains * input_size();
   }
 
   ~OpenclPass() override {
     try {
-      queue_.enqueueUnmapMemObject(staging_, staged_orders_);
+      queue_.enqueueUnmapMemObject(staging_, staged_inputs_);
       queue_.finish();
     } catch (const cl::Error&) {
       // The device has failed, and the call that met the failure reports it.
@@ -102,13 +102,12 @@ class OpenclPass : public PersonPass {
         });
   }
 
-  void run_batch(TaskKind kind, const std::vector<Errand>& errands) override {
+  void run_batch(TaskKind kind, const std::vector<ChainTask>& tasks) override {
     std::vector<Request> requests;
-    requests.reserve(errands.size());
-    for (const Errand& errand : errands) {
+    requests.reserve(tasks.size());
+    for (const ChainTask& own : tasks) {
       const key_type chain = requests.size();
-      requests.push_back(
-          {kind, {errand.task, chain}, errand.parameters, nullptr});
+      requests.push_back({kind, {own.task, chain}, own.parameters, nullptr});
     }
     explaining_failures([&] { serve(requests); });
   }
@@ -117,8 +116,8 @@ class OpenclPass : public PersonPass {
   std::size_t team() const { return geometry_.team(); }
   std::size_t chunk_count() const { return tiling_.chunks.size(); }
   std::size_t sum_count() const { return groups_ * shape().slots.sums; }
-  std::size_t order_size() const {
-    return kOrderDoubles + groups_ * shape().slots.parameters;
+  std::size_t input_size() const {
+    return kHeaderDoubles + groups_ * shape().slots.parameters;
   }
 
   cl::Buffer doubles(std::size_t count) const {
@@ -143,11 +142,11 @@ class OpenclPass : public PersonPass {
   cl::Kernel bind_task(const cl::Program& program,
                        const cl::Buffer& chunks) const {
     const auto bind = [&](const auto& scratch) {
-      return bind_kernel(program, "run_chunk", shape(), cl_ulong{order_size()},
+      return bind_kernel(program, "run_chunk", shape(), cl_ulong{input_size()},
                          cl_ulong{stride_of(Store::kSites)},
                          cl_ulong{stride_of(Store::kAuxiliaries)},
                          cl_ulong{stride_of(Store::kCasewise)}, lists_, chunks,
-                         orders_, codes_, values_, sites_, auxiliaries_,
+                         inputs_, codes_, values_, sites_, auxiliaries_,
                          casewise_, chunk_sums_, scratch);
     };
     return geometry_.local_scratch ? bind(cl::Local(geometry_.scratch_bytes()))
@@ -158,10 +157,10 @@ class OpenclPass : public PersonPass {
   // on an empty chunk books that as compilation, and can be interrupted.
   void rehearse(const cl::Program& program) {
     const cl::Buffer empty = upload(std::vector<Chunk>(1));
-    const Order order{};
-    send(orders_, 0, &order, sizeof order);
+    const TaskHeader header{};
+    send(inputs_, 0, &header, sizeof header);
     const std::vector<cl::Buffer> held = {
-        empty,  lists_,    orders_,      codes_,      values_,
+        empty,  lists_,    inputs_,      codes_,      values_,
         sites_, casewise_, auxiliaries_, chunk_sums_, scratch_};
     run_cancellably(
         [held, queue = session_.device.make_queue(),
@@ -210,10 +209,10 @@ class OpenclPass : public PersonPass {
   void launch(const Request* requests, std::size_t count) {
     Kernels& kernels = kernels_for(requests[0].kind);
     for (std::size_t i = 0; i < count; ++i) {
-      double* order = staged_orders_ + i * order_size();
-      std::memcpy(order, &requests[i].order, sizeof(Order));
-      std::copy_n(requests[i].parameters, order_size() - kOrderDoubles,
-                  order + kOrderDoubles);
+      double* header = staged_inputs_ + i * input_size();
+      std::memcpy(header, &requests[i].header, sizeof(TaskHeader));
+      std::copy_n(requests[i].parameters, input_size() - kHeaderDoubles,
+                  header + kHeaderDoubles);
     }
     const int stands_for = kernels.schedule.next();
     if (stands_for == 0) {
@@ -237,15 +236,15 @@ class OpenclPass : public PersonPass {
     }
   }
 
-  // From the staged orders to the staged sums. The last command blocks, so the
+  // From the staged inputs to the staged sums. The last command blocks, so the
   // two queues never work at once.
   void enqueue(const cl::CommandQueue& queue, const Kernels& kernels,
                std::size_t count, const std::array<cl::Event*, 4>& events) {
     const std::size_t adders =
         (shape().slots.sums - 1) / geometry_.sums_at_once() + 1;
-    queue.enqueueWriteBuffer(orders_, CL_FALSE, 0,
-                             count * order_size() * sizeof(double),
-                             staged_orders_, nullptr, events[0]);
+    queue.enqueueWriteBuffer(inputs_, CL_FALSE, 0,
+                             count * input_size() * sizeof(double),
+                             staged_inputs_, nullptr, events[0]);
     queue.enqueueNDRangeKernel(kernels.run_chunk, cl::NullRange,
                                {chunk_count() * team(), count}, {team(), 1},
                                nullptr, events[1]);
@@ -296,14 +295,14 @@ class OpenclPass : public PersonPass {
   cl::Buffer sites_;
   cl::Buffer casewise_;
   cl::Buffer auxiliaries_;
-  // These have room for an order from each chain.
-  cl::Buffer orders_;
+  // These have room for the input of each chain.
+  cl::Buffer inputs_;
   cl::Buffer chunk_sums_;
   cl::Buffer totals_;
   cl::Buffer scratch_;
   // Page-locked host memory, which the device reaches without a further copy.
   cl::Buffer staging_;
-  double* staged_orders_ = nullptr;
+  double* staged_inputs_ = nullptr;
   double* staged_sums_ = nullptr;
   std::array<Kernels, kTaskKinds> kernels_;
 };

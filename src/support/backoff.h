@@ -1,7 +1,7 @@
 // Waiting for another thread.
 
-#ifndef OGIVE_SUPPORT_PATIENCE_H
-#define OGIVE_SUPPORT_PATIENCE_H
+#ifndef OGIVE_SUPPORT_BACKOFF_H
+#define OGIVE_SUPPORT_BACKOFF_H
 
 #include <chrono>
 #include <thread>
@@ -10,7 +10,7 @@ namespace ogive {
 
 // Waits a little longer on each call. Passes follow each other within
 // microseconds, which is sooner than a sleeping thread wakes.
-class Patience {
+class Backoff {
  public:
   void wait() {
     if (++tries_ < 2000) {

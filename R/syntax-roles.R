@@ -1,0 +1,36 @@
+# The part that each variable plays in the syntax.
+
+#' Sort a model's variables into the roles that decide their defaults
+#'
+#' @param syntax List from `parse_syntax()`.
+#' @return A list of character vectors in lavaan's order: `latent`, `observed`,
+#'   `exogenous` (observed predictors whose moments the syntax leaves alone),
+#'   `sources` (factors that nothing points to) and `outcomes` (dependent
+#'   variables that predict nothing).
+#' @noRd
+variable_roles <- function(syntax) {
+  terms <- syntax$terms
+  latent <- syntax$latent
+  side <- function(side, op) terms[[side]][terms$op %in% op]
+  indicators <- side("rhs", "=~")
+  dependent <- side("lhs", "~")
+  predictors <- side("rhs", "~")
+  described <- c(
+    side("lhs", "~~"), side("rhs", "~~"), side("lhs", c("~1", "|"))
+  )
+  exogenous <- setdiff(predictors, c(latent, indicators, dependent, described))
+  observed <- setdiff(c(indicators, dependent, predictors, described), latent)
+  if (length(observed) == 0) {
+    abort("The model has no observed variable; give its factors indicators.")
+  }
+  check_limit("items", length(observed) - length(exogenous))
+  check_limit("covariates", length(exogenous))
+  check_limit("factors", length(latent))
+  list(
+    latent = latent, observed = observed, exogenous = exogenous,
+    sources = setdiff(latent, c(indicators, dependent)),
+    outcomes = setdiff(
+      intersect(c(latent, observed), dependent), c(indicators, predictors)
+    )
+  )
+}
