@@ -1,5 +1,5 @@
 // The standard normal distribution without branches on the data, to a relative
-// error below 1e-12. tools/fit-normal.py prints the coefficients.
+// error below 1e-12. tools/studies/fit-normal.py prints the coefficients.
 
 #define LOG_TWO 0.6931471805599453
 #define ROOT_TWO_PI 2.5066282746310007

@@ -1,6 +1,6 @@
 # Measured figures, and the hardware to measure them on.
 
-# tools/verification.R collects the figures.
+# tools/checks/verification.R collects the figures.
 signal_figure <- function(label, values, limit) {
   rlang::signal(
     label, "ogive_figure",

@@ -1,5 +1,5 @@
 # Data as people have them give the result of clean data, or name their fault.
-# test-responses.R and test-category_codes.R have the empty categories, constant
+# test-data-responses.R and test-data-codes.R have the empty categories, constant
 # items, stray codes, words and misspelt names.
 
 items <- c("x1", "x2", "x3")

@@ -1,7 +1,7 @@
 # Times the building of models at the limits of ?ogive_limits, with the
 # installed ogive.
 #
-#   Rscript tools/limits.R
+#   Rscript tools/studies/limits.R
 
 set.seed(1)
 x <- function(i) paste0("x", i)

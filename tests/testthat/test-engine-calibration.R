@@ -1,4 +1,4 @@
-# A short version of tools/calibration.R, which finds only gross errors.
+# A short version of tools/studies/calibration.R, which finds only gross errors.
 
 for (name in names(calibration_cases)) {
   test_that(paste("true values have uniform ranks in the case", name), {

@@ -1,7 +1,7 @@
 # Simulation-based calibration of the installed ogive, with the cases of
 # tests/testthat/helper-calibration.R. From the package root:
 #
-#   Rscript tools/calibration.R [replications [PATTERN]]
+#   Rscript tools/studies/calibration.R [replications [PATTERN]]
 #
 # It fails unless every case that matches passes, and no such control does.
 

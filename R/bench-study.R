@@ -30,10 +30,10 @@ run_study <- function(tasks) {
     result
   }
   results[open] <- if (any(open) && has_parallel_plan()) {
-    run_on_workers(tasks[open], plan_seats(length(tasks)), finish)
+    run_on_workers(tasks[open], plan_workers(length(tasks)), finish)
   } else {
-    seat <- worker_seats(machine_id())[[1]]
-    lapply(tasks[open], function(task) finish(task, attempt_run(task, seat)))
+    worker <- rank_workers(machine_id())[[1]]
+    lapply(tasks[open], function(task) finish(task, attempt_run(task, worker)))
   }
   errors <- unlist(lapply(results, `[[`, "error"))
   if (length(errors) > 0) {
@@ -53,19 +53,19 @@ has_parallel_plan <- function() {
   rlang::is_installed("future") && !inherits(future::plan(), "sequential")
 }
 
-#' The seats of the current plan's workers
+#' The current plan's workers
 #'
 #' @param most Integer: the most workers that the study can use.
-#' @return A list of seats.
+#' @return A list of workers.
 #' @noRd
-plan_seats <- function(most) {
+plan_workers <- function(most) {
   workers <- seq_len(min(future::nbrOfWorkers(), most))
   # A scheduler gives every job its own cores and GPUs.
   if (inherits(future::plan(), c("batchtools_template", "batchtools_slurm"))) {
-    return(worker_seats(paste("job", workers)))
+    return(rank_workers(paste("job", workers)))
   }
   futures <- lapply(workers, function(i) call_in_future(machine_id))
-  worker_seats(vapply(futures, future::value, ""))
+  rank_workers(vapply(futures, future::value, ""))
 }
 
 #' Call one of the package's functions in a future
@@ -85,15 +85,15 @@ call_in_future <- function(fun, ...) {
 #' Do tasks on the plan's workers
 #'
 #' @inheritParams run_study
-#' @param seats List of seats.
+#' @param workers List of workers.
 #' @param finish Function of a task and its result, which it returns.
 #' @return A list with each task's result.
 #' @noRd
-run_on_workers <- function(tasks, seats, finish) {
+run_on_workers <- function(tasks, workers, finish) {
   results <- list()
   repeat {
     open <- tasks[seq_along(tasks) > length(results)]
-    results <- c(results, fill_seats(open, seats, finish))
+    results <- c(results, keep_workers_busy(open, workers, finish))
     if (length(results) == length(tasks)) {
       return(results)
     }
@@ -103,17 +103,17 @@ run_on_workers <- function(tasks, seats, finish) {
   }
 }
 
-#' Keep every seat busy, until the tasks are done or an R session is lost
+#' Keep every worker busy, until the tasks are done or an R session is lost
 #'
 #' A dead session would be given further tasks, and fail them all.
 #'
 #' @inheritParams run_on_workers
 #' @return A list with the results of the first tasks, or of all.
 #' @noRd
-fill_seats <- function(tasks, seats, finish) {
+keep_workers_busy <- function(tasks, workers, finish) {
   plan <- future::plan()
   results <- list()
-  jobs <- vector("list", length(seats))
+  jobs <- vector("list", length(workers))
   started <- 0L
   last <- length(tasks)
   repeat {
@@ -131,7 +131,7 @@ fill_seats <- function(tasks, seats, finish) {
     for (s in utils::head(which(lengths(jobs) == 0), last - started)) {
       started <- started + 1L
       jobs[[s]] <- list(task = started, future = tryCatch(
-        call_in_future(attempt_run, tasks[[started]], seats[[s]]),
+        call_in_future(attempt_run, tasks[[started]], workers[[s]]),
         error = identity
       ))
     }

@@ -65,10 +65,10 @@ trade_off_finder <- function(model) {
   input <- c(
     engine_input(model, model[c("responses", "group")]), covariate_spans(model)
   )
-  grip <- prior_grip(model)
+  strength <- prior_strength(model)
   function(table, preferred = integer()) {
-    held <- grip != "loose"
-    small <- grip == "near zero" & table$parameter > 0
+    held <- strength != "loose"
+    small <- strength == "near zero" & table$parameter > 0
     if (!any(small)) {
       return(find_trade_offs(input, table, held, preferred))
     }

@@ -1,6 +1,6 @@
 # Measures ogive against its targets for speed, convergence and scale.
 #
-#   Rscript tools/targets.R [OPTION...] SECTION...
+#   Rscript tools/studies/targets.R [OPTION...] SECTION...
 #
 # Sections: bfi loo published devices peer pass convergence variants scale
 # million spi. Each runs in a process of its own, so that it has its own peak

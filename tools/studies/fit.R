@@ -2,7 +2,7 @@
 # indices track lavaan's WLSMV? From the package root, with ogive and lavaan
 # installed:
 #
-#   Rscript tools/study-fit.R [data sets] [folder]
+#   Rscript tools/studies/fit.R [data sets] [folder]
 #
 # Each data set's results are saved in the folder at once, and are not computed
 # again. The script fails if a claim at its end does not hold.

@@ -1,6 +1,6 @@
 seated_devices <- function(device, workers, devices, answers = 1e7) {
-  vapply(worker_seats(rep("node", workers)), function(seat) {
-    seat_device(device, seat, 1, answers, 4, devices)
+  vapply(rank_workers(rep("node", workers)), function(worker) {
+    worker_device(device, worker, 1, answers, 4, devices)
   }, "")
 }
 
@@ -11,24 +11,24 @@ local_slurm_gpus <- function(job = NA, step = NA, .envir = parent.frame()) {
 }
 
 test_that("workers are ranked within their own machines", {
-  seats <- worker_seats(c("a", "b", "a", "b", "a"))
-  expect_equal(vapply(seats, `[[`, 0, "rank"), c(1, 1, 2, 2, 3))
-  expect_equal(vapply(seats, `[[`, 0, "workers"), c(3, 2, 3, 2, 3))
+  workers <- rank_workers(c("a", "b", "a", "b", "a"))
+  expect_equal(vapply(workers, `[[`, 0, "rank"), c(1, 1, 2, 2, 3))
+  expect_equal(vapply(workers, `[[`, 0, "workers"), c(3, 2, 3, 2, 3))
 })
 
 test_that("workers divide a machine's cores, and get at least one", {
   share <- function(workers) {
-    seat_cores(worker_seats(rep(machine_id(), workers), cores = 16)[[1]])
+    worker_cores(rank_workers(rep(machine_id(), workers), cores = 16)[[1]])
   }
   expect_equal(vapply(c(1, 3, 16, 20), share, 0), c(16, 5, 1, 1))
 })
 
 test_that("a worker elsewhere counts its own cores, whatever future has set", {
-  seat <- worker_seats("job", cores = 64)[[1]]
+  worker <- rank_workers("job", cores = 64)[[1]]
   withr::local_options(mc.cores = NULL)
   available <- unname(parallelly::availableCores())
   withr::local_options(mc.cores = 1)
-  expect_equal(seat_cores(seat), available)
+  expect_equal(worker_cores(worker), available)
 })
 
 test_that("workers take turns at the GPUs that have double precision", {

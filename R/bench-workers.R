@@ -1,4 +1,4 @@
-# Which cores and which GPU a worker may use. A worker's seat is a list of its
+# Which cores and which GPU a worker may use. A worker is a list of its
 # `rank` among the `workers` on its machine, and of that machine's `cores`
 # (`NULL` if only the worker can know them).
 
@@ -10,13 +10,13 @@ machine_id <- function() {
   paste(Sys.info()[["nodename"]], Sys.getenv("SLURM_JOB_ID"))
 }
 
-#' The seats of some workers
+#' Rank the workers that share each machine
 #'
 #' @param machines Character vector: each worker's `machine_id()`.
 #' @param cores Integer: the cores of this process's machine.
-#' @return A list of seats.
+#' @return A list of workers.
 #' @noRd
-worker_seats <- function(machines, cores = parallelly::availableCores()) {
+rank_workers <- function(machines, cores = parallelly::availableCores()) {
   lapply(seq_along(machines), function(i) {
     beside <- machines == machines[i]
     list(
@@ -28,23 +28,24 @@ worker_seats <- function(machines, cores = parallelly::availableCores()) {
 
 #' A worker's share of its machine's cores
 #'
-#' @param seat List: one of `worker_seats()`.
+#' @param worker List: one of `rank_workers()`.
 #' @return An integer.
 #' @noRd
-seat_cores <- function(seat) {
+worker_cores <- function(worker) {
   # future sets this option to 1 on its workers, whatever the machine has.
   withr::local_options(mc.cores = NULL)
-  cores <- if (is.null(seat$cores)) parallelly::availableCores() else seat$cores
-  as.integer(max(1, cores %/% seat$workers))
+  cores <- worker$cores
+  if (is.null(cores)) cores <- parallelly::availableCores()
+  as.integer(max(1, cores %/% worker$workers))
 }
 
 #' The device that a worker uses for a run
 #'
-#' @inheritParams seat_cores
+#' @inheritParams worker_cores
 #' @inheritParams choose_hardware
 #' @return The device's name.
 #' @noRd
-seat_device <- function(device, seat, cores, answers, chains,
+worker_device <- function(device, worker, cores, answers, chains,
                         devices = ogive_devices()) {
   chosen <- choose_hardware(device, cores, answers, chains, devices)
   if (chosen$type != "gpu" || chosen$name == device) {
@@ -55,10 +56,10 @@ seat_device <- function(device, seat, cores, answers, chains,
   if (length(gpus) == 0) {
     abort("None of the GPUs that Slurm gave this job can be used.")
   }
-  if (device == "auto" && seat$workers == 1) {
+  if (device == "auto" && worker$workers == 1) {
     return(devices$name[gpus[which.max(devices$units[gpus])]])
   }
-  devices$name[gpus[(seat$rank - 1) %% length(gpus) + 1]]
+  devices$name[gpus[(worker$rank - 1) %% length(gpus) + 1]]
 }
 
 #' Those of the visible GPUs that Slurm has not withheld from this job

@@ -1,8 +1,8 @@
 # Does invariance_ladder() find a planted shift and name the item, and stay
 # quiet without one? From the package root, with ogive installed:
 #
-#   Rscript tools/study-invariance.R [data sets] [first seed] [case ...]
-#   Rscript tools/study-invariance.R pisa
+#   Rscript tools/studies/invariance.R [data sets] [first seed] [case ...]
+#   Rscript tools/studies/invariance.R pisa
 #
 # The shifted items change with the seed. The script fails if the cases without
 # a shift are rejected more often than a rate of 5% makes plausible. `pisa`

@@ -1,7 +1,7 @@
 # Do the 95% intervals of omega_reliability() cover the population's omega?
 # From the package root, with ogive and mvtnorm installed:
 #
-#   Rscript tools/study-omega.R [data sets] [first seed]
+#   Rscript tools/studies/omega.R [data sets] [first seed]
 #
 # The true values come from mvtnorm, and share no code with the package. The
 # script fails if a coverage lies outside the central 99.8% of its binomial law.

@@ -1,7 +1,7 @@
 # Checks scores, imputations and log-likelihoods by simulation and against
 # quadrature. From the package root, with ogive installed:
 #
-#   Rscript tools/study-persons.R [coverage] [quadrature] [blavaan]
+#   Rscript tools/studies/persons.R [coverage] [quadrature] [blavaan]
 library(ogive)
 options(cli.progress_show_after = Inf)
 

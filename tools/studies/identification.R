@@ -1,7 +1,7 @@
 # Times the identification check beside the default fit, on one core, for two
 # models of 1,000 parameters. It uses the installed ogive.
 #
-#   Rscript tools/identification.R
+#   Rscript tools/studies/identification.R
 
 library(ogive)
 

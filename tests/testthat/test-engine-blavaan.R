@@ -1,4 +1,4 @@
-# tools/blavaan-fixtures.R made the fixtures. With some 2,100 comparisons at 4
+# tools/checks/blavaan-fixtures.R made the fixtures. With some 2,100 comparisons at 4
 # standard errors, about one change of random numbers in ten fails one by
 # chance. So a case that is past the limit is judged on ten times the draws,
 # which shrink our noise and make a true difference stand out more. That gives

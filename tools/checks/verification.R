@@ -1,16 +1,16 @@
 # Runs the engine's tests on the installed ogive, and prints the figures that
 # they measure beside their limits. From the package root:
 #
-#   Rscript tools/verification.R [test ...]
+#   Rscript tools/checks/verification.R [test ...]
 #
-# where a test is the middle of a file's name, such as `blavaan`.
+# where a test is the middle of a file's name, such as `engine-blavaan`.
 
 tests <- commandArgs(trailingOnly = TRUE)
 if (length(tests) == 0) {
-  tests <- c(
+  tests <- c("fit-sample", "model-neutral_priors", paste0("engine-", c(
     "blavaan", "normal", "estimators", "priors", "gradients", "backends",
-    "engine", "log_density", "sample_posterior", "threads", "calibration"
-  )
+    "likelihood", "log_density", "threads", "calibration"
+  )))
 }
 Sys.setenv(NOT_CRAN = "true")
 

@@ -1,7 +1,7 @@
 # How often a fit reports the highest mode, and what the search costs. From the
 # package root, with ogive and psych installed:
 #
-#   Rscript tools/study-modes.R [two] [one] [cost]
+#   Rscript tools/studies/modes.R [two] [one] [cost]
 #
 # two: 100 data sets with two modes. one: 100 data sets from true models.
 

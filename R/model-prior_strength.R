@@ -6,13 +6,13 @@
 #' @return A character vector by row: `"loose"`, `"held"`, or `"near zero"` for
 #'   a path or covariance that is held there.
 #' @noRd
-prior_grip <- function(model) {
+prior_strength <- function(model) {
   table <- model$table
   table$prior <- gsub("\\s", "", table$prior)
-  grip <- rep("loose", nrow(table))
+  strength <- rep("loose", nrow(table))
   own <- which(has_own_prior(table) & table$family != "dirichlet")
   if (length(own) == 0) {
-    return(grip)
+    return(strength)
   }
   rows <- table[own, ]
   units <- variable_units(model)
@@ -34,11 +34,11 @@ prior_grip <- function(model) {
   share[variance] <- pmin(
     2 * share[variance], abs(log(ends[variance, 2] / ends[variance, 1])) / 2
   )
-  grip[own[which(share < 0.5001)]] <- "held"
+  strength[own[which(share < 0.5001)]] <- "held"
   small <- share < 0.2501 & centre <= 1e-6 * spread & rows$anchor == 0 &
     (path | is_covariance(rows))
-  grip[own[which(small)]] <- "near zero"
-  grip
+  strength[own[which(small)]] <- "near zero"
+  strength
 }
 
 #' The unit of each variable, as the data and the first group's fixed values set

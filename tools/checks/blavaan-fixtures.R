@@ -2,7 +2,7 @@
 # tests/testthat/fixtures/blavaan/<case>.rds. Needs blavaan and posterior, and
 # does not use ogive. From the package root:
 #
-#   Rscript tools/blavaan-fixtures.R [case ...]
+#   Rscript tools/checks/blavaan-fixtures.R [case ...]
 #
 # Each file holds a list:
 #   model, data, arguments  what was fitted; `dp` lists overrides only
@@ -15,7 +15,7 @@
 #   versions     of R and the packages
 
 shared <- new.env()
-sys.source(file.path("tools", "blavaan-cases.R"), shared)
+sys.source("tools/checks/blavaan-cases.R", shared)
 
 # Chains are added one at a time until the targets are met.
 warmup <- 400

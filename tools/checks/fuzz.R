@@ -1,7 +1,7 @@
 # Gives the installed ogive random models and mangled inputs, with the cases of
 # tests/testthat/helper-fuzz-cases.R. From the package root:
 #
-#   Rscript tools/fuzz.R [first seed] [last seed] [file for all results]
+#   Rscript tools/checks/fuzz.R [first seed] [last seed] [file for all results]
 #
 # The cases run in a child process, which is replaced if one crashes it or goes
 # past a cap. The script fails unless each gives a fit or a refusal.

@@ -2,7 +2,7 @@
 # blavaan-cases.R, as tests/testthat/fixtures/blavaan-density/<case>.rds. Needs
 # blavaan and posterior, and does not use ogive. From the package root:
 #
-#   Rscript tools/blavaan-density.R [case ...]
+#   Rscript tools/checks/blavaan-density.R [case ...]
 #
 # Each file holds a list:
 #   model, data, arguments  what was evaluated; `dp` lists overrides only
@@ -20,7 +20,7 @@
 # data, pass the result of blavaan_stanfit() to seconds_per_gradient().
 
 shared <- new.env()
-sys.source(file.path("tools", "blavaan-cases.R"), shared)
+sys.source("tools/checks/blavaan-cases.R", shared)
 
 set_up_blavaan <- function(model, data, arguments) {
   shared$call_blavaan(model, data, arguments, n.chains = 1, do.fit = FALSE)

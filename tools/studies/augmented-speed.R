@@ -3,7 +3,7 @@
 # on all, and for ogive on an OpenCL device if there is one. From the package
 # root:
 #
-#   Rscript tools/augmented-speed.R [device]
+#   Rscript tools/studies/augmented-speed.R [device]
 #
 # `device` is as in ?ogive_devices, and "cpu" leaves devices out. Stan and one
 # core are in CPU time, the rest in elapsed time. `*_error` is a gradient's
@@ -51,7 +51,7 @@ one_core_ms <- function(model, points) {
 
 time_stan <- function(syntax, data, point, repeats, reference) {
   stan <- new.env()
-  sys.source(file.path("tools", "blavaan-density.R"), stan)
+  sys.source("tools/checks/blavaan-density.R", stan)
   fit <- stan$blavaan_stanfit(syntax, data, list(ordered = names(data)))
   gradient <- rstan::grad_log_prob(fit, point)
   seconds <- cpu_seconds(stan$seconds_per_gradient(fit, repeats))

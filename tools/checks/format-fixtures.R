@@ -2,7 +2,7 @@
 # tests. It never replaces a fixture. From the package root, with ogive
 # installed:
 #
-#   Rscript tools/format-fixtures.R
+#   Rscript tools/checks/format-fixtures.R
 library(ogive)
 options(cli.progress_show_after = Inf)
 

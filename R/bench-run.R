@@ -3,12 +3,12 @@
 #' Do one run and keep it, or say why it failed
 #'
 #' @param task List of the `run`, its engine's `settings` and its `file`.
-#' @param seat List: one of `worker_seats()`.
+#' @param worker List: one of `rank_workers()`.
 #' @return A list of columns for `benchmark_table()`.
 #' @noRd
-attempt_run <- function(task, seat) {
+attempt_run <- function(task, worker) {
   result <- tryCatch(
-    measure_run(task$run, task$settings, seat),
+    measure_run(task$run, task$settings, worker),
     error = function(e) failed_run(task, e)
   )
   keep_run(task, result)
@@ -30,20 +30,20 @@ failed_run <- function(task, error) {
 #' @param settings List: the settings of the run's engine.
 #' @inheritParams attempt_run
 #' @noRd
-measure_run <- function(run, settings, seat) {
+measure_run <- function(run, settings, worker) {
   problem <- cell_problem(run, settings$seed)
-  cores <- min(settings$cores, seat_cores(seat))
+  cores <- min(settings$cores, worker_cores(worker))
   measures <- if (run$engine == "blavaan") {
     measure_blavaan(problem, settings, cores)
   } else {
     answers <- prod(dim(problem$data))
     chains <- c(settings$n.chains, formals(ocfa)$n.chains)[1]
-    device <- seat_device(run$device, seat, cores, answers, chains)
+    device <- worker_device(run$device, worker, cores, answers, chains)
     measure_ogive(problem, settings, device, cores)
   }
   c(run, measures, list(
     seed = problem$seed, checksum = checksum(problem$data),
-    processor = processor_name(), workers = seat$workers,
+    processor = processor_name(), workers = worker$workers,
     version = getNamespaceVersion(run$engine)[[1]]
   ))
 }

@@ -1,7 +1,7 @@
 # What neutral priors leave unchanged, and how they compare with blavaan's. From
 # the package root, with ogive and psych installed:
 #
-#   Rscript tools/study-priors.R [conventions] [marker] [small]
+#   Rscript tools/studies/priors.R [conventions] [marker] [small]
 
 library(ogive)
 sections <- commandArgs(TRUE)
