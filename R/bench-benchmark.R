@@ -115,7 +115,6 @@ check_lengths <- function(lengths) {
 #' Check `control`, and give it one order so that studies can be compared
 #'
 #' @inheritParams ogive_benchmark
-#' @return A list.
 #' @noRd
 check_study_control <- function(control) {
   if (!is.list(control) || any(rlang::names2(control) == "")) {
@@ -130,7 +129,6 @@ check_study_control <- function(control) {
 #'
 #' @inheritParams ogive_benchmark
 #' @param found An `ogive_devices` data frame, read only if `devices` is `NULL`.
-#' @return A character vector.
 #' @noRd
 study_devices <- function(devices, found = ogive_devices()) {
   if (is.null(devices)) {
@@ -146,8 +144,6 @@ study_devices <- function(devices, found = ogive_devices()) {
 #' The runs of a study
 #'
 #' @param cells Data frame from `check_cells()`.
-#' @param devices Character vector.
-#' @param replications Integer.
 #' @param settings List with an element for each engine.
 #' @return A data frame of `engine`, `device`, the cell and `replication`.
 #' @noRd

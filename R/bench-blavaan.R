@@ -62,7 +62,6 @@ measure_blavaan <- function(problem, settings, cores) {
 #' The least elapsed time in which some threads can have run the chains
 #'
 #' @param seconds Numeric matrix: chains by phases.
-#' @param threads Integer.
 #' @return A numeric vector: that time, divided among the phases.
 #' @noRd
 elapsed_phases <- function(seconds, threads) {

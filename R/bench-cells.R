@@ -2,10 +2,6 @@
 
 cell_columns <- c("n", "ncat", "items_per_factor")
 
-#' The published cells, with their `gpu_seconds` and `cpu_seconds`
-#'
-#' @return A data frame.
-#' @noRd
 published_grid <- function() {
   utils::read.csv(system.file(
     "extdata", "published-grid.csv",
@@ -36,7 +32,6 @@ check_cells <- function(cells) {
 #' Cells as text, such as `"(200, 5, 3)"`
 #'
 #' @param cells Data frame or list with the `cell_columns`.
-#' @return A character vector.
 #' @noRd
 cell_label <- function(cells) {
   sprintf("(%d, %d, %d)", cells$n, cells$ncat, cells$items_per_factor)
@@ -44,9 +39,7 @@ cell_label <- function(cells) {
 
 #' The syntax of the published model
 #'
-#' @param items_per_factor Integer.
 #' @param modifier String to put before each item, such as `"2.5*"`.
-#' @return A string.
 #' @noRd
 cell_syntax <- function(items_per_factor, modifier = "") {
   items <- paste0(modifier, "x", seq_len(3 * items_per_factor))

@@ -46,7 +46,6 @@ ogive_benchmark_device <- function(device = "auto") {
 
 #' [ogive_benchmark_device()] at any size
 #'
-#' @inheritParams ogive_benchmark_device
 #' @param shapes Data frame with a row for each product: `m`, `n`, `k`,
 #'   `transpose_a` and `transpose_b`.
 #' @param side Integer: of the matrix to factor.
@@ -96,7 +95,6 @@ transfer_cases <- c(
 
 #' Time an operation on the device
 #'
-#' @param hardware List from [choose_hardware()].
 #' @param operation String; `src/device/benchmark.h` describes them.
 #' @inheritParams benchmark_device
 #' @param a,b Numeric matrices: the operands, as they are stored.
@@ -137,7 +135,6 @@ time_on_host <- function(f, work, seconds) {
 #' @param unit String: of 1e9 units of work a second, or `NA` for no rate.
 #' @param error Numeric vector: differences from the host's result.
 #' @param sent,fetched Numeric vectors: the bytes of operands and result.
-#' @return A data frame.
 #' @noRd
 benchmark_rows <- function(times, test, case, method = "ogive",
                            unit = "GFLOP/s", error = NA_real_,
@@ -234,10 +231,7 @@ time_product <- function(hardware, shape, seconds) {
   )
 }
 
-#' A matrix of uniform numbers between -1 and 1
-#'
-#' @param rows,columns Integers.
-#' @noRd
+# A matrix of uniform numbers between -1 and 1.
 random_matrix <- function(rows, columns) {
   matrix(stats::runif(rows * columns, -1, 1), rows, columns)
 }

@@ -72,7 +72,6 @@ plot.ogive_device_benchmark <- function(x, ...) {
 #' Whether the driver is right, and how quick it is
 #'
 #' @param x An `ogive_device_benchmark`.
-#' @return A string.
 #' @noRd
 driver_verdict <- function(x) {
   checked <- x[!is.na(x$transfer), ]
@@ -137,11 +136,7 @@ model_verdict <- function(x) {
   )
 }
 
-#' Seconds, in the unit that suits them
-#'
-#' @param seconds Numeric vector.
-#' @return A character vector.
-#' @noRd
+# Seconds, in the unit that suits them.
 format_duration <- function(seconds) {
   unit <- 1 + findInterval(signif(seconds, 3), c(1e-3, 1))
   paste(three_digits(seconds * c(1e6, 1e3, 1)[unit]), c("us", "ms", "s")[unit])
@@ -150,8 +145,6 @@ format_duration <- function(seconds) {
 #' Rates with their units
 #'
 #' @param rate Numeric vector; `NA` gives an empty string.
-#' @param unit Character vector.
-#' @return A character vector.
 #' @noRd
 format_rate <- function(rate, unit) {
   ifelse(is.na(rate), "", paste(three_digits(rate), unit))

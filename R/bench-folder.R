@@ -40,8 +40,6 @@ run_file <- function(folder, run) {
 
 #' Read a finished run, unless it was made with other settings
 #'
-#' @param file String.
-#' @inheritParams open_folder
 #' @return A list of columns for `benchmark_table()`.
 #' @noRd
 read_run <- function(file, settings) {

@@ -122,14 +122,12 @@ print.ogive_benchmark <- function(x, ...) {
 #' What ran each row: ogive's device, or blavaan
 #'
 #' @inheritParams plot.ogive_benchmark
-#' @return A character vector.
 #' @noRd
 fitter_label <- function(x) ifelse(x$engine == "ogive", x$device, x$engine)
 
 #' A line for each distinct engine and hardware
 #'
 #' @inheritParams plot.ogive_benchmark
-#' @return A character vector.
 #' @noRd
 describe_fitters <- function(x) {
   unique(sprintf(

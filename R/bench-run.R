@@ -51,9 +51,6 @@ measure_run <- function(run, settings, worker) {
 #' Fit a problem with ogive
 #'
 #' @param problem List from `cell_problem()`.
-#' @inheritParams measure_run
-#' @param device String.
-#' @param cores Integer.
 #' @return A list of columns for `benchmark_table()`.
 #' @noRd
 measure_ogive <- function(problem, settings, device, cores) {
@@ -89,10 +86,7 @@ measure_ogive <- function(problem, settings, device, cores) {
   )
 }
 
-#' Those of `n.chains`, `burnin` and `sample` that a study sets
-#'
-#' @inheritParams measure_run
-#' @noRd
+# Those of `n.chains`, `burnin` and `sample` that a study sets.
 chain_lengths <- function(settings) {
   settings[names(settings) %in% c("n.chains", "burnin", "sample")]
 }
@@ -125,16 +119,12 @@ observe <- function(code) {
 #' The lowest `ess_bulk` and the highest `rhat`
 #'
 #' @param diagnostics Data frame with those columns.
-#' @return A list.
 #' @noRd
 worst_diagnostics <- function(diagnostics) {
   list(ess_bulk = min(diagnostics$ess_bulk), rhat = max(diagnostics$rhat))
 }
 
-#' Elapsed seconds for each gradient of a fit, with all its chains at work
-#'
-#' @param fit An `ogive_fit`.
-#' @noRd
+# Elapsed seconds for each gradient of a fit, with all its chains at work.
 gradient_seconds <- function(fit) {
   chains <- ncol(fit$draws)
   steps <- sum(fit$transitions$steps) / chains
@@ -156,9 +146,7 @@ checksum <- function(data) {
   sum(codes * (seq_along(codes) %% 65521))
 }
 
-#' The processor's model on Linux, and elsewhere its architecture
-#'
-#' @noRd
+# The processor's model on Linux, and elsewhere its architecture.
 processor_name <- function() {
   lines <- if (file.exists("/proc/cpuinfo")) readLines("/proc/cpuinfo", 10)
   models <- sub(".*: *", "", grep("^model name", lines, value = TRUE))

@@ -46,9 +46,7 @@ run_study <- function(tasks) {
   results
 }
 
-#' Whether futures would be resolved outside this process
-#'
-#' @noRd
+# Whether futures would be resolved outside this process.
 has_parallel_plan <- function() {
   rlang::is_installed("future") && !inherits(future::plan(), "sequential")
 }

@@ -29,7 +29,6 @@ rank_workers <- function(machines, cores = parallelly::availableCores()) {
 #' A worker's share of its machine's cores
 #'
 #' @param worker List: one of `rank_workers()`.
-#' @return An integer.
 #' @noRd
 worker_cores <- function(worker) {
   # future sets this option to 1 on its workers, whatever the machine has.

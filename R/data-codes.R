@@ -6,7 +6,6 @@ max_undeclared_categories <- 21L
 #' The codes of an ordinal item's categories, lowest first
 #'
 #' @param x Vector from `plain_column()`.
-#' @param name String: the item.
 #' @return A numeric, logical or character vector.
 #' @noRd
 category_codes <- function(x, name) {
@@ -45,7 +44,6 @@ named_codes <- function(x) {
 
 #' Each value's place among an item's codes
 #'
-#' @param x,codes Vectors.
 #' @return An integer vector, `NA` where there is no such code.
 #' @noRd
 code_places <- function(x, codes) {
@@ -55,11 +53,7 @@ code_places <- function(x, codes) {
   match(if (is.character(codes)) as_labels(x) else without_noise(x), codes)
 }
 
-#' Remove the rounding error that a spreadsheet's formula leaves in a code
-#'
-#' @param x Numeric vector.
-#' @return A double vector.
-#' @noRd
+# Remove the rounding error that a spreadsheet's formula leaves in a code.
 without_noise <- function(x) {
   whole <- round(as.double(x))
   exact <- which(abs(x - whole) > 1e-9)
@@ -69,7 +63,6 @@ without_noise <- function(x) {
 #' The codes of a numeric item: those in use, and labelled ones on their scale
 #'
 #' @inheritParams category_codes
-#' @return A double vector.
 #' @noRd
 numeric_codes <- function(x, name) {
   used <- sort(unique(without_noise(x)))
@@ -97,7 +90,6 @@ numeric_codes <- function(x, name) {
 #' The codes that lie apart from an item's scale, as 99 or -9 do from 1 to 5
 #'
 #' @param codes Sorted numeric vector.
-#' @return A numeric vector.
 #' @noRd
 stray_codes <- function(codes) {
   if (length(codes) < 3) {
@@ -113,11 +105,7 @@ stray_codes <- function(codes) {
   codes[run != run[which.min(abs(codes - 1))]]
 }
 
-#' Whether levels look sorted by the alphabet and not by their meaning
-#'
-#' @param levels Character vector.
-#' @return A flag.
-#' @noRd
+# Whether levels look sorted by the alphabet and not by their meaning.
 looks_alphabetical <- function(levels) {
   if (length(levels) < 3 || !is_sorted_text(levels)) {
     return(FALSE)
@@ -177,7 +165,6 @@ announce_text_order <- function(codes) {
 #' Write items with their codes, for a message
 #'
 #' @param codes Named list of vectors.
-#' @return A character vector.
 #' @noRd
 list_codes <- function(codes) {
   sprintf("%s (%s)", names(codes), vapply(codes, toString, ""))
@@ -186,7 +173,6 @@ list_codes <- function(codes) {
 #' The two codes of a covariate that is not numeric, for 0 and 1
 #'
 #' @param x Factor, logical or character vector.
-#' @param name String: the covariate.
 #' @return A logical or character vector.
 #' @noRd
 covariate_codes <- function(x, name) {

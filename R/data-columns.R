@@ -3,8 +3,6 @@
 #' Check that data are a table with rows
 #'
 #' @param data What the user gave.
-#' @param arg String: the argument's name.
-#' @return A data frame.
 #' @noRd
 check_data_frame <- function(data, arg = "data") {
   if (missing(data)) data <- NULL
@@ -22,8 +20,6 @@ check_data_frame <- function(data, arg = "data") {
 
 #' Take named columns from the data, with their missing values as `NA`
 #'
-#' @param data Data frame.
-#' @param names Character vector.
 #' @param arg String: the data's argument.
 #' @return A named list of vectors from `plain_column()`.
 #' @noRd
@@ -50,7 +46,6 @@ pull_columns <- function(data, names, arg = "data") {
 
 #' The data's column names as plain text
 #'
-#' @param data Data frame.
 #' @return A character vector; `""` for a name that is missing or not text.
 #' @noRd
 column_headers <- function(data) {
@@ -64,7 +59,6 @@ column_headers <- function(data) {
 #' byte-order mark into one of three prefixes, by locale. Such a column counts
 #' if it is the only one, and none has the name itself.
 #'
-#' @inheritParams pull_columns
 #' @return An integer vector, `NA` where there is no such column.
 #' @noRd
 find_columns <- function(data, names) {
@@ -100,8 +94,6 @@ announce_headers <- function(names, taken, others) {
 
 #' The likeliest reason why the data lack a variable
 #'
-#' @param name String: the variable.
-#' @param data Data frame.
 #' @return Bullets for [abort()].
 #' @noRd
 explain_absence <- function(name, data) {

@@ -4,7 +4,6 @@
 #'
 #' @param columns Named list of vectors from `plain_column()`.
 #' @param empty Integer vector from `empty_rows()`.
-#' @inheritParams read_responses
 #' @return A list: the integer vector `group` and the character vector `labels`.
 #' @noRd
 read_groups <- function(columns, empty, options) {
@@ -40,8 +39,6 @@ read_groups <- function(columns, empty, options) {
 #' Put the groups in the order of `group.label`
 #'
 #' @param labels Character vector: the groups in the data.
-#' @param chosen The option's value.
-#' @return A character vector.
 #' @noRd
 order_groups <- function(labels, chosen) {
   if (length(chosen) == 0) {

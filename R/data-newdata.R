@@ -2,7 +2,6 @@
 
 #' The model with other rows in place of the fitted ones
 #'
-#' @param model An `ogive_model`.
 #' @param newdata Data frame or matrix. An item that it lacks is all missing.
 #' @return An `ogive_model` with new `responses` and `group`.
 #' @noRd
@@ -42,9 +41,7 @@ with_newdata <- function(model, newdata) {
 
 #' The fitted persons, or new ones who should have answers
 #'
-#' @inheritParams with_newdata
 #' @param newdata Data frame or matrix, or `NULL`.
-#' @return An `ogive_model`.
 #' @noRd
 persons_to_score <- function(model, newdata) {
   if (is.null(newdata)) {
@@ -71,8 +68,6 @@ persons_to_score <- function(model, newdata) {
 #'
 #' @param model An `ogive_model` that holds the new rows' `group`.
 #' @param x Vector from [plain_column()].
-#' @param name String: its name.
-#' @return A numeric vector.
 #' @noRd
 encode_new <- function(model, x, name) {
   codes <- model$codes[[name]] %||% model$dummy_codes[[name]]
@@ -99,8 +94,6 @@ encode_new <- function(model, x, name) {
 
 #' Each value's place among the codes that the fit knows
 #'
-#' @param x,codes Vectors.
-#' @param name String: the variable.
 #' @return An integer vector, `NA` where `x` is.
 #' @noRd
 match_codes <- function(x, codes, name) {
@@ -118,7 +111,6 @@ match_codes <- function(x, codes, name) {
 
 #' Rows of numbers on the users' codes and scales
 #'
-#' @param model An `ogive_model`.
 #' @param responses Numeric matrix with columns as `model$responses` has them,
 #'   or `NULL` for the model's own rows, whose empty ones are empty again.
 #' @param group Integer vector: each row's group.

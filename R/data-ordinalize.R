@@ -79,8 +79,6 @@ choose_cuts <- function(columns, ncat, thresholds, seed) {
 
 #' Draw the default cuts of one column
 #'
-#' @param x Numeric vector.
-#' @param ncat Integer.
 #' @return A numeric vector of length `ncat - 1`.
 #' @noRd
 default_cuts <- function(x, ncat) {

@@ -1,27 +1,13 @@
 # A model's rows and columns. A person's group says which parameters apply to
 # them. How rows are taken, counted and pooled is decided here alone.
 
-#' The columns of `model$responses` that are modelled
-#'
-#' @param model An `ogive_model`.
-#' @return An integer vector.
-#' @noRd
 item_columns <- function(model) {
   which(model$variables$kind %in% c("continuous", "ordinal"))
 }
 
-#' The columns of `model$responses` that are conditioned on
-#'
-#' @param model An `ogive_model`.
-#' @return An integer vector.
-#' @noRd
+# The columns of `model$responses` that are conditioned on.
 covariate_columns <- function(model) which(model$variables$kind == "covariate")
 
-#' Which rows of the data hold an answer
-#'
-#' @param model An `ogive_model`.
-#' @return A logical vector.
-#' @noRd
 has_answer <- function(model) {
   rowSums(!is.na(model$responses[, item_columns(model), drop = FALSE])) > 0
 }
@@ -71,11 +57,7 @@ group_respondents <- function(model) {
 # How many persons each group has in the likelihood.
 group_sizes <- function(model) lengths(group_respondents(model))
 
-#' Persons times items
-#'
-#' @param model An `ogive_model`.
-#' @return A number.
-#' @noRd
+# Persons times items.
 count_answers <- function(model) {
   as.numeric(nrow(model$responses)) * length(item_columns(model))
 }
@@ -100,7 +82,6 @@ response_patterns <- function(persons) {
 #' Rows without an answer are left out. If all items are continuous, each
 #' group's complete rows give way to a few with the same sufficient statistics.
 #'
-#' @param model An `ogive_model`.
 #' @return A list of `responses`, and each row's `group` and `count`.
 #' @noRd
 informative_rows <- function(model) {
@@ -128,7 +109,6 @@ informative_rows <- function(model) {
 #' points equals its mean over the rows.
 #'
 #' @param x Numeric matrix without missing values, with more rows than columns.
-#' @return A numeric matrix.
 #' @noRd
 sigma_points <- function(x) {
   centre <- colMeans(x)

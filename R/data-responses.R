@@ -5,7 +5,6 @@
 #' @param data Data frame or matrix.
 #' @param ordered `NULL`, a flag, or a character vector of ordinal variables.
 #' @param roles List from `variable_roles()`.
-#' @param options Named list of model options.
 #' @param tied List from `tied_items()`.
 #' @return A list of `variables`, `groups`, `responses`, `group`, `empty_rows`,
 #'   `codes`, `dummy_codes`, `scaling` and perhaps `borrowed_codes`, as
@@ -75,7 +74,6 @@ read_responses <- function(data, ordered, roles, options, tied) {
 #' lines up with the data, but need no group and no covariates.
 #'
 #' @param columns List of vectors.
-#' @return An integer vector.
 #' @noRd
 empty_rows <- function(columns) {
   which(Reduce(function(empty, x) empty & is.na(x), columns, TRUE))
@@ -137,11 +135,9 @@ ordinal_names <- function(columns, ordered, roles, data) {
 #' Turn a column into numbers
 #'
 #' @param x Vector from `plain_column()`.
-#' @param name String: its name.
 #' @param codes Vector: an ordinal item's codes, which become 1 to K, or `NULL`.
 #' @param dummy_codes Vector: a binary covariate's codes, which become 0 and 1,
 #'   or `NULL`.
-#' @return A double vector.
 #' @noRd
 encode_column <- function(x, name, codes, dummy_codes) {
   if (!is.null(codes)) {
@@ -238,8 +234,6 @@ check_variation <- function(responses, grouping, codes, borrowed,
 
 #' Stop if one group's values of a variable are all missing or all equal
 #'
-#' @param x Double vector.
-#' @param name String: the variable.
 #' @param where String: the group, as the end of a phrase.
 #' @param allow_constant Flag: whether one value is enough.
 #' @noRd
@@ -260,7 +254,6 @@ check_spread <- function(x, name, where, allow_constant) {
 #' Stop at a variable whose spread would be lost in rounding error
 #'
 #' @param x Double vector with an observed value.
-#' @param name String: the variable.
 #' @noRd
 check_resolution <- function(x, name) {
   ends <- range(x, na.rm = TRUE)
@@ -276,7 +269,6 @@ check_resolution <- function(x, name) {
 #' Each group's means and standard deviations, for `std.ov`
 #'
 #' @param x Double matrix.
-#' @param group Integer vector.
 #' @return A list of two groups-by-variables matrices, `center` and `scale`.
 #' @noRd
 group_scaling <- function(x, group) {

@@ -45,7 +45,6 @@ tied_items <- function(syntax) {
 #' @param sets List from `tied_items()`.
 #' @param unordered Character vector: the items that came as text, whose order
 #'   is only that of the alphabet.
-#' @return `codes`.
 #' @noRd
 share_tied_codes <- function(codes, sets, unordered) {
   for (items in sets) {

@@ -1,6 +1,5 @@
 #' The data that a model holds, in a form that can be fitted again
 #'
-#' @param model An `ogive_model`.
 #' @return A data frame from which `read_responses()` reads the same variables,
 #'   codes and groups. `std.ov` is undone, to within rounding.
 #' @noRd

@@ -10,9 +10,7 @@ missing_marks <- c("", ".", "NA", "NaN", "N/A", "n/a", "#N/A", "#NULL!")
 #' attribute `declared`.
 #'
 #' @param x Vector: a column of the data.
-#' @param name String: its name.
 #' @param rows Integer: the number of rows of the data.
-#' @return A vector.
 #' @noRd
 plain_column <- function(x, name, rows) {
   if (is.factor(x)) {
@@ -59,18 +57,13 @@ column_vector <- function(x, name, rows) {
   if (is.numeric(x)) as.double(x) else as.vector(x)
 }
 
-#' Whether a value holds numbers, logicals or text; dates and factors do not
-#'
-#' @param x Any value.
-#' @return A flag.
-#' @noRd
+# Whether a value holds numbers, logicals or text; dates and factors do not.
 is_plain_vector <- function(x) is.numeric(x) || is.logical(x) || is.character(x)
 
 #' Turn a list of single values into a vector
 #'
 #' @param cells List; an empty element is a missing value.
 #' @param name String: the column.
-#' @return A vector.
 #' @noRd
 unlist_cells <- function(cells, name) {
   cells[lengths(cells) == 0] <- NA
@@ -84,9 +77,7 @@ unlist_cells <- function(cells, name) {
 
 #' Trim text, and make the marks of missing values `NA`
 #'
-#' @param x Character vector.
 #' @param name String: the column.
-#' @return A character vector.
 #' @noRd
 text_values <- function(x, name) {
   distinct <- unique(x)
@@ -121,24 +112,17 @@ plain_factor <- function(x, name) {
 #' Whether text is in the order of this locale's alphabet, or of its bytes
 #'
 #' @param x Character vector without `NA`.
-#' @return A flag.
 #' @noRd
 is_sorted_text <- function(x) {
   identical(x, sort(x, method = "radix")) || isFALSE(is.unsorted(x))
 }
 
-#' Sort text alike in all locales
-#'
-#' @param x Character vector.
-#' @return A character vector.
-#' @noRd
+# Sort text alike in all locales.
 sort_text <- function(x) x[order(tolower(x), x, method = "radix")]
 
 #' Which values a labelled column declares to be missing
 #'
-#' @param values Vector.
 #' @param column The labelled column.
-#' @return A logical vector.
 #' @noRd
 is_declared_missing <- function(values, column) {
   declared <- values %in% attr(column, "na_values")
@@ -163,7 +147,6 @@ parse_numbers <- function(x) {
 #' Turn a column of numbers that were saved as text into numbers
 #'
 #' @param x Vector from `plain_column()`.
-#' @param name String: its name.
 #' @return A double vector; or `x`, unless it is text and mostly numbers.
 #' @noRd
 numbers_from_text <- function(x, name) {

@@ -3,7 +3,6 @@
 #' `log_density()` under `method = "augmented"`
 #'
 #' @inheritParams log_density
-#' @param hardware List from [choose_hardware()].
 #' @param started Number: when the call began, from [now()].
 #' @return A list, as [log_density()] describes.
 #' @noRd
@@ -28,10 +27,6 @@ augmented_density <- function(model, par, hardware, gradient, started) {
   result
 }
 
-#' Stop at a model whose augmented density is not implemented
-#'
-#' @param model An `ogive_model`.
-#' @noRd
 check_augmented_model <- function(model) {
   remedy <- c(i = "Use {.code method = \"auto\"} for this model.")
   kind <- model$variables$kind
@@ -57,7 +52,6 @@ check_augmented_model <- function(model) {
 
 #' The free parameters in the order of blavaan's Stan program
 #'
-#' @param model An `ogive_model`.
 #' @return A data frame with a row for each distinct parameter: its `row` of the
 #'   table, from 0, the side of its block of correlations or 0, `block_side`,
 #'   and the `part` of the vector that it is in, as a factor.
@@ -97,7 +91,6 @@ stan_order <- function(model) {
 #' Patterns run as lavaan's do: by falling count, and then by their flags, with
 #' a missing answer before an observed one.
 #'
-#' @param model An `ogive_model`.
 #' @return A list like that of [informative_rows()].
 #' @noRd
 rows_by_pattern <- function(model) {

@@ -2,8 +2,6 @@
 
 #' A function that runs the pass on some rows at some draws
 #'
-#' @param model The fitted `ogive_model`.
-#' @param draws Numeric matrix from [spaced_draws()].
 #' @param persons List of `responses` and `group`, such as a model.
 #' @return A function of
 #'   * `rows`, an integer vector: the persons;
@@ -52,7 +50,6 @@ casewise_pass <- function(model, draws, persons = model) {
 #' @param pass Function from [casewise_pass()].
 #' @param draws Integer: how many draws it has.
 #' @param rows Integer vector: the persons.
-#' @param samples,seed,cores Integers.
 #' @return A numeric vector: the mean over a few draws.
 #' @noRd
 integration_variance <- function(pass, draws, rows, samples, seed, cores) {
@@ -82,9 +79,6 @@ check_result_size <- function(numbers) {
 
 #' Where to run the pass on this many persons
 #'
-#' @param model An `ogive_model`.
-#' @param persons Integer.
-#' @inheritParams ocfa
 #' @return A list from [choose_hardware()].
 #' @noRd
 casewise_hardware <- function(model, persons, device, cores) {

@@ -6,7 +6,6 @@
 #' @param draws Array of iterations, chains and named variables: the free rows
 #'   of the table, then any definitions.
 #' @param free Integer vector from `free_parameters()`; ties are computed once.
-#' @param cores Integer: the most threads to use.
 #' @return A data frame of `variable`, `rhat`, `ess_bulk` and `ess_tail`, which
 #'   are `NA` for constant or non-finite draws and under 12 draws a chain.
 #' @noRd

@@ -5,7 +5,6 @@
 #' OpenCL compilers have bugs, and a wrong pass would give a wrong posterior
 #' with no other sign. This runs the kernels of a fit on a few of its rows.
 #'
-#' @inheritParams probe_density
 #' @param tuning List with the fit's `method` and `replicates`.
 #' @noRd
 check_device <- function(model, hardware, tuning) {
@@ -21,7 +20,6 @@ check_device <- function(model, hardware, tuning) {
 }
 
 #' @param device,cpu Numeric vectors: the same results from both.
-#' @inheritParams probe_density
 #' @noRd
 check_agreement <- function(device, cpu, hardware) {
   if (!isTRUE(max(abs(device - cpu)) <= 1e-7 * max(abs(cpu)))) {

@@ -46,9 +46,6 @@ print.ogive_devices <- function(x, ...) {
   invisible(x)
 }
 
-#' The CPU's row of the device list
-#'
-#' @noRd
 cpu_device <- function() {
   data.frame(
     name = "cpu", type = "cpu", platform = R.version$arch,

@@ -1,7 +1,6 @@
 #' Resolve the `device` and `cores` arguments
 #'
 #' @param device String, as [ogive_devices()] describes.
-#' @param cores Integer: the most threads to use.
 #' @param answers Number: persons times items.
 #' @param chains Integer: how many chains will run.
 #' @param devices An `ogive_devices` data frame. It is read only if needed, so

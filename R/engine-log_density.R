@@ -131,7 +131,6 @@ on_grid <- function(x) {
 #' @param points List with a list of results for each point.
 #' @param names Character vector: the parameters' names.
 #' @param as_rows Logical: give the gradient as a matrix?
-#' @return A list.
 #' @noRd
 collect_points <- function(points, names, as_rows) {
   fields <- rlang::set_names(names(points[[1]]))

@@ -4,7 +4,6 @@
 #'
 #' Under neutral priors the sampler passes freely through a marker's 0.
 #'
-#' @param model An `ogive_model`.
 #' @return A list, as from [model_reflections()].
 #' @noRd
 same_mode_reflections <- function(model) {
@@ -50,8 +49,6 @@ moved_factors <- function(model, points) {
 #' Give each point the number of the highest one at the same mode
 #'
 #' @inheritParams standard_paths
-#' @param height Numeric vector.
-#' @return An integer vector.
 #' @noRd
 label_modes <- function(model, points, height) {
   label <- rep(NA_integer_, nrow(points))

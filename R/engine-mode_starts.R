@@ -5,7 +5,6 @@
 #' All factors first try their other axes together, so that a sound model costs
 #' a few climbs however large it is.
 #'
-#' @param model An `ogive_model`.
 #' @param inits Numeric matrix of the user's starts, or `NULL`.
 #' @param climb Function of a matrix of starts, as `climb_from()`.
 #' @return A list of the `points` reached, their `height` and their
@@ -88,7 +87,6 @@ vary_each_factor <- function(model, tried, guess, climb) {
 
 #' A function that makes any of a model's starts
 #'
-#' @param model An `ogive_model`.
 #' @return A function of `axis` and `flip`, as in the `choice` of
 #'   `guess_start()`. It gives that `choice`, `axes` and `leads`, and the free
 #'   rows' `point`, which is `NULL` if no valid one is found.
@@ -121,7 +119,6 @@ start_guesser <- function(model) {
 #' Wide priors on the other loadings weaken a marker's hold, since they pull it
 #' to 0.
 #'
-#' @param model An `ogive_model`.
 #' @param start List from the function that `start_guesser()` gives.
 #' @return An integer vector of [stacked_index()]: up to 16, the most doubtful
 #'   first.

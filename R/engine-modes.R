@@ -2,12 +2,11 @@
 
 #' Find the modes, and choose the one to sample
 #'
-#' @inheritParams sample_posterior
 #' @param input List from `engine_input()`.
 #' @return A list of
-#'   * `modes`: the matrix `estimates`, modes by free rows of the table, and each
-#'     mode's `log_lik` and `share` of the mass, the largest first. Far lower
-#'     modes are left out, unless `inits` lead there; so is a lone mode;
+#'   * `modes`: the matrix `estimates`, modes by free rows of the table, and
+#'     each mode's `log_lik` and `share` of the mass, the largest first. Far
+#'     lower modes are left out, unless `inits` lead there; so is a lone mode;
 #'   * `origin`: the distinct parameters at the mode to sample, or `NULL` if the
 #'     model's own start leads there;
 #'   * `seconds` and `device_seconds`, as in a run.
@@ -76,7 +75,6 @@ climb_from <- function(starts, model, input, settings, hardware,
 #'
 #' @param found List from `explore_starts()`.
 #' @param label Integer vector from `label_modes()`.
-#' @param persons Integer.
 #' @return An integer vector of labels.
 #' @noRd
 contenders <- function(found, label, persons) {

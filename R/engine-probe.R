@@ -3,15 +3,12 @@
 #' The sites are fitted and the auxiliaries drawn at the model's starting
 #' values, and both are then held still.
 #'
-#' @param model An `ogive_model`.
-#' @param hardware List from [choose_hardware()].
 #' @param method String: the estimator, or `"auto"`.
 #' @param offsets Numeric matrix with a row for each distinct free parameter:
 #'   each column is added to the start's coordinates to give a point.
 #' @param coordinates String: `"natural"` (the parameters themselves),
 #'   `"standardized"` (the sampler's) or `"unconstrained"` (the prior
 #'   sampler's).
-#' @param replicates,seed Integers.
 #' @param refreshes Integer: how often to refresh the auxiliaries first.
 #' @param passes,chains Integers: time this many gradients in each of this many
 #'   chains at once.

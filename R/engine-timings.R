@@ -23,11 +23,7 @@ timings <- function(fit) {
   fit$timings
 }
 
-#' The seconds of one phase of a fit, or `NA` if it has no such phase
-#'
-#' @param fit An `ogive_fit`.
-#' @param phase String.
-#' @noRd
+# The seconds of one phase of a fit, or `NA` if it has no such phase.
 phase_seconds <- function(fit, phase) {
   fit$timings$seconds[match(phase, fit$timings$phase)]
 }
@@ -36,7 +32,6 @@ phase_seconds <- function(fit, phase) {
 #'
 #' @param host Named numeric vector: elapsed seconds of consecutive phases.
 #' @param device Named numeric vector: the device's seconds within them.
-#' @param hardware List from [choose_hardware()].
 #' @return A data frame of `phase`, `seconds` and `clock`.
 #' @noRd
 timing_table <- function(host, device, hardware) {
@@ -49,7 +44,5 @@ timing_table <- function(host, device, hardware) {
   )
 }
 
-#' Elapsed seconds, from an arbitrary origin
-#'
-#' @noRd
+# Elapsed seconds, from an arbitrary origin.
 now <- function() as.numeric(Sys.time())

@@ -16,7 +16,8 @@ standard_cuts <- function(mean, sd, own) outer(-mean, own, "+") / sd
 
 between_cuts <- function(cuts) normal_mass(cbind(-Inf, cuts), cbind(cuts, Inf))
 
-# These means are the answers' scores. They are 0 where a probability underflows.
+# These means are the answers' scores. They are 0 where a probability
+# underflows.
 means_between_cuts <- function(cuts) {
   density <- stats::dnorm(cuts)
   means <- (cbind(0, density) - cbind(density, 0)) / between_cuts(cuts)
@@ -47,7 +48,6 @@ bivariate_normal <- function(a, b, rho) {
 #' variance, which undoes the attenuation of correlations to first order.
 #'
 #' @param x Double vector of categories.
-#' @param categories Integer.
 #' @param kept Integer vector: the elements that get a proxy.
 #' @return A list of `mean`, `sd`, `cuts` and `proxy`.
 #' @noRd
@@ -59,19 +59,11 @@ summarize_ordinal <- function(x, categories, kept) {
   list(mean = NA_real_, sd = NA_real_, cuts = cuts, proxy = proxy)
 }
 
-#' The standard normal probability of an interval, accurate in both tails
-#'
-#' @param lower,upper Numeric vectors.
-#' @return A numeric vector.
-#' @noRd
+# The standard normal probability of an interval, accurate in both tails.
 normal_mass <- function(lower, upper) {
   side <- 1 - 2 * (lower > 0)
   side * (stats::pnorm(side * upper) - stats::pnorm(side * lower))
 }
 
-#' Replace infinite bounds by ones at which the normal density is zero
-#'
-#' @param bound Numeric vector.
-#' @return A numeric vector.
-#' @noRd
+# Replace infinite bounds by ones at which the normal density is zero.
 finite_bound <- function(bound) pmin(pmax(bound, -1e3), 1e3)

@@ -89,7 +89,6 @@ maximize_correlation <- function(bounds, counts, ordinal) {
 #' The mean of a standard normal variable between two bounds
 #'
 #' @param lower,upper Numeric vectors, which may be equal.
-#' @return A numeric vector.
 #' @noRd
 typical_residual <- function(lower, upper) {
   mass <- normal_mass(lower, upper)
@@ -154,7 +153,6 @@ differenced_scores <- function(bounds, rho) {
 #' The derivative in the correlation of a pair's log likelihood
 #'
 #' @inheritParams polychoric_scores
-#' @return A numeric vector.
 #' @noRd
 pearson_score <- function(bounds, rho) {
   a <- bounds[[2]]
@@ -162,8 +160,6 @@ pearson_score <- function(bounds, rho) {
   rho / (1 - rho^2) + (a - rho * b) * (b - rho * a) / (1 - rho^2)^2
 }
 
-#' @rdname pearson_score
-#' @noRd
 polyserial_score <- function(bounds, rho) {
   z <- bounds[[2]]
   sd <- sqrt(1 - rho^2)

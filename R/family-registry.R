@@ -1,5 +1,5 @@
-# An item's family says how its answers follow from its latent response. A report
-# asks the family, which is a list of these functions:
+# An item's family says how its answers follow from its latent response. A
+# report asks the family, which is a list of these functions:
 #
 # * `parameters(categories)`: the names of the item's own parameters, after `|`.
 #   Their values are the `own` of the others.
@@ -15,7 +15,6 @@
 
 #' The families of some variables
 #'
-#' @param variables Data frame of `name`, `kind` and `categories`.
 #' @return A list named by the variables.
 #' @noRd
 item_families <- function(variables) {
@@ -25,7 +24,6 @@ item_families <- function(variables) {
 
 #' The names of each variable's own parameters
 #'
-#' @inheritParams item_families
 #' @return A data frame of `lhs`, `op` and `rhs`.
 #' @noRd
 family_rows <- function(variables) {

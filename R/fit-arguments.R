@@ -97,8 +97,6 @@ sort_arguments <- function(dots, own, typed) {
 #'
 #' @param x The argument's value; `NULL` is an empty list.
 #' @param known Character vector: the names allowed.
-#' @param arg String: the argument's name.
-#' @return `x`.
 #' @noRd
 check_named_list <- function(x, known, arg) {
   if (!(is.list(x) || is.null(x)) || any(rlang::names2(x) == "")) {
@@ -116,7 +114,6 @@ check_named_list <- function(x, known, arg) {
 
 #' Lift the settings of `bcontrol` and of its `control` into one list
 #'
-#' @param bcontrol The argument's value.
 #' @param inert Character vector: the settings without effect.
 #' @return A named list.
 #' @noRd
@@ -144,10 +141,7 @@ check_given_once <- function(names) {
   }
 }
 
-#' Stop at the parts of `mcmcextra` that ask for another posterior
-#'
-#' @param mcmcextra The argument's value.
-#' @noRd
+# Stop at the parts of `mcmcextra` that ask for another posterior.
 check_mcmcextra <- function(mcmcextra) {
   check_named_list(mcmcextra, arg = "mcmcextra", c(
     "data", "monitor", "syntax", "llnsamp", "moment_match_k_threshold",

@@ -43,7 +43,6 @@ as.data.frame.ogive_fit <- function(x, row.names = NULL, optional = FALSE, ...,
 #'
 #' @param pars The argument's value; `NULL` picks all.
 #' @param names Character vector: the variables.
-#' @return A character vector.
 #' @noRd
 check_pars <- function(pars, names) {
   if (is.null(pars)) {

@@ -80,7 +80,6 @@ posterior_rhat <- function(x, ...) rhat.ogive_fit(x, ...)
 
 #' The chain and iteration of every draw
 #'
-#' @param fit An `ogive_fit`.
 #' @return A data frame of `Chain` and `Iteration`.
 #' @noRd
 draw_places <- function(fit) {
@@ -90,8 +89,6 @@ draw_places <- function(fit) {
 
 #' One column of a fit's diagnostics
 #'
-#' @param fit An `ogive_fit`.
-#' @param column String.
 #' @param pars Character vector of variables, or `NULL` for all.
 #' @return A named numeric vector.
 #' @noRd

@@ -4,8 +4,6 @@
 #'
 #' @param given Named list with `checkpoint`, `checkpoint_seconds`, and the
 #'   `seed` as the user gave it.
-#' @param model An `ogive_model`.
-#' @param settings List from `fit_settings()`.
 #' @return `NULL` without a checkpoint. Otherwise a list of its `file`, the
 #'   `seconds` between saves, the `fit` that it is of, with the seed to use, the
 #'   `run` so far, and `last`, an environment that notes if a save `failed`.
@@ -49,7 +47,6 @@ check_checkpoint_path <- function(file) {
 
 #' All that decides a fit's draws, with sums that stand for its data
 #'
-#' @inheritParams open_checkpoint
 #' @return A named list.
 #' @noRd
 describe_fit <- function(model, settings) {
@@ -90,7 +87,6 @@ read_checkpoint <- function(file) {
 #' Do a run's parts fit together? The core checks its `state`.
 #'
 #' @param run What a file holds in place of a run.
-#' @return A logical.
 #' @noRd
 is_whole_run <- function(run) {
   is_numbers <- function(x, size) is.numeric(x) && identical(dim(x), size)
@@ -112,7 +108,6 @@ is_whole_run <- function(run) {
 #' @param saved List from `read_checkpoint()`.
 #' @param fit List from `describe_fit()`.
 #' @param sample Integer: the draws wanted of each chain.
-#' @param file String.
 #' @noRd
 check_same_fit <- function(saved, fit, sample, file) {
   differs <- function(name) {

@@ -2,7 +2,6 @@
 
 #' A fit's draws as a plain matrix, one chain after another
 #'
-#' @param fit An `ogive_fit`.
 #' @return A numeric matrix: draws by free and `:=` parameters.
 #' @noRd
 pooled_draws <- function(fit) {
@@ -10,7 +9,6 @@ pooled_draws <- function(fit) {
   matrix(fit$draws, ncol = length(names), dimnames = list(NULL, names))
 }
 
-#' @inheritParams pooled_draws
 #' @return A numeric matrix: draws by free rows of the table, in its order.
 #' @noRd
 free_draws <- function(fit) {
@@ -19,7 +17,6 @@ free_draws <- function(fit) {
 
 #' Evenly spaced draws of the free parameters
 #'
-#' @param fit An `ogive_fit`.
 #' @param ndraws Integer: the most draws to take, or `NULL` for all.
 #' @return A numeric matrix: draws by free rows of the table. Its attribute
 #'   `rows` holds their places among all draws.

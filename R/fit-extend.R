@@ -77,7 +77,6 @@ announce_turned_draws <- function(fit, extended) {
 
 #' The run that a fit was made from
 #'
-#' @param fit An `ogive_fit`.
 #' @return A list, as from `sample_posterior()`.
 #' @noRd
 run_of <- function(fit) {

@@ -1,11 +1,5 @@
 # The limit on a fit's memory, checked before anything large is allocated.
 
-#' Stop if a fit cannot be held by the host or the device
-#'
-#' @param model An `ogive_model`.
-#' @param settings List from `fit_settings()`.
-#' @param hardware List from [choose_hardware()].
-#' @noRd
 check_memory <- function(model, settings, hardware) {
   needs <- memory_needs(model, settings)
   on_device <- hardware$opencl > 0
@@ -30,7 +24,6 @@ check_memory <- function(model, settings, hardware) {
 #'
 #' The warm-up may choose more replicates or the other method, and need more.
 #'
-#' @inheritParams check_memory
 #' @return A named numeric vector: the `draws` in the core and in R, the
 #'   `warmup`'s matrices, the person `pass`, and the host's copy of `persons`.
 #' @noRd

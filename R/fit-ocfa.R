@@ -172,7 +172,6 @@ plain_name <- function(expression) {
 #'
 #' @inheritParams ocfa
 #' @param options Named list: other arguments of [ogive_model()].
-#' @return An `ogive_model`.
 #' @noRd
 model_to_fit <- function(model, data, options) {
   options <- Filter(Negate(is.null), options)
@@ -194,10 +193,6 @@ model_to_fit <- function(model, data, options) {
   model
 }
 
-#' Stop if there is nothing to estimate
-#'
-#' @param model An `ogive_model`.
-#' @noRd
 check_fittable <- function(model) {
   if (length(free_parameters(model)) == 0) {
     abort(c(

@@ -1,7 +1,5 @@
 #' Sample, and make a fit of the draws
 #'
-#' @param model An `ogive_model`.
-#' @param settings List from `fit_settings()`.
 #' @param earlier A run of `sample_posterior()` to go on from, or `NULL`.
 #' @param checkpoint List from `open_checkpoint()`, or `NULL`.
 #' @param started Number: `now()` at the user's call.
@@ -59,7 +57,6 @@ answer_interrupt <- function(draws, wanted) {
 #' Let Ctrl-C end a whole series of fits, and not just the one under way
 #'
 #' @param code An expression that fits a model.
-#' @return Its value.
 #' @noRd
 whole_fit <- function(code) {
   withCallingHandlers(code, ogive_interrupted = function(w) rlang::interrupt())
@@ -68,7 +65,6 @@ whole_fit <- function(code) {
 #' Say when `device = "auto"` takes a GPU, or has to pass one over
 #'
 #' @param device String: what the user asked for.
-#' @param hardware List from [choose_hardware()].
 #' @noRd
 announce_device <- function(device, hardware) {
   if (device != "auto") {

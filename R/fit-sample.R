@@ -1,12 +1,10 @@
 #' Run the sampler
 #'
-#' @param model An `ogive_model`.
 #' @param settings List of checked values: the integers `chains`, `sample`,
 #'   `thin`, `max_treedepth` and `seed`; `burnin`, `adapt_delta` and
 #'   `replicates`, each `NULL` to let the warm-up choose; the string `method`;
 #'   the logical `prisamp`; and `inits`, a matrix with a row for each distinct
 #'   free parameter and a column for each chain, or no column.
-#' @param hardware List from [choose_hardware()].
 #' @param run What an earlier call returned, to go on from there; or `NULL`.
 #' @param checkpoint List from `open_checkpoint()`, or `NULL`.
 #' @return A run, which has fewer than `sample` draws if it was interrupted, or
@@ -85,8 +83,6 @@ sample_posterior <- function(model, settings, hardware, run = NULL,
 #'
 #' @param run,added Runs: the saved one, and its continuation.
 #' @param input List from `engine_input()`.
-#' @inheritParams sample_posterior
-#' @return `run`.
 #' @noRd
 catch_up <- function(run, added, model, input, settings, hardware) {
   if (!is.null(run$modes) || nrow(added$draws) == 0) {
@@ -112,9 +108,7 @@ run_draws <- function(run, model) {
 
 #' Add the `:=` parameters to draws, and arrange them by chain
 #'
-#' @param model An `ogive_model`.
 #' @param draws Numeric matrix, as from `free_draws()`.
-#' @param chains Integer.
 #' @return An array of iterations, chains and named parameters.
 #' @noRd
 draws_array <- function(model, draws, chains) {
@@ -128,8 +122,6 @@ draws_array <- function(model, draws, chains) {
 #' Arrange what the core returns
 #'
 #' @param raw List from `cpp_sample()`.
-#' @param model An `ogive_model`.
-#' @param chains Integer.
 #' @return A run, as for `sample_posterior()`.
 #' @noRd
 as_run <- function(raw, model, chains) {

@@ -45,7 +45,6 @@ fit_settings <- function(given, model) {
 #' Stop before sampling if the draws would overflow an array's index
 #'
 #' @param settings List with the integers `sample` and `chains`.
-#' @param model An `ogive_model`.
 #' @noRd
 check_draws_fit <- function(settings, model) {
   size <- prod(settings$sample, settings$chains, length(free_parameters(model)))
@@ -57,11 +56,7 @@ check_draws_fit <- function(settings, model) {
   }
 }
 
-#' Is `inits` one of blavaan's strings, other than its default?
-#'
-#' @param inits The argument's value.
-#' @return A logical.
-#' @noRd
+# Is `inits` one of blavaan's strings, other than its default?
 is_other_start <- function(inits) {
   starts <- c("simple", "Mplus", "prior", "jags", "stan")
   is.character(inits) && check_choice(inits, starts) != "simple"
@@ -69,8 +64,6 @@ is_other_start <- function(inits) {
 
 #' Read the `inits` argument
 #'
-#' @param inits Its value.
-#' @param model An `ogive_model`.
 #' @param settings List with the integers `chains` and `cores`.
 #' @return A matrix with a row for each distinct free parameter and a column for
 #'   each chain, or no column to let the sampler choose.
@@ -99,8 +92,6 @@ starting_points <- function(inits, model, settings) {
 #' Stop at starting values that have no posterior density
 #'
 #' @param points Matrix from `parameter_points()`.
-#' @param model An `ogive_model`.
-#' @param cores Integer: the most threads to use.
 #' @noRd
 check_within_limits <- function(points, model, cores) {
   density <- log_density(

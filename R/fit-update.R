@@ -66,7 +66,6 @@ update.ogive_fit <- function(object, model = NULL, ..., add = NULL,
 
 #' The arguments that describe the updated model, except those that change
 #'
-#' @param fit An `ogive_fit`.
 #' @param syntax Character vector: the new model.
 #' @param data What the user gave as `data`, or `NULL`.
 #' @param changes Named list: the `...` of [update.ogive_fit()].
@@ -118,7 +117,6 @@ kept_options <- function(options, changes) {
 
 #' Stop if an update needs columns that the fit does not hold
 #'
-#' @param needed Character vector.
 #' @param data Data frame from [stored_data()].
 #' @param data_name String: what the original data were called, or `NULL`.
 #' @noRd
@@ -137,7 +135,6 @@ check_stored <- function(needed, data, data_name) {
 #'
 #' @param model An `ogive_model`: the fitted one.
 #' @param roles List from `variable_roles()`, for the new syntax.
-#' @param data Data frame.
 #' @noRd
 check_new_responses <- function(model, roles, data) {
   new <- setdiff(roles$observed, c(roles$exogenous, model$variables$name))
@@ -190,7 +187,6 @@ updated_settings <- function(fit, changes, same_model) {
 
 #' A device that was asked for earlier, if this machine has it
 #'
-#' @param device String.
 #' @return `device`, or `"auto"`.
 #' @noRd
 present_device <- function(device) {

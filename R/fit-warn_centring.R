@@ -1,9 +1,6 @@
 # The warning of predictors whose origin lets the thresholds' priors interfere.
 
-#' Warn of slopes that the default prior of the thresholds shrinks
-#'
-#' @param fit An `ogive_fit`.
-#' @noRd
+# Warn of slopes that the default prior of the thresholds shrinks.
 warn_of_centring <- function(fit) {
   shrunk <- fit$model$table[shrunk_slopes(fit$model, free_draws(fit)), ]
   if (nrow(shrunk) > 0) {
@@ -23,8 +20,6 @@ warn_of_centring <- function(fit) {
 #' the square of their posterior covariance. A slope counts if the first
 #' thresholds' priors together supply over a fifth of its precision.
 #'
-#' @param model An `ogive_model`.
-#' @param draws Numeric matrix from `free_draws()`.
 #' @return An integer vector: rows of the table.
 #' @noRd
 shrunk_slopes <- function(model, draws) {

@@ -1,9 +1,5 @@
 # Warnings of loadings that the data do not determine.
 
-#' Warn of weak or pulled markers, and of tails that the default prior decides
-#'
-#' @inheritParams warn_of_problems
-#' @noRd
 warn_of_loadings <- function(fit, hardware) {
   table <- fit$model$table
   draws <- free_draws(fit)
@@ -52,8 +48,6 @@ warn_of_loadings <- function(fit, hardware) {
 #' The draws are reweighted to a prior half as wide. If that lowers the 97.5%
 #' quantile of a loading's size by over a tenth, its tail is the prior's.
 #'
-#' @param model An `ogive_model`.
-#' @param draws Numeric matrix from `free_draws()`.
 #' @return An integer vector: rows of the table.
 #' @noRd
 prior_led_loadings <- function(model, draws) {
@@ -72,7 +66,6 @@ prior_led_loadings <- function(model, draws) {
 
 #' How well each marker measures its factor
 #'
-#' @inheritParams prior_led_loadings
 #' @return A data frame with a row for each marker: its `row`, `name` and
 #'   `factor`; the median `size` and the `sd` of its standardized loading; the
 #'   `best` other indicator, that one's `best_size`, and whether its sign
@@ -113,9 +106,7 @@ describe_markers <- function(model, draws) {
 #'
 #' Where there may be a pull, they come from the mode under neutral priors.
 #'
-#' @inheritParams warn_of_problems
 #' @param markers Data frame from `describe_markers()`.
-#' @return A numeric vector.
 #' @noRd
 unpulled_sizes <- function(fit, markers, hardware) {
   suspect <- !is.na(markers$pull) & markers$pull > 0.7
@@ -124,7 +115,8 @@ unpulled_sizes <- function(fit, markers, hardware) {
   }
   model <- fit$model
   table <- model$table
-  replaced <- table$prior != "" & (!has_own_prior(table) | has_wide_prior(table))
+  replaced <- table$prior != "" &
+    (!has_own_prior(table) | has_wide_prior(table))
   model$prior_scales <- prior_scales(model, NULL)
   model$table <- make_neutral(
     table, replaced, model$prior_scales, model$variables

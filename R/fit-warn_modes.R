@@ -3,47 +3,48 @@
 # Half of 1%, since Laplace's approximation may be off by a factor of 2.
 least_mode_share <- 0.005
 
-#' Warn of a higher mode, or of a second one that may matter
-#'
-#' @param fit An `ogive_fit`.
-#' @noRd
 warn_of_modes <- function(fit) {
   rival <- rival_mode(fit)
   if (is.null(rival)) {
     return(invisible())
   }
-  shown <- utils::head(order(-abs(rival$own - rival$other)), 4)
-  contrast <- sprintf(
-    "%s %.2f and %.2f", names(rival$own), rival$own, rival$other
-  )[shown]
-  percent <- function(x) {
-    if (x > 0.99) "over 99%" else sprintf("about %.2g%%", 100 * x)
-  }
   warn(class = "ogive_modes", c(
     if (rival$higher) {
       "The draws are from a lower mode: a higher one holds
-       {percent(rival$share)} of the posterior."
+       {rough_percent(rival$share)} of the posterior."
     } else if (rival$share <= least_mode_share) {
       "The posterior has a second mode, which fits the data better by
        {round(rival$gain, 1)} in log-likelihood. The priors give it under 1% of
        the mass; try {.code dp = \"neutral\"}."
     } else {
-      "The posterior has a second mode, which holds {percent(rival$share)} of
-       it and {sprintf('%.0f%%', 100 * rival$visits)} of the draws."
+      "The posterior has a second mode, which holds
+       {rough_percent(rival$share)} of it and {round(100 * rival$visits)}% of
+       the draws."
     },
-    i = "Standardized, at the sampled mode and the other: {toString(contrast)}.",
-    i = "Sample the other with {.code inits = fit$modes$estimates[{rival$number},
-         ]}. Items that form separate clusters need separate factors.",
+    i = "Standardized, at the sampled mode and the other:
+         {mode_contrast(rival)}.",
+    i = "Items that form separate clusters need separate factors. To sample the
+         other mode, use
+         {.code inits = fit$modes$estimates[{rival$number}, ]}.",
     i = "See {.code ?ogive_diagnostics}."
   ))
 }
 
+rough_percent <- function(share) {
+  if (share > 0.99) "over 99%" else sprintf("about %.2g%%", 100 * share)
+}
+
+# The values in which two modes differ most, as text.
+mode_contrast <- function(rival) {
+  text <- sprintf("%s %.2f and %.2f", names(rival$own), rival$own, rival$other)
+  toString(utils::head(text[order(-abs(rival$own - rival$other))], 4))
+}
+
 #' The largest mode that matters and is apart from the one with most draws
 #'
-#' A climb can stop short on a ridge, and a shallow dip does not hold the chains.
-#' So a mode counts only if the draws leave a gap on the way to it.
+#' A climb can stop short on a ridge, and a shallow dip does not hold the
+#' chains. So a mode counts only if the draws leave a gap on the way to it.
 #'
-#' @inheritParams warn_of_modes
 #' @return `NULL`, or a list of the mode's `number`, its `share` of the mass,
 #'   whether it is `higher`, its `gain` in log-likelihood, its share of the
 #'   draws (`visits`), and the standardized values at the sampled mode (`own`)

@@ -1,9 +1,6 @@
 # The warning of variables on a scale for which the default priors are not made.
 
-#' Warn of estimates that a default prior pulls towards zero
-#'
-#' @param fit An `ogive_fit`.
-#' @noRd
+# Warn of estimates that a default prior pulls towards zero.
 warn_of_scale <- function(fit) {
   pulled <- pulled_parameters(fit$model, free_draws(fit))
   if (length(pulled) > 0) {
@@ -23,8 +20,6 @@ warn_of_scale <- function(fit) {
 #' deviations of a normal. Its own standard deviation over the draws is, to
 #' first order, the prior's pull in posterior standard deviations.
 #'
-#' @param model An `ogive_model`.
-#' @param draws Numeric matrix from `free_draws()`.
 #' @return A character vector of names.
 #' @noRd
 pulled_parameters <- function(model, draws) {

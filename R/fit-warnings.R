@@ -85,11 +85,6 @@
 #' @name ogive_diagnostics
 NULL
 
-#' Give every warning that a fit calls for
-#'
-#' @param fit An `ogive_fit`.
-#' @param hardware List from [choose_hardware()].
-#' @noRd
 warn_of_problems <- function(fit, hardware = choose_hardware("cpu")) {
   warn_of_divergences(fit)
   warn_of_tree_depth(fit)
@@ -117,14 +112,12 @@ warn_with_remedy <- function(problem, remedy, class,
   )
 }
 
-#' @inheritParams warn_of_problems
 #' @return The number of iterations after the warm-up, in all chains.
 #' @noRd
 count_iterations <- function(fit) {
   prod(fit$settings$sample, fit$settings$thin, fit$settings$chains)
 }
 
-#' @inheritParams warn_of_problems
 #' @return A logical: can the density be an estimate, which `replicates` helps?
 #' @noRd
 has_noise <- function(fit) {
@@ -132,8 +125,6 @@ has_noise <- function(fit) {
   !fit$settings$prisamp && (length(model$codes) > 0 || anyNA(model$responses))
 }
 
-#' @inheritParams warn_of_problems
-#' @noRd
 warn_of_divergences <- function(fit) {
   divergent <- sum(fit$transitions$divergent)
   if (divergent > 0) {
@@ -153,8 +144,6 @@ warn_of_divergences <- function(fit) {
   }
 }
 
-#' @inheritParams warn_of_problems
-#' @noRd
 warn_of_tree_depth <- function(fit) {
   limit <- fit$settings$max_treedepth
   depth <- fit$transitions$depth
@@ -169,8 +158,6 @@ warn_of_tree_depth <- function(fit) {
   }
 }
 
-#' @inheritParams warn_of_problems
-#' @noRd
 warn_of_rhat <- function(fit) {
   rhat <- fit$diagnostics$rhat
   worst <- intersect(order(-rhat), which(rhat > 1.01))
@@ -185,8 +172,6 @@ warn_of_rhat <- function(fit) {
   }
 }
 
-#' @inheritParams warn_of_problems
-#' @noRd
 warn_of_low_ess <- function(fit) {
   ess <- pmin(fit$diagnostics$ess_bulk, fit$diagnostics$ess_tail)
   # A definition may be constant; a free parameter without an ESS has none.

@@ -2,15 +2,12 @@
 
 #' blavaan's check, on the sampled latent responses
 #'
-#' @param model An `ogive_model`.
-#' @param draws Numeric matrix from [spaced_draws()].
-#' @param seed Integer.
-#' @param hardware List from [choose_hardware()].
 #' @return A data frame with one row.
 #' @noRd
 latent_check <- function(model, draws, seed, hardware) {
   items <- item_columns(model)
-  solutions <- group_solutions(model, c("origin", "slopes", "conditional"), items)
+  parts <- c("origin", "slopes", "conditional")
+  solutions <- group_solutions(model, parts, items)
   groups <- Map(group_respondents(model), solutions, f = function(rows, solve) {
     x <- model$responses[rows, covariate_columns(model), drop = FALSE]
     list(rows = rows, x = x, design = column_basis(cbind(1, x)), solve = solve)
@@ -46,7 +43,6 @@ latent_check <- function(model, draws, seed, hardware) {
 #' @param residuals Numeric matrix: persons by items, less the model's means.
 #' @param covariance Numeric matrix: the model's.
 #' @param design Numeric matrix: an orthonormal basis of the regressors.
-#' @return A number.
 #' @noRd
 normal_deviance <- function(residuals, covariance, design) {
   n <- nrow(residuals)
@@ -60,7 +56,6 @@ normal_deviance <- function(residuals, covariance, design) {
 #'
 #' @param size Integer: the number of items.
 #' @inheritParams normal_deviance
-#' @return A number.
 #' @noRd
 replicated_deviance <- function(size, design) {
   n <- nrow(design)
@@ -71,7 +66,6 @@ replicated_deviance <- function(size, design) {
 
 #' The check on the two-way tables
 #'
-#' @inheritParams latent_check
 #' @return A list of the data frames `overall` and `pairs`.
 #' @noRd
 table_check <- function(model, draws) {

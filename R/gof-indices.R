@@ -194,14 +194,12 @@ noncentrality_indices <- function(misfit, error, df, baseline_df, n) {
 }
 
 #' @param df Number: degrees of freedom, of which priors leave a fraction.
-#' @return A flag.
 #' @noRd
 is_saturated <- function(df) df < 0.5
 
 #' Draws of the standardized root mean square residual
 #'
 #' @inheritParams likelihood_misfit
-#' @return A numeric vector.
 #' @noRd
 srmr_draws <- function(linear) {
   implied <- Map(cbind, linear$centre, linear$implied)
@@ -252,7 +250,6 @@ explain_undefined <- function(draws, likelihood) {
 #' semicircle law, the next term is `v` times the first.
 #'
 #' @inheritParams explain_undefined
-#' @param model An `ogive_model`.
 #' @noRd
 warn_if_imprecise <- function(likelihood, model) {
   noise <- likelihood$noise / sum(group_sizes(model))

@@ -3,9 +3,6 @@
 
 #' A model's residuals and derivatives
 #'
-#' @param model An `ogive_model`.
-#' @param draws Numeric matrix from [spaced_draws()].
-#' @param seed Integer.
 #' @return A list of
 #'   * `sample`, from [sample_statistics()];
 #'   * `implied`: by group, a matrix of statistics by draws, and `centre`, its
@@ -45,9 +42,7 @@ linearize_fit <- function(model, draws, seed) {
   )
 }
 
-#' Stop if the covariates leave an item too little variance to take steps in
-#'
-#' @noRd
+# Stop if the covariates leave an item too little variance to take steps in.
 check_not_determined <- function(model, point) {
   parts <- c("conditional_variance", "variance")
   variances <- stacked_moments(model, rbind(point), parts)
@@ -71,7 +66,6 @@ small_steps <- function(model, point, rows) {
 #'
 #' @param f Function of a matrix with a point in each row, which gives a matrix
 #'   with a column for each.
-#' @param point Numeric vector.
 #' @param shifts Numeric matrix with a small step in each row.
 #' @return A numeric matrix with a column for each step. Rounding error is made
 #'   zero, so that it is not taken for a direction.
@@ -84,7 +78,6 @@ central_change <- function(f, point, shifts) {
 #' How the implied statistics change with small steps
 #'
 #' @inheritParams central_change
-#' @param model An `ogive_model`.
 #' @param sample List from [sample_statistics()].
 #' @return A list by group of numeric matrices: statistics by steps.
 #' @noRd
@@ -106,7 +99,6 @@ statistic_slopes <- function(model, point, shifts, sample) {
 #' It covers paths and approximate ties, whose priors may be tight enough to act
 #' as constraints. Those of thresholds are on the logarithms of their gaps.
 #'
-#' @param model An `ogive_model`.
 #' @return A function for [central_change()].
 #' @noRd
 prior_deviations <- function(model) {

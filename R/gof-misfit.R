@@ -76,7 +76,6 @@ scaled_misfit <- function(linear, df) {
 #' Which of a group's statistics are measured covariances of two items
 #'
 #' @param own One group's list from [sample_statistics()].
-#' @return A logical vector.
 #' @noRd
 is_pair <- function(own) {
   layout <- own$layout
@@ -99,7 +98,6 @@ unabsorbed_residuals <- function(linear, weighted) {
 
 #' The maximum-likelihood discrepancy between two covariance matrices
 #'
-#' @param observed,implied Numeric matrices.
 #' @return A number, or `NA` unless both are positive definite.
 #' @noRd
 wishart_distance <- function(observed, implied) {
@@ -150,11 +148,7 @@ sampling_noise <- function(linear, weighted, basis) {
   )
 }
 
-#' The trace of the square of `tcrossprod(x)`
-#'
-#' @param x Numeric matrix.
-#' @return A number.
-#' @noRd
+# The trace of the square of `tcrossprod(x)`.
 squared_norm <- function(x) {
   sum((if (nrow(x) < ncol(x)) tcrossprod(x) else crossprod(x))^2)
 }
@@ -164,7 +158,6 @@ squared_norm <- function(x) {
 #' @param trace Number: the sum of the squared influences.
 #' @param influence Numeric matrix with a column for each pool.
 #' @param n Integer: the number of persons.
-#' @return A number.
 #' @noRd
 pooling_excess <- function(trace, influence, n) {
   trace^2 * (1 / ncol(influence) - 1 / n)

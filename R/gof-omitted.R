@@ -2,7 +2,6 @@
 
 #' Rank the omitted parameters
 #'
-#' @inheritParams correlation_residuals
 #' @return A data frame, as [residuals.ogive_fit()] describes.
 #' @noRd
 omitted_parameters <- function(model, draws, level, seed) {
@@ -43,7 +42,6 @@ omitted_parameters <- function(model, draws, level, seed) {
 
 #' The loadings, covariances and direct effects that could be added to a model
 #'
-#' @param model An `ogive_model`.
 #' @param point Numeric vector: a value for each free row of the table.
 #' @return A data frame with the table's `lhs`, `op`, `rhs`, `group`, `kind`,
 #'   `row` and `col`.
@@ -89,7 +87,6 @@ omitted_rows <- function(model, point) {
 
 #' How the implied statistics change as omitted parameters leave zero
 #'
-#' @param model An `ogive_model`.
 #' @param linear List from [linearize_fit()].
 #' @param rows Data frame from [omitted_rows()].
 #' @param steps Numeric vector from [small_steps()].

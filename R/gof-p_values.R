@@ -102,7 +102,6 @@ print.ogive_p_values <- function(x, ...) {
 #' Check the arguments that say which p-values are wanted
 #'
 #' @inheritParams predictive_p_values
-#' @return A character vector.
 #' @noRd
 choose_checks <- function(checks, discrepancy) {
   if (!is.null(discrepancy) && !is.function(discrepancy)) {
@@ -135,7 +134,6 @@ compare_discrepancies <- function(values) {
 #' The check on a discrepancy of the user's
 #'
 #' @inheritParams predictive_p_values
-#' @param draws Numeric matrix from [spaced_draws()].
 #' @return A data frame with a row for each number that `discrepancy` gives.
 #' @noRd
 users_check <- function(fit, draws, discrepancy) {
@@ -168,10 +166,8 @@ users_check <- function(fit, draws, discrepancy) {
 
 #' Check what a discrepancy function gave
 #'
-#' @param value Its value.
 #' @param size Integer: the length that it should have.
 #' @param source String: what it was given.
-#' @return A numeric vector.
 #' @noRd
 check_discrepancy <- function(value, size, source) {
   if (!(is.numeric(value) || is.logical(value)) || length(value) == 0) {

@@ -84,10 +84,6 @@ residuals.ogive_fit <- function(object, type = "polychoric", ..., level = 0.95,
 
 #' Observed less implied correlations
 #'
-#' @param model An `ogive_model`.
-#' @param draws Numeric matrix from [spaced_draws()].
-#' @param level Number between 0 and 1: the intervals' probability.
-#' @param seed Integer.
 #' @return A data frame, as [residuals.ogive_fit()] describes.
 #' @noRd
 correlation_residuals <- function(model, draws, level, seed) {
@@ -124,7 +120,6 @@ correlation_residuals <- function(model, draws, level, seed) {
 
 #' Observed less expected counts in the two-way tables
 #'
-#' @inheritParams correlation_residuals
 #' @return A data frame, as [residuals.ogive_fit()] describes.
 #' @noRd
 table_residuals <- function(model, draws, level, seed) {
@@ -159,7 +154,6 @@ table_residuals <- function(model, draws, level, seed) {
 
 #' Name the items and pairs about which the data alone say nothing
 #'
-#' @param model An `ogive_model`.
 #' @param sample List from [sample_statistics()].
 #' @noRd
 inform_unmeasured <- function(model, sample) {

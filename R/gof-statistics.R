@@ -6,7 +6,6 @@
 
 #' Each group's statistics, estimated without the model
 #'
-#' @param model An `ogive_model`.
 #' @param seed Integer: for [person_pooler()].
 #' @param most Number: about how many influence values to keep.
 #' @return A list by group of lists:
@@ -137,10 +136,7 @@ person_pooler <- function(n, pools) {
 
 #' The statistics that draws imply for one group
 #'
-#' @param model An `ogive_model`.
-#' @param draws Numeric matrix: draws by free rows of the table.
 #' @param sample List from [sample_statistics()].
-#' @param group Integer: the group's number.
 #' @return A numeric matrix: statistics by draws.
 #' @noRd
 implied_statistics <- function(model, draws, sample, group) {

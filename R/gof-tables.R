@@ -4,7 +4,6 @@
 
 #' The layout of a model's two-way tables
 #'
-#' @param model An `ogive_model`.
 #' @return A list of
 #'   * `labels`: each item's categories as text, and `bands`: the points at
 #'     which each continuous item is cut;
@@ -48,7 +47,6 @@ table_cells <- function(rows, columns) {
 
 #' Where to cut the continuous items: near their quintiles, between values
 #'
-#' @param model An `ogive_model`.
 #' @return A named list of numeric vectors.
 #' @noRd
 continuous_bands <- function(model) {
@@ -62,7 +60,6 @@ continuous_bands <- function(model) {
   })
 }
 
-#' @inheritParams continuous_bands
 #' @param bands List from [continuous_bands()].
 #' @return A named list of character vectors, in the order of the items.
 #' @noRd
@@ -91,7 +88,6 @@ banded_columns <- function(responses, tables) {
 #'
 #' @param tables List from [two_way_tables()].
 #' @param responses Numeric matrix like a model's.
-#' @return An integer vector.
 #' @noRd
 count_cells <- function(tables, responses) {
   sizes <- lengths(tables$labels)
@@ -110,7 +106,6 @@ count_cells <- function(tables, responses) {
 #' It takes the latent responses to be jointly normal in each group, which is
 #' exact if there are no covariates.
 #'
-#' @param model An `ogive_model`.
 #' @param tables List from [two_way_tables()].
 #' @return A function of a numeric vector with a value for each free row of the
 #'   table. It gives a numeric vector.
@@ -152,7 +147,6 @@ cell_probabilities <- function(model, tables) {
 #' separate pass through the draws.
 #'
 #' @inheritParams cell_probabilities
-#' @param draws Numeric matrix from [spaced_draws()].
 #' @param f Function of two numeric vectors by cell: the counts of one
 #'   replicate, made with R's generator, and their expectations.
 #' @return A list of the values of `f`.

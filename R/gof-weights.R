@@ -102,7 +102,6 @@ weigh_fit <- function(linear, weights) {
 #' An orthonormal basis of a matrix's columns
 #'
 #' @param x Numeric matrix, of any rank.
-#' @return A numeric matrix.
 #' @noRd
 column_basis <- function(x) {
   decomposition <- qr(x, tol = 1e-6)
@@ -111,7 +110,6 @@ column_basis <- function(x) {
 
 #' What a basis leaves unexplained
 #'
-#' @param x Numeric matrix.
 #' @param basis Numeric matrix from [column_basis()].
 #' @return A matrix like `x`.
 #' @noRd

@@ -3,7 +3,6 @@
 
 #' The samples and cells of a configural model
 #'
-#' @param model An `ogive_model`.
 #' @param occasions List from `check_occasions()`.
 #' @return A list of
 #'   * `samples`: a data frame of `group`, `occasion` and `label`;
@@ -49,7 +48,6 @@ ladder_design <- function(model, occasions) {
 
 #' The measurement parameters of the first sample
 #'
-#' @param model An `ogive_model`.
 #' @param names Character vector: its items and factors.
 #' @return The `cells` of `ladder_design()`.
 #' @noRd
@@ -75,10 +73,7 @@ measurement_cells <- function(model, names) {
   data.frame(cells, row.names = NULL)
 }
 
-#' Stop at a free factor mean, as a growth model has
-#'
-#' @param model An `ogive_model`.
-#' @noRd
+# Stop at a free factor mean, as a growth model has.
 check_no_factor_means <- function(model) {
   table <- model$table
   free <- table$op == "~1" & table$parameter > 0 &
@@ -96,7 +91,6 @@ check_no_factor_means <- function(model) {
 
 #' Stop unless a model is identified in each sample alone, in the usual way
 #'
-#' @param table Data frame: the model's table.
 #' @param design List from `ladder_design()`.
 #' @noRd
 check_configural <- function(table, design) {

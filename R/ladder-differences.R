@@ -68,7 +68,6 @@ standardized_cells <- function(fit, design) {
 #' The means leave out the direct effects of covariates, so that items are
 #' compared where those are 0, as their ties compare them.
 #'
-#' @param model An `ogive_model`.
 #' @param point List from [draw_scales()].
 #' @param intercepts Integer vector: the rows of the items' intercepts.
 #' @return A numeric matrix like `point$values`.
@@ -96,7 +95,6 @@ centre_items <- function(model, point, intercepts) {
 #'
 #' @param samples List from `standardized_cells()`.
 #' @param at Integer vector: the cells of the factor's loadings.
-#' @return `samples`.
 #' @noRd
 turn_alike <- function(samples, at) {
   steady <- lapply(samples, function(sample) {
@@ -112,7 +110,6 @@ turn_alike <- function(samples, at) {
 
 #' The signs that turn rows along their principal axis, as they mostly point
 #'
-#' @param x Numeric matrix.
 #' @return A numeric vector of 1 and -1, along the rows.
 #' @noRd
 axis_signs <- function(x) {

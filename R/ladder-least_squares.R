@@ -6,7 +6,6 @@
 #' @param residuals Function of a numeric vector, which gives a numeric vector
 #'   in standard deviations.
 #' @param x Numeric vector: the start. What `residuals` leaves open stays there.
-#' @return `x`.
 #' @noRd
 least_squares <- function(residuals, x) {
   now <- residuals(x)
@@ -31,7 +30,6 @@ least_squares <- function(residuals, x) {
 #' A function's derivatives, by central differences
 #'
 #' @param f Function of a numeric vector, which gives a numeric vector.
-#' @param x Numeric vector.
 #' @return A numeric matrix: the values of `f` by the elements of `x`.
 #' @noRd
 central_slopes <- function(f, x) {

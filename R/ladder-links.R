@@ -52,7 +52,6 @@ mean_and_sd <- function(x) cbind(colMeans(x), sqrt(column_variances(x)))
 #'
 #' @inheritParams sample_differences
 #' @param kind String, of a kind that these items have one of.
-#' @param items Character vector.
 #' @return An integer vector along `items`.
 #' @noRd
 item_cells <- function(cells, kind, items) {
@@ -139,7 +138,6 @@ link_thresholds <- function(first, second, anchors) {
 #'
 #' @param state List from `link_responses()`.
 #' @inheritParams link_responses
-#' @param factor String.
 #' @return `state`, with more `found` and `spreads`, and with the list `open`:
 #'   by factor, the log ratio of spreads that would make those residuals equal.
 #' @noRd

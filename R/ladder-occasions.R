@@ -2,8 +2,6 @@
 
 #' Check the `occasions` argument
 #'
-#' @param occasions Its value.
-#' @param model An `ogive_model`.
 #' @return A named list of character vectors, or `NULL`.
 #' @noRd
 check_occasions <- function(occasions, model) {
@@ -66,7 +64,6 @@ match_variables <- function(model, occasions) {
 #' A category that nobody chose at one occasion would otherwise renumber that
 #' occasion's thresholds.
 #'
-#' @param data Data frame.
 #' @param model The `ogive_model` of `data`.
 #' @param names Character matrix from `match_variables()`.
 #' @return `data`, with ordered factors in place of items whose codes differed.
@@ -89,7 +86,6 @@ share_categories <- function(data, model, names) {
 
 #' The residual covariances of each item across occasions
 #'
-#' @param model An `ogive_model`.
 #' @param names Character matrix from `match_variables()`.
 #' @return A data frame of `lhs`, `op` and `rhs`.
 #' @noRd

@@ -70,8 +70,6 @@ ladder_verdict <- function(x) {
 #' Columns of text, aligned under their names
 #'
 #' @param columns Named list of vectors; the first `left` are set left.
-#' @param left Integer.
-#' @return A character vector.
 #' @noRd
 column_lines <- function(columns, left) {
   aligned <- lapply(seq_along(columns), function(j) {
@@ -84,7 +82,6 @@ column_lines <- function(columns, left) {
 }
 
 #' @param steps Data frame: a ladder's `steps`.
-#' @return A character vector.
 #' @noRd
 step_lines <- function(steps) {
   figures <- lapply(steps[c("elpd_loo", "elpd_diff", "se_diff")], function(x) {

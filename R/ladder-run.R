@@ -88,8 +88,8 @@
 #' If the items are invariant, a ladder raises an alarm about as often as
 #' `1 - level` allows. A difference is reliably found from about five of its
 #' posterior standard deviations. With two groups of 400, that is a shift of
-#' about 0.35 in a five-point item and 0.5 in a binary one; one of 0.17 is mostly
-#' missed. LOO alone would find far fewer.
+#' about 0.35 in a five-point item and 0.5 in a binary one; one of 0.17 is
+#' mostly missed. LOO alone would find far fewer.
 #' * Most of a factor's items must be invariant. Biased items that stay among
 #'   the anchors shrink each other's estimates, and can put the blame on a good
 #'   item.
@@ -177,7 +177,9 @@ invariance_ladder <- function(model, data, ordered = NULL, ..., group = NULL,
     rlang::inject(ocfa(model, data, ordered, !!!options, do.fit = FALSE))
   }
   settings <- options[!names(options) %in% names(formals(ogive_model))]
-  fit_model <- function(model) whole_fit(rlang::inject(ocfa(model, !!!settings)))
+  fit_model <- function(model) {
+    whole_fit(rlang::inject(ocfa(model, !!!settings)))
+  }
   data <- check_data_frame(data)
   start <- configural_start(data, occasions, build)
   design <- ladder_design(start$model, start$occasions)
@@ -222,7 +224,6 @@ fewest_ladder_draws <- 50L
 
 #' Stop at arguments of [ocfa()] that a ladder cannot pass on
 #'
-#' @param model The argument's value.
 #' @param dots List: the `...` of [invariance_ladder()].
 #' @noRd
 check_ladder_arguments <- function(model, dots) {
@@ -317,7 +318,6 @@ naming_step <- function(step, said, code) {
 
 #' LOO of one step, on the hardware that was asked for
 #'
-#' @param fit An `ogive_fit`.
 #' @inheritParams invariance_ladder
 #' @return A `loo` object.
 #' @noRd

@@ -28,7 +28,6 @@ pooled_spreads <- function(first, second) {
 #' @param spreads Spreads, whose columns are named.
 #' @param items Character vector: some of those names.
 #' @param new Their spreads.
-#' @return `spreads`.
 #' @noRd
 set_spreads <- function(spreads, items, new) {
   spreads$first[, items] <- new$first

@@ -4,7 +4,6 @@ ladder_kinds <- c("thresholds", "loadings", "intercepts", "residuals")
 
 #' The cells that `group.partial` exempts
 #'
-#' @param partial The argument's value.
 #' @param table Data frame: the configural model's table.
 #' @param design List from `ladder_design()`.
 #' @return A logical vector along the cells.

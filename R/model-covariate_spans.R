@@ -2,7 +2,6 @@
 
 #' The planes on which the covariates of each item's respondents lie
 #'
-#' @param model An `ogive_model`.
 #' @return A list of `spans`, matrices from `span_of()`, and `span`, an integer
 #'   matrix of items by groups that points into them; 0 stands for full rank.
 #' @noRd

@@ -1,7 +1,5 @@
 #' Compute the parameters defined with `:=`, draw by draw
 #'
-#' @param model An `ogive_model`.
-#' @param draws Numeric matrix: draws by free rows of the table, in its order.
 #' @return A numeric matrix: draws by definitions.
 #' @noRd
 defined_draws <- function(model, draws) {
@@ -28,7 +26,6 @@ defined_draws <- function(model, draws) {
 #' Stop at definitions that could not be computed after sampling
 #'
 #' @param defined Data frame of `name` and `expression`.
-#' @param table Data frame: the parameter table.
 #' @noRd
 check_definitions <- function(defined, table) {
   labels <- setdiff(table$label, "")
@@ -44,10 +41,6 @@ check_definitions <- function(defined, table) {
   }
 }
 
-#' Warn of definitions that have no finite value at some draws
-#'
-#' @param fit An `ogive_fit`.
-#' @noRd
 warn_undefined_draws <- function(fit) {
   names <- fit$model$defined$name
   share <- vapply(names, function(name) {

@@ -4,7 +4,6 @@
 #' @param text Character vector: the syntax, as the model will show it.
 #' @param syntax List from `parse_syntax()`.
 #' @param sample List from `read_responses()`.
-#' @param options Named list of model options.
 #' @return A list of those, and of the `table` from `parameter_table()`.
 #' @noRd
 model_draft <- function(text, syntax, sample, options) {
@@ -63,11 +62,11 @@ edit_draft <- function(draft, tied, to, freed) {
     write(freed, as.character(table$fixed), "%s")
   )
   place <- match(stems, c(stems[c(which(table$user), tied, freed)], stems))
-  draft$table <- data.frame(table[order(table$group, place), ], row.names = NULL)
+  draft$table <- table[order(table$group, place), ]
+  rownames(draft$table) <- NULL
   draft
 }
 
-# The `ogive_model` of a draft.
 complete_model <- function(draft) {
   syntax <- draft$syntax
   table <- tie_parameters(

@@ -1,9 +1,5 @@
 # Whether the data and the user's own priors determine every free parameter.
 
-#' Warn of parameters that trade off, and say what would identify them
-#'
-#' @param model An `ogive_model`.
-#' @noRd
 warn_unidentified <- function(model) {
   check <- trade_off_finder(model)
   found <- check(model$table)
@@ -43,7 +39,6 @@ warn_unidentified <- function(model) {
 
 #' The names in each set of parameters that trade off
 #'
-#' @param table Data frame: a model's table.
 #' @param sets Integer vector: each row's set, or 0.
 #' @return A list of character vectors. Factors' own parameters come first, as
 #'   the cause mostly lies there, and a tie has its first member's name.
@@ -57,7 +52,6 @@ trade_off_names <- function(table, sets) {
 
 #' A function that finds the trade-offs in a model, or in a variant of it
 #'
-#' @param model An `ogive_model`.
 #' @return A function of a table with the model's rows, and of the rows in the
 #'   order in which they may be fixed. It gives what `find_trade_offs()` does.
 #' @noRd
@@ -89,7 +83,6 @@ trade_off_finder <- function(model) {
 #' Find the parameters that can move without changing what the data show
 #'
 #' @param input List for `src/bind_identification.cpp`.
-#' @param table Data frame: a model's table.
 #' @param held Logical vector: the rows that their priors hold.
 #' @param preferred Integer vector: the rows to take first as surplus.
 #' @return A list of `sets`, which numbers each row's set and is 0 where a row
@@ -116,8 +109,6 @@ find_trade_offs <- function(input, table, held, preferred) {
 
 #' Fix some free rows, and those that are tied to them
 #'
-#' @param table Data frame: a model's table.
-#' @param rows Integer vector.
 #' @param values Numeric vector: one value, or one for each of `rows`.
 #' @return `table`, with gaps in its parameters' numbers.
 #' @noRd

@@ -1,6 +1,5 @@
 #' What the compiled core needs of a model
 #'
-#' @param model An `ogive_model`.
 #' @param rows List from [informative_rows()], or `NULL` to add them later.
 #' @return A list, which `src/convert.cpp` reads.
 #' @noRd
@@ -27,7 +26,6 @@ engine_input <- function(model, rows = informative_rows(model)) {
 #'
 #' The last category never counts as the lowest, whose lower bound is open.
 #'
-#' @param model An `ogive_model`.
 #' @return A list of `lowest` and `highest`, each running over groups and then
 #'   items. A continuous item has no answer beyond them.
 #' @noRd

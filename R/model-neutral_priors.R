@@ -1,11 +1,6 @@
-# The numbers that neutral priors take from the data. Their densities are in
-# src/model/neutral_priors.cpp.
+# The numbers that neutral priors take from the data. Their densities are
+# in src/model/neutral_priors.cpp.
 
-#' Check the `scales` of [ogive_priors()]
-#'
-#' @param scales The argument's value.
-#' @return `scales`.
-#' @noRd
 check_prior_scales <- function(scales) {
   is_pair <- function(x) {
     is.numeric(x) && length(x) == 2 &&
@@ -51,7 +46,6 @@ prior_scales <- function(sample, given) {
 #' @param neutral Logical vector: rows that carry a prior. A block of
 #'   correlations follows its first row.
 #' @param scales Data frame from `prior_scales()`.
-#' @param variables Data frame of `name`, `kind` and `categories`.
 #' @return `table`. A neutral intercept's `prior_a` is the centre for its
 #'   variable's mean, and `prior_b` is a continuous variable's unit.
 #' @noRd
@@ -92,8 +86,8 @@ mean_centres <- function(table, scales, variables) {
   if (length(open) > 0 && length(anchors) > 0) {
     table$tie <- seq_along(free)
     value <- ifelse(free, 0, table$fixed %||% table$value)
-    at_zero <- covariate_moments(matrix(0, 1, sum(variables$kind == "covariate")))
-    moments <- start_moments(table, value, variables, open, at_zero)
+    x <- covariate_moments(matrix(0, 1, sum(variables$kind == "covariate")))
+    moments <- start_moments(table, value, variables, open, x)
     target <- replace(NA * centres, anchors, scales$mean[anchors])
     intercepts <- fit_intercepts(table, open, moments, target, scales$sd)
     centres <- (variables$kind == "latent") *

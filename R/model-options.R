@@ -26,10 +26,6 @@ check_model_options <- function(options) {
   options
 }
 
-#' Check the options that concern groups
-#'
-#' @inheritParams check_model_options
-#' @noRd
 check_group_options <- function(options) {
   if (length(options[["group"]]) > 1) {
     abort("{.arg group} must name one column; combine several with
@@ -125,11 +121,7 @@ answer_other_options <- function(others, known, inert = inert_options()) {
   }
 }
 
-#' Stop at an option, or a value of one, that asks for a different model
-#'
-#' @param name String: the option.
-#' @param value Its value.
-#' @noRd
+# Stop at an option, or a value of one, that asks for a different model.
 refuse_option <- function(name, value) {
   if (name %in% names(refused_options())) {
     abort(c(
@@ -175,8 +167,6 @@ ordinal_options <- function(others) {
 
 #' Warn if options ask for ordinal items, and answers are fitted as continuous
 #'
-#' @param model An `ogive_model`.
-#' @param ordered The argument's value.
 #' @param asked Character vector from `ordinal_options()`.
 #' @noRd
 warn_forgotten_ordered <- function(model, ordered, asked) {

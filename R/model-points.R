@@ -1,9 +1,7 @@
 #' Read values of a model's parameters
 #'
-#' @param model An `ogive_model`.
 #' @param par Named numeric vector, or a matrix with a named column for each
 #'   parameter and a row for each point.
-#' @param arg String: the argument's name, for messages.
 #' @return A matrix with a named row for each distinct free parameter, in the
 #'   core's order, and a column for each point.
 #' @noRd
@@ -44,7 +42,6 @@ parameter_points <- function(model, par, arg = "par") {
 #' @param given Character vector, or `NULL`.
 #' @param free Named integer vector from [free_parameters()].
 #' @param defined Character vector: the names of `:=` parameters.
-#' @inheritParams parameter_points
 #' @noRd
 check_parameter_names <- function(given, free, defined, arg) {
   unknown <- setdiff(enc2utf8(as.character(given)), c(names(free), defined))

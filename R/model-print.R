@@ -33,11 +33,6 @@ print.ogive_model <- function(x, max_rows = 30, ...) {
   invisible(x)
 }
 
-#' The lines that give a model's size
-#'
-#' @param model An `ogive_model`.
-#' @return A character vector.
-#' @noRd
 model_header <- function(model) {
   kinds <- table(model$variables$kind)
   kinds <- kinds[unique(model$variables$kind)]
@@ -59,7 +54,6 @@ model_header <- function(model) {
 
 #' The section of lavaan's summary in which each row belongs
 #'
-#' @param table Data frame: a model's table.
 #' @return A factor, with its levels in the order of printing.
 #' @noRd
 parameter_sections <- function(table) {
@@ -70,11 +64,7 @@ parameter_sections <- function(table) {
   factor(titles[ifelse(is_variance(table), "variance", table$op)], titles)
 }
 
-#' Describe each row as free with its prior, fixed or tied
-#'
-#' @param table Data frame: a model's table.
-#' @return A character vector.
-#' @noRd
+# Describe each row as free with its prior, fixed or tied.
 parameter_status <- function(table) {
   first <- match(table$parameter, table$parameter)
   status <- ifelse(
@@ -88,10 +78,8 @@ parameter_status <- function(table) {
 
 #' The lines of one section; none if it is empty
 #'
-#' @param title String.
 #' @param names,descriptions Character vectors: its parameters.
 #' @param max_rows Integer: the most to show.
-#' @return A character vector.
 #' @noRd
 section_lines <- function(title, names, descriptions, max_rows) {
   if (length(names) == 0) {

@@ -2,7 +2,6 @@
 
 #' How firmly each row's prior holds it
 #'
-#' @param model An `ogive_model`.
 #' @return A character vector by row: `"loose"`, `"held"`, or `"near zero"` for
 #'   a path or covariance that is held there.
 #' @noRd
@@ -43,7 +42,6 @@ prior_strength <- function(model) {
 
 #' The unit of each variable, as the data and the first group's fixed values set
 #'
-#' @param model An `ogive_model`.
 #' @return A numeric vector: the SD of a continuous variable or a covariate, the
 #'   marker's unit for a factor with one, or else a fixed residual SD or 1.
 #' @noRd

@@ -6,7 +6,6 @@ positive_families <- c("lognormal", "half_normal")
 #'
 #' @param table Data frame from `tie_parameters()`.
 #' @param sample List from `read_responses()`, with its `prior_scales`.
-#' @param options Named list of model options.
 #' @return `table` with `prior` completed, and `class`, `family`, `prior_a`,
 #'   `prior_b`, `prior_c`, `power` and `block` added.
 #' @noRd
@@ -43,16 +42,11 @@ assign_priors <- function(table, sample, options) {
   make_neutral(table, neutral, sample$prior_scales, variables)
 }
 
-#' The class of each row, which picks its default prior
-#'
-#' As in blavaan, the structural part of a model holds the factors, the
-#' variables in regressions and whatever covaries with those. Its variances are
-#' `psi` and the paths into it are `beta`, second-order loadings included.
-#'
-#' @inheritParams assign_priors
-#' @param variables Data frame of `name`, `kind` and `categories`.
-#' @return A character vector.
-#' @noRd
+# The class of each row, which picks its default prior.
+#
+# As in blavaan, the structural part of a model holds the factors, the
+# variables in regressions and whatever covaries with those. Its variances are
+# `psi` and the paths into it are `beta`, second-order loadings included.
 prior_classes <- function(table, variables) {
   latent <- variables$kind == "latent"
   regression <- table[table$op == "~", ]
@@ -72,7 +66,6 @@ prior_classes <- function(table, variables) {
 
 #' Warn of `prior()` modifiers that can have no effect
 #'
-#' @param table Data frame: the parameter table.
 #' @param carries Logical vector: the rows that carry a prior of their own.
 #' @noRd
 warn_unused_priors <- function(table, carries) {
@@ -101,12 +94,7 @@ spread_dirichlet <- function(table, carries) {
   replace(table$prior, inherits, table$prior[source[inherits]])
 }
 
-#' Write one prior into the rows that share its text and class
-#'
-#' @inheritParams prior_classes
-#' @param rows Integer vector.
-#' @return `table`.
-#' @noRd
+# Write one prior into the rows that share its text and class.
 write_prior <- function(table, rows, variables) {
   first <- rows[1]
   prior <- parse_prior(
@@ -195,7 +183,6 @@ assign_blocks <- function(table, stated) {
 
 #' Gather covariances that connect the same variables within a group
 #'
-#' @param table Data frame: the parameter table.
 #' @param include Logical vector: the rows that count as connections.
 #' @return A list of integer vectors of rows.
 #' @noRd
@@ -210,11 +197,6 @@ covariance_components <- function(table, include) {
   unname(split(rows, component[from]))
 }
 
-#' Which rows carry a prior that the user chose
-#'
-#' @param table Data frame: a model's table.
-#' @return A logical vector.
-#' @noRd
 has_own_prior <- function(table) {
   defaults <- c("", "neutral", "lkj_corr(1)")
   !table$prior %in% defaults & table$prior != ogive_priors()[table$class]
@@ -223,7 +205,6 @@ has_own_prior <- function(table) {
 #' Which rows are loadings whose prior, a default or not, says little
 #'
 #' @param table Data frame: rows of a model's table.
-#' @return A logical vector.
 #' @noRd
 has_wide_prior <- function(table) {
   table$op == "=~" & table$family %in% c("normal", "student_t") &

@@ -11,16 +11,18 @@
 #' do not depend on the marker, `std.lv`, the order of the items, the reference
 #' group, or the units of continuous variables.
 #'
-#' | Quantity | Prior |
-#' |---|---|
-#' | A path, times its source's SD, over its target's residual SD | `student_t(2, 0, 0.71)`: a lone standardized path is uniform on (-1, 1) |
-#' | An item's category probabilities | uniform, `dirichlet(1)` |
-#' | Correlations | uniform, as in blavaan's set |
-#' | A continuous variable's residual SD, in sample SDs | `lognormal(0, 1)` |
-#' | Its mean, in sample SDs from the sample's | `student_t(4, 0, 2)` |
-#' | The ratio of two residual SDs that ties put on one scale, as a factor's in two groups | `lognormal(0, 1)` |
-#' | The difference of two such means | `normal(0, 2.8)` |
-#' | A factor's mean where none is fixed, as in a growth model | `student_t(4, 0, 2)`, around what fits the sample's means |
+#' * A path times its source's SD, over its target's residual SD, is
+#'   `student_t(2, 0, 0.71)`. A lone standardized path is then uniform on
+#'   (-1, 1).
+#' * An item's category probabilities are uniform, `dirichlet(1)`.
+#' * Correlations are uniform, as in blavaan's set.
+#' * In sample SDs, a continuous variable's residual SD is `lognormal(0, 1)`,
+#'   and its mean is `student_t(4, 0, 2)` around the sample's.
+#' * Where ties put variables on one scale, as they do a factor in two groups,
+#'   the ratio of two residual SDs is `lognormal(0, 1)`, and the difference of
+#'   two means is `normal(0, 2.8)`.
+#' * Where no such mean is fixed, as in a growth model, their level is
+#'   `student_t(4, 0, 2)` around what fits the sample's means.
 #'
 #' A marker counts as a loading like the others, which gives its factor's
 #' variance a prior. A tied parameter is standardized by the geometric mean over
@@ -122,7 +124,6 @@ prior_sets <- c("blavaan", "neutral")
 
 #' Read the `dp` argument
 #'
-#' @param dp Its value.
 #' @return What [ogive_priors()] does.
 #' @noRd
 read_dp <- function(dp) {
@@ -143,11 +144,6 @@ read_dp <- function(dp) {
   do.call(ogive_priors, arguments, quote = TRUE)
 }
 
-#' Say which set of priors a model has
-#'
-#' @param model An `ogive_model`.
-#' @return A string.
-#' @noRd
 describe_priors <- function(model) {
   table <- model$table
   set <- if (any(model$options$dp == "neutral")) "neutral" else "blavaan's"
@@ -197,7 +193,6 @@ parse_prior <- function(text, class, owner) {
 
 #' Split a prior string into its parts
 #'
-#' @param text String.
 #' @param reject Function of a remedy, which stops.
 #' @return A list: strings `family` and `suffix`, and numeric `numbers`.
 #' @noRd
@@ -218,11 +213,7 @@ split_prior <- function(text, reject) {
   list(family = parts[2], numbers = numbers, suffix = parts[5])
 }
 
-#' The families that a class of parameters accepts, as users write them
-#'
-#' @param class String.
-#' @return A character vector.
-#' @noRd
+# The families that a class of parameters accepts, as users write them.
 prior_families <- function(class) {
   switch(class,
     tau = c("normal", "student_t", "dirichlet"),
@@ -235,10 +226,8 @@ prior_families <- function(class) {
 
 #' Check a family's numbers, and put them in the table's order
 #'
-#' @param family String.
 #' @param numbers Numeric vector, as written.
 #' @param reject Function of a remedy, which stops.
-#' @return A numeric vector.
 #' @noRd
 prior_numbers <- function(family, numbers, reject) {
   arguments <- switch(family,

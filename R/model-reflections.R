@@ -4,32 +4,20 @@
 # of such negations is a vector over GF(2), and the sets that keep every
 # constraint and prior form a subspace.
 
-#' The rows whose sign is set by a fixed value, or by a prior's range
-#'
-#' @param table Data frame: a model's table.
-#' @return A logical vector.
-#' @noRd
+# The rows whose sign is set by a fixed value, or by a prior's range.
 pinned_by_value <- function(table) {
   (table$parameter == 0 & table$value != 0) |
     table$family %in% positive_families
 }
 
-#' The rows that cannot change sign without changing the posterior density
-#'
-#' @inheritParams pinned_by_value
-#' @return A logical vector.
-#' @noRd
+# The rows that cannot change sign without changing the posterior density.
 pinned_rows <- function(table) {
   pinned_by_value(table) |
     (table$family %in% c("normal", "student_t") & table$prior_a != 0) |
     (table$family == "beta" & table$prior_a != table$prior_b)
 }
 
-#' The rows that are the only fixed loading of a factor with a free variance
-#'
-#' @inheritParams pinned_by_value
-#' @return A logical vector.
-#' @noRd
+# The rows that are the only fixed loading of a factor with a free variance.
 is_marker <- function(table) {
   factor <- paste(table$group, table$lhs)
   free <- table$parameter > 0
@@ -45,7 +33,6 @@ is_marker <- function(table) {
 #' first. So they can be settled in order, each by loadings that the later ones
 #' leave alone.
 #'
-#' @param model An `ogive_model`.
 #' @param pinned Logical vector: the rows that must keep their sign.
 #' @return A list with a list for each reflection: the `factors` that it turns,
 #'   by [stacked_index()]; the `rows` of the table that it negates; and those
@@ -90,7 +77,6 @@ model_reflections <- function(model, pinned = pinned_rows(model$table)) {
 
 #' The variables whose signs multiply each row of the table
 #'
-#' @param model An `ogive_model`.
 #' @return A two-column integer matrix of [stacked_index()], with 0 for none.
 #' @noRd
 row_ends <- function(model) {

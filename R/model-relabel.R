@@ -2,8 +2,6 @@
 
 #' Turn draws towards their common direction, where a model leaves it open
 #'
-#' @param model An `ogive_model`.
-#' @param draws Numeric matrix: draws by free rows of the table, in its order.
 #' @param prior Logical: are the draws from the prior? They then have no common
 #'   direction, and each factor's first loading is made positive.
 #' @return `draws`, each with the same implied distribution as before.
@@ -19,7 +17,6 @@ reflect_draws <- function(model, draws, prior = FALSE) {
 #' A factor points the way of its marker, so it turns round wherever the
 #' marker's effect passes through 0. Standardized results do not need that.
 #'
-#' @inheritParams reflect_draws
 #' @return A list of the `model` and the `draws`. Where a factor has been
 #'   turned, its marker is a free row of that model.
 #' @noRd
@@ -45,10 +42,8 @@ steady_directions <- function(model, draws) {
 
 #' Turn draws towards some others
 #'
-#' @inheritParams reflect_draws
 #' @param reflections List from [model_reflections()].
 #' @param others Numeric matrix like `draws`.
-#' @return `draws`.
 #' @noRd
 turn_towards <- function(model, draws, reflections, others) {
   both <- turn_draws(
@@ -66,7 +61,6 @@ turn_towards <- function(model, draws, reflections, others) {
 #' @inheritParams turn_towards
 #' @param needs Function of a reflection's loadings, as a matrix of draws by
 #'   guides in roughly standardized units. It gives a logical vector.
-#' @return `draws`.
 #' @noRd
 turn_draws <- function(model, draws, reflections, needs) {
   if (length(reflections) == 0) {
@@ -95,7 +89,6 @@ turn_draws <- function(model, draws, reflections, needs) {
 #' @param loadings Numeric matrix: draws by standardized loadings.
 #' @param always Logical: if no item clearly loads, does the clearest lead? If
 #'   not, no draw is turned then.
-#' @return A logical vector.
 #' @noRd
 against_the_rest <- function(loadings, always = TRUE) {
   signs <- ifelse(drop(loadings %*% leading_direction(loadings)) < 0, -1, 1)

@@ -6,7 +6,6 @@
 #' marks its unidentified rows. It gives `NULL` if it does not apply, and
 #' otherwise a list of the changed `table` and the string `advice`.
 #'
-#' @param model An `ogive_model`.
 #' @param found List from `find_trade_offs()`.
 #' @param check Function from `trade_off_finder()`.
 #' @return A character vector: steps that identify the model together.
@@ -37,7 +36,6 @@ identification_remedies <- function(model, found, check) {
 
 #' Add `"thresholds"` to `group.equal`
 #'
-#' @inheritParams identification_remedies
 #' @param loose Logical vector: the rows that are not identified.
 #' @return A remedy's list, or `NULL`.
 #' @noRd
@@ -77,7 +75,6 @@ tie_group_thresholds <- function(model, loose) {
 #' An intercept loads 1 on all its waves. A slope has the same waves, and a
 #' fixed loading that is not 1.
 #'
-#' @param table Data frame: a model's table.
 #' @return A list with an element for each intercept that has slopes: a list of
 #'   the variables `intercept`, `slopes` and `waves`.
 #' @noRd
@@ -257,11 +254,7 @@ surplus_causes <- c(
   )
 )
 
-#' What each row would be, as a parameter too many
-#'
-#' @inheritParams identification_remedies
-#' @return A character vector.
-#' @noRd
+# What each row would be, as a parameter too many.
 surplus_roles <- function(model) {
   table <- model$table
   kinds <- model$variables$kind

@@ -2,7 +2,6 @@
 
 #' A remedy that is written in the syntax
 #'
-#' @param model An `ogive_model`.
 #' @param table Data frame: the model's table, with more rows fixed or tied.
 #' @param why String: sentences that go before the syntax.
 #' @param lines Character vector: syntax that is written already.
@@ -25,7 +24,6 @@ proposal <- function(model, table, why, lines = character(), changed = NULL) {
 #' Syntax that fixes or ties some rows, and leaves other groups' as they are
 #'
 #' @inheritParams proposal
-#' @return A character vector.
 #' @noRd
 constraint_lines <- function(model, table, changed) {
   tied <- table$parameter > 0 & table$parameter %in% table$parameter[changed]
@@ -48,13 +46,7 @@ constraint_lines <- function(model, table, changed) {
   )
 }
 
-#' Numbered labels that a model does not use yet
-#'
-#' @inheritParams proposal
-#' @param stem String.
-#' @param n Integer.
-#' @return A character vector.
-#' @noRd
+# Numbered labels that a model does not use yet.
 new_labels <- function(model, stem, n) {
   taken <- c(model$table$label, model$defined$name)
   while (any(sprintf("%s%d", stem, seq_len(n)) %in% taken)) {

@@ -55,7 +55,6 @@ simulate_sem <- function(model, n, seed = NULL) {
 #'
 #' @param syntax List from `parse_syntax()`.
 #' @param roles List from `variable_roles()`.
-#' @param n_groups Integer.
 #' @noRd
 population_model <- function(syntax, roles, n_groups) {
   counts <- c(length(roles$observed), length(roles$latent))

@@ -1,5 +1,5 @@
-# What parameters imply about a group's variables. src/model/solution.cpp computes
-# it, from the moments that the sampler uses too.
+# What parameters imply about a group's variables. src/model/solution.cpp
+# computes it, from the moments that the sampler uses too.
 
 #' A function from draws to one group's matrices and moments
 #'
@@ -11,7 +11,8 @@
 #' * `origin` and `slopes`: the means are `origin + slopes %*% covariates`;
 #' * `conditional`: the covariance matrix given the covariates;
 #' * `mean` and `covariance`: the moments when the covariates vary;
-#' * `residual_variance`, `conditional_variance` and `variance`: those diagonals.
+#' * `residual_variance`, `conditional_variance` and `variance`: those
+#'   diagonals.
 #'
 #' @param model A model, or a list of its `table` and `variables`.
 #' @param parts Character vector: the parts wanted.
@@ -19,60 +20,66 @@
 #'   and the columns of `paths` and `total`.
 #' @param covariates List from `covariate_moments()`. By default they vary as
 #'   they do among the group's persons.
-#' @return A function of a matrix of draws by free rows of the table, which gives
-#'   a list of named arrays with the draws last. Given a vector, or by default
-#'   the table's own values, it gives vectors and matrices. Either way it adds
-#'   `thresholds`: each ordinal item's.
+#' @return A function of a matrix of draws by free rows of the table, which
+#'   gives a list of named arrays with the draws last. Given a vector, or by
+#'   default the table's own values, it gives vectors and matrices. Either way
+#'   it adds `thresholds`: each ordinal item's.
 #' @noRd
 implied_moments <- function(model, group, parts,
                             among = seq_len(nrow(model$variables)),
                             columns = among, covariates = NULL) {
   table <- model$table
-  names <- model$variables$name
-  x <- covariate_columns(model)
   own <- which(table$group == group)
   cuts <- own[table$kind[own] == "threshold"]
   cuts <- cuts[order(table$row[cuts], table$col[cuts])]
   rows <- setdiff(own[(is_live(table) | is_variance(table))[own]], cuts)
+  owner <- factor(table$lhs[cuts], unique(table$lhs[cuts]))
+  places <- split(length(rows) + seq_along(cuts), owner)
+  across <- list(
+    paths = columns, total = columns, slopes = covariate_columns(model),
+    residual = among, conditional = among, covariance = among
+  )
   wanted <- lapply(rlang::set_names(parts), function(name) {
-    list(name = name, rows = among, columns = switch(name,
-      paths = ,
-      total = columns,
-      slopes = x,
-      residual = ,
-      conditional = ,
-      covariance = among
-    ))
+    list(name = name, rows = among, columns = across[[name]])
   })
   covariates <- covariates %||%
-    covariate_moments(covariate_values(model, which(model$group == group)))
+    covariate_moments(covariate_values(model, group_members(model)[[group]]))
   solution <- cpp_compile_solution(c(covariates, list(
-    groups = 1L, variables = length(names),
+    groups = 1L, variables = nrow(model$variables),
     categories = model$variables$categories[item_columns(model)],
     table = c(table[rows, c("kind", "row", "col", "value")], list(
       group = rep(1L, length(rows)), parameter = seq_along(rows)
     ))
   )), wanted)
   shapes <- lapply(wanted, function(part) {
-    c(list(names[among]), if (!is.null(part$columns)) list(names[part$columns]))
+    lapply(Filter(Negate(is.null), unname(part[-1])), function(variables) {
+      model$variables$name[variables]
+    })
   })
-  sizes <- vapply(shapes, function(shape) prod(lengths(shape)), 0)
-  places <- Map(function(size, end) end - size + seq_len(size), sizes, cumsum(sizes))
-  owners <- split(seq_along(cuts), factor(table$lhs[cuts], unique(table$lhs[cuts])))
 
   function(draws = table$value[table$parameter > 0]) {
     several <- is.matrix(draws)
-    values <- t(row_values(model, rbind(draws), c(cuts, rows)))
-    cells <- cpp_solve(solution, values[length(cuts) + seq_along(rows), , drop = FALSE])
-    result <- Map(function(at, shape) {
-      shape <- c(shape, if (several) list(character(ncol(cells))))
-      if (length(shape) == 1) return(stats::setNames(cells[at], shape[[1]]))
-      array(cells[at, ], lengths(shape), replace(shape, several * length(shape), list(NULL)))
-    }, places, shapes)
-    c(result, list(
-      thresholds = lapply(owners, function(at) values[at, , drop = !several])
-    ))
+    values <- t(row_values(model, rbind(draws), c(rows, cuts)))
+    cells <- cpp_solve(solution, values[seq_along(rows), , drop = FALSE])
+    thresholds <- lapply(places, function(at) values[at, , drop = !several])
+    c(cut_into_arrays(cells, shapes, several), list(thresholds = thresholds))
   }
+}
+
+#' Cut the rows of a matrix into named arrays
+#'
+#' @param shapes List with the `dimnames` of each array.
+#' @param several Logical: do the columns become a last dimension? If not, there
+#'   is one, and a part with one dimension is a plain vector.
+#' @noRd
+cut_into_arrays <- function(cells, shapes, several) {
+  sizes <- vapply(shapes, function(shape) prod(lengths(shape)), 0)
+  Map(shapes, sizes, cumsum(sizes), f = function(shape, size, end) {
+    part <- cells[end - size + seq_len(size), ]
+    dim(part) <- c(lengths(shape), if (several) ncol(cells))
+    dimnames(part) <- c(shape, if (several) list(NULL))
+    if (length(dim(part)) == 1) c(part) else part
+  })
 }
 
 #' The covariates' means, standard deviations and correlations, for the core
@@ -82,9 +89,10 @@ implied_moments <- function(model, group, parts,
 covariate_moments <- function(x) {
   covariance <- crossprod(sweep(x, 2, colMeans(x))) / nrow(x)
   sds <- sqrt(diag(covariance))
+  correlations <- covariance / tcrossprod(replace(sds, sds == 0, 1))
   list(
     covariate_means = colMeans(x), covariate_sds = sds,
-    covariate_correlations = c(covariance / tcrossprod(replace(sds, sds == 0, 1)))
+    covariate_correlations = c(correlations)
   )
 }
 

@@ -2,7 +2,6 @@
 
 #' The standardized paths and covariances of some points
 #'
-#' @param model An `ogive_model`.
 #' @param points Numeric matrix: points by free rows of the table.
 #' @return A numeric matrix: points by named rows of the table, 0 in rows of
 #'   other kinds.

@@ -4,7 +4,6 @@
 #'
 #' @param table Data frame from `assign_priors()`.
 #' @param sample List from `read_responses()`.
-#' @return A numeric vector.
 #' @noRd
 start_values <- function(table, sample) {
   guess_start(table, sample$variables, summarize_groups(sample))$value
@@ -12,8 +11,6 @@ start_values <- function(table, sample) {
 
 #' One start among several
 #'
-#' @inheritParams start_values
-#' @param variables Data frame of `name`, `kind` and `categories`.
 #' @param summaries List from `summarize_groups()`.
 #' @param choice `NULL` for the usual start, or a list of two matrices of
 #'   variables by groups. For each factor, `axis` is the number of one of its
@@ -144,7 +141,6 @@ make_positive_definite <- function(table) {
 #' The smallest eigenvalue of a covariance block, scaled to correlations
 #'
 #' @param rows Integer vector: the block's covariances and variances.
-#' @param table Data frame: the parameter table.
 #' @param value Numeric vector: the values of all its rows.
 #' @return A list: the eigenvalue `value`, and `ascent`, a change in each of
 #'   `rows` that raises it.
@@ -196,9 +192,7 @@ order_thresholds <- function(table) {
 
 #' Raise values until each lies a gap above its predecessors
 #'
-#' @param value Numeric vector.
 #' @param from,to Integer vectors: `value[to]` should exceed `value[from]`.
-#' @param gap Number.
 #' @param movable Logical vector: the values that may change.
 #' @return `value`; out of order still, if the constraints form a cycle.
 #' @noRd

@@ -27,7 +27,6 @@ factor_order <- function(table, factors) {
 #' Which variables the model keeps uncorrelated with a given one
 #'
 #' @param table Data frame: one group's rows.
-#' @param variable Integer.
 #' @param others Integer vector of factors.
 #' @return A logical vector along `others`.
 #' @noRd
@@ -43,7 +42,6 @@ is_orthogonal <- function(table, variable, others) {
 #' Estimate each factor's correlations with its indicators, and its proxy
 #'
 #' @param table Data frame: one group's rows.
-#' @param variables Data frame of `name`, `kind` and `categories`.
 #' @param proxies Numeric matrix: persons by observed variables.
 #' @param earlier Numeric vector: each row's guess from a tie to earlier groups.
 #' @param choice The group's part of the `choice` of `guess_start()`, or `NULL`.
@@ -160,7 +158,6 @@ other_axes <- function(proxies, items, n_observed, explained, principal) {
 #' The closest pair stands for a cluster. What it explains is taken out, and the
 #' closest pair that is left stands for the next.
 #'
-#' @param correlations Numeric matrix.
 #' @param noise Number: correlations below this mark no cluster.
 #' @return A numeric matrix: items by up to eight clusters.
 #' @noRd
@@ -187,7 +184,6 @@ cluster_axes <- function(correlations, noise) {
 #' @param axes Numeric matrix: indicators by axes, the principal one first.
 #' @param chosen Integer: how many axes after the first.
 #' @param tied Numeric vector: guesses for the loadings' ties, or `NA`.
-#' @return A numeric vector.
 #' @noRd
 pick_axis <- function(axes, chosen, tied) {
   known <- !is.na(tied)

@@ -4,7 +4,6 @@
 #'
 #' @param table Data frame: the group's rows, with a `value` for all paths,
 #'   variances and covariances, and for what is fixed or tied to earlier groups.
-#' @param variables Data frame of `name`, `kind` and `categories`.
 #' @param summary List from `summarize_group()`.
 #' @return A numeric vector, `NA` for paths, variances and covariances.
 #' @noRd
@@ -46,8 +45,8 @@ guess_locations <- function(table, variables, summary) {
 #' @param value Numeric vector along the table.
 #' @param open Integer vector: the rows of the intercepts that are wanted.
 #' @param covariates List, as from `covariate_moments()`.
-#' @return A list of the `mean` and `variance`, and the `total` effect of each of
-#'   those intercepts.
+#' @return A list of the `mean` and `variance`, and the `total` effect of each
+#'   of those intercepts.
 #' @noRd
 start_moments <- function(table, value, variables, open, covariates) {
   table$value <- replace(value, is.na(value), 0)
@@ -78,7 +77,9 @@ fit_intercepts <- function(table, open, moments, target, sd) {
   variable <- table$row[open]
   tie <- table$tie[open]
   intercepts <- numeric(length(open))
-  shortfall <- function() drop(target - moments$mean - moments$total %*% intercepts)
+  shortfall <- function() {
+    drop(target - moments$mean - moments$total %*% intercepts)
+  }
 
   # An intercept that moves one mean alone needs no place in the regression.
   alone <- !variable %in% table$col[table$kind == "path"] &

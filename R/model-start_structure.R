@@ -133,7 +133,6 @@ standardized_paths <- function(table, measured) {
 #' @param observed Numeric vector: sample standard deviations, `NA` for ordinal
 #'   items.
 #' @param standard List from `standardized_paths()`.
-#' @return A numeric vector.
 #' @noRd
 total_sds <- function(table, factors, observed, standard) {
   residual <- rep(1, length(standard$unexplained))

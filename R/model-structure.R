@@ -1,15 +1,10 @@
 # What a model's table says about its variables, whatever the draws are.
 
-#' Which rows of a table can differ from zero
-#'
-#' @param table Data frame: a model's table.
-#' @return A logical vector.
-#' @noRd
+# Which rows of a table can differ from zero.
 is_live <- function(table) table$parameter > 0 | table$value != 0
 
 #' The variables that some rows of the table join
 #'
-#' @param model An `ogive_model`.
 #' @param ops Character vector: the rows' operators, of `=~`, `~` and `~~`.
 #' @param groups Integer vector: the groups whose rows count.
 #' @return A logical matrix over `model$variables`, in which paths run from
@@ -28,7 +23,6 @@ joined_variables <- function(model, ops, groups = seq_along(model$groups)) {
 
 #' The first row that each row is tied to, exactly or by `wiggle`
 #'
-#' @inheritParams is_live
 #' @return An integer vector. A fixed or untied row gives itself.
 #' @noRd
 tie_leaders <- function(table) {
@@ -39,24 +33,17 @@ tie_leaders <- function(table) {
 
 #' Number the variables of all groups, one group after another
 #'
-#' @param model An `ogive_model`.
 #' @param variable,group Integer vectors: rows of `model$variables`, and groups.
-#' @return An integer vector.
 #' @noRd
 stacked_index <- function(model, variable, group) {
   variable + (group - 1L) * nrow(model$variables)
 }
 
-#' Which rows are loadings that are not fixed at zero
-#'
-#' @param table Data frame: a model's table.
-#' @return A logical vector.
-#' @noRd
+# Which rows are loadings that are not fixed at zero.
 is_loading <- function(table) table$op == "=~" & is_live(table)
 
 #' The names of the free parameters, tied copies included
 #'
-#' @param model An `ogive_model`.
 #' @return A named integer vector: for each name, the parameter's number.
 #' @noRd
 free_parameters <- function(model) {
@@ -64,11 +51,7 @@ free_parameters <- function(model) {
   stats::setNames(free$parameter, free$name)
 }
 
-#' The columns of all covariates, whether they are conditioned on or modelled
-#'
-#' @param model An `ogive_model`.
-#' @return An integer vector.
-#' @noRd
+# The columns of all covariates, whether they are conditioned on or modelled.
 exogenous_columns <- function(model) {
   roles <- variable_roles(parse_syntax(model$syntax))
   which(model$variables$name %in% roles$exogenous)

@@ -4,9 +4,6 @@
 #'
 #' @param syntax List from `parse_syntax()`.
 #' @param roles List from `variable_roles()`.
-#' @param variables Data frame of `name`, `kind` and `categories`.
-#' @param n_groups Integer.
-#' @param options Named list of model options.
 #' @return A data frame. `fixed` is `NA` on free rows, and `user` marks the
 #'   rows that the syntax names.
 #' @noRd
@@ -32,11 +29,6 @@ parameter_table <- function(syntax, roles, variables, n_groups, options) {
   table
 }
 
-#' What follows a parameter's name in each group
-#'
-#' @param group Integer vector.
-#' @return A character vector.
-#' @noRd
 group_suffix <- function(group) {
   ifelse(group == 1L, "", paste0(".g", group))
 }
@@ -47,7 +39,6 @@ group_suffix <- function(group) {
 #' for a variable called `x.g2`, its own gets `.g1`.
 #'
 #' @param stems Character vector: names, distinct within each group.
-#' @param group Integer vector.
 #' @return A character vector without repeats.
 #' @noRd
 grouped_names <- function(stems, group) {
@@ -62,10 +53,7 @@ grouped_names <- function(stems, group) {
   names
 }
 
-#' Stop at definitions whose names the posterior package keeps for itself
-#'
-#' @param names Character vector.
-#' @noRd
+# Stop at definitions whose names the posterior package keeps for itself.
 check_reserved_names <- function(names) {
   reserved <- c(".chain", ".iteration", ".draw", ".log_weight")
   for (name in intersect(names, reserved)) {
@@ -78,7 +66,6 @@ check_reserved_names <- function(names) {
 #'
 #' @param terms Data frame of `lhs`, `op` and `rhs`.
 #' @param names Character vector: all variables, in order.
-#' @return `terms`.
 #' @noRd
 order_covariances <- function(terms, names) {
   swap <- terms$op == "~~" & match(terms$lhs, names) > match(terms$rhs, names)
@@ -116,7 +103,6 @@ default_rows <- function(roles, variables, options) {
 #' Place each row in the matrices of paths and covariances
 #'
 #' @param rows Data frame of `lhs`, `op`, `rhs` and `name`.
-#' @param variables Data frame of `name`, `kind` and `categories`.
 #' @return `rows` with `kind`, `row` and `col` added.
 #' @noRd
 locate_rows <- function(rows, variables) {
@@ -153,17 +139,12 @@ locate_rows <- function(rows, variables) {
 #' Which rows of a table are variances
 #'
 #' @param table Data frame with `kind`, `row` and `col`.
-#' @return A logical vector.
 #' @noRd
 is_variance <- function(table) {
   table$kind == "covariance" & table$row == table$col
 }
 
-#' Which rows of a table are covariances of two different variables
-#'
-#' @inheritParams is_variance
-#' @return A logical vector.
-#' @noRd
+# Which rows of a table are covariances of two different variables.
 is_covariance <- function(table) {
   table$kind == "covariance" & table$row != table$col
 }
@@ -207,8 +188,6 @@ default_values <- function(rows, roles, variables, options) {
 #' Which rows are the first loading of a factor, fixed to set its scale
 #'
 #' @param rows Data frame with `lhs` and `op`: one group's rows.
-#' @param options Named list of model options.
-#' @return A logical vector.
 #' @noRd
 marker_rows <- function(rows, options) {
   options$auto.fix.first & rows$op == "=~" &
@@ -221,8 +200,6 @@ marker_rows <- function(rows, options) {
 #' fixed again by that tie.
 #'
 #' @param table Data frame: the rows of all groups.
-#' @inheritParams parameter_table
-#' @return A logical vector.
 #' @noRd
 freed_by_invariance <- function(table, variables, options) {
   equal <- function(what) what %in% options$group.equal
@@ -242,7 +219,6 @@ freed_by_invariance <- function(table, variables, options) {
 #' Which rows are covariances of a variable whose variance is fixed at zero
 #'
 #' @param table Data frame with `group`, `kind`, `row`, `col` and `fixed`.
-#' @return A logical vector.
 #' @noRd
 covaries_with_constant <- function(table) {
   row <- paste(table$group, table$row)
@@ -251,10 +227,7 @@ covaries_with_constant <- function(table) {
     (row %in% constant | paste(table$group, table$col) %in% constant)
 }
 
-#' Stop at fixed variances that no distribution has
-#'
-#' @inheritParams covaries_with_constant
-#' @noRd
+# Stop at fixed variances that no distribution has.
 check_fixed_variances <- function(table) {
   negative <- table$name[which(is_variance(table) & table$fixed < 0)]
   if (length(negative) > 0) {

@@ -7,7 +7,6 @@
 #' @param table Data frame from `parameter_table()`.
 #' @param equalities Data frame of `lhs` and `rhs` text: the `==` statements.
 #' @param roles List from `variable_roles()`.
-#' @param options Named list of model options.
 #' @return `table` with `fixed` updated, and `parameter` and `anchor` added.
 #' @noRd
 tie_parameters <- function(table, equalities, roles, options) {
@@ -34,7 +33,6 @@ tie_parameters <- function(table, equalities, roles, options) {
 #'
 #' @param references Character vector; blanks and the order of a covariance's
 #'   two variables do not matter.
-#' @param table Data frame: the parameter table.
 #' @return An integer vector, `NA` where there is no such row.
 #' @noRd
 find_rows <- function(references, table) {
@@ -52,7 +50,6 @@ find_rows <- function(references, table) {
 #'
 #' @inheritParams find_rows
 #' @param where String: the part of the call that holds the references.
-#' @return An integer vector.
 #' @noRd
 require_rows <- function(references, table, where) {
   rows <- find_rows(references, table)
@@ -69,7 +66,6 @@ require_rows <- function(references, table, where) {
 
 #' The pairs of rows that shared labels and `equal()` tie
 #'
-#' @param table Data frame: the parameter table.
 #' @return A two-column integer matrix.
 #' @noRd
 label_links <- function(table) {
@@ -136,7 +132,6 @@ invariance_sets <- function(table, roles) {
 #'
 #' A label of the user's own takes precedence, so `c(a, b)*x` stays untied.
 #'
-#' @inheritParams tie_parameters
 #' @param set Character vector from `invariance_sets()`.
 #' @return A two-column integer matrix.
 #' @noRd
@@ -158,7 +153,6 @@ group_links <- function(table, set, options) {
 
 #' Fix every member of a tie that has a fixed member
 #'
-#' @param table Data frame: the parameter table.
 #' @param first Integer vector: the first row of each row's tie.
 #' @param stated Data frame of `row` and `value`: values fixed by `==`.
 #' @return A numeric vector; `NA` means free.
@@ -200,7 +194,6 @@ check_tied_kinds <- function(rows, firsts) {
 #'
 #' @inheritParams group_links
 #' @param first Integer vector: the first row of each row's tie.
-#' @return An integer vector.
 #' @noRd
 wiggle_rows <- function(table, first, set, options) {
   tied <- is.na(table$fixed) & first %in% first[duplicated(first)]

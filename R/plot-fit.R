@@ -111,10 +111,7 @@ plot.ogive_fit <- function(x, type = "trace", ..., pars = NULL, items = NULL,
   if (showplot) picture else invisible(picture)
 }
 
-#' Check the type of a plot, with remedies for blavaan's habits
-#'
-#' @param type The argument's value.
-#' @noRd
+# Check the type of a plot, with remedies for blavaan's habits.
 check_plot_type <- function(type) {
   types <- c(
     "trace", "intervals", "prior", "curves", "item_information",

@@ -2,11 +2,6 @@
 
 max_item_panels <- 30L
 
-#' The values of a factor at which curves are computed
-#'
-#' @param limits The argument's value.
-#' @return A numeric vector.
-#' @noRd
 factor_grid <- function(limits) {
   if (length(limits) != 2 || !is_increasing(limits)) {
     abort("{.arg limits} must be two finite numbers, the lower first.")
@@ -16,11 +11,9 @@ factor_grid <- function(limits) {
 
 #' Plot curves or information, with bands
 #'
-#' @param fit An `ogive_fit`.
 #' @param chosen List from `plot_selection()`.
 #' @param grid Numeric vector from `factor_grid()`.
 #' @inheritParams plot.ogive_fit
-#' @return A ggplot.
 #' @noRd
 plot_along_factors <- function(fit, type, chosen, level, grid, ndraws) {
   model <- fit$model
@@ -69,9 +62,6 @@ plot_along_factors <- function(fit, type, chosen, level, grid, ndraws) {
 
 #' One group's curves, summarized over the draws
 #'
-#' @param model An `ogive_model`.
-#' @param draws Numeric matrix from `spaced_draws()`.
-#' @param group Integer: the group's number.
 #' @param pairs Data frame from `chosen_pairs()`.
 #' @inheritParams plot_along_factors
 #' @return A data frame with a row for each line and `value` of the factor.
@@ -111,8 +101,6 @@ curve_table <- function(model, draws, group, pairs, type, grid, level) {
 #' The lines that are drawn along one factor
 #'
 #' @inheritParams curve_table
-#' @param factor String.
-#' @param items Character vector.
 #' @return A data frame of `panel` and `factor`, with `item` and `category`
 #'   where they apply.
 #' @noRd
@@ -133,7 +121,6 @@ curve_lines <- function(model, factor, items, type) {
 #' The mappings and scales of category curves
 #'
 #' @param data Data frame from `curve_table()`.
-#' @param model An `ogive_model`.
 #' @return A ggplot without layers.
 #' @noRd
 category_layers <- function(data, model) {

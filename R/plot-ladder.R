@@ -81,7 +81,6 @@ plot_differences <- function(data) {
 }
 
 #' @param steps Data frame: a ladder's `steps`, without the first.
-#' @return A ggplot.
 #' @noRd
 plot_steps <- function(steps) {
   steps$step <- factor(steps$step, rev(steps$step))

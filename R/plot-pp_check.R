@@ -68,8 +68,6 @@ replicate_colour <- "#7fb2d9"
 #' The items of a predictive plot
 #'
 #' @inheritParams pp_check.ogive_fit
-#' @param model An `ogive_model`.
-#' @return A character vector.
 #' @noRd
 checked_items <- function(model, items, type) {
   known <- model$variables$name[item_columns(model)]
@@ -86,12 +84,9 @@ checked_items <- function(model, items, type) {
 
 #' Compute a check's statistics for the data and for replicates, by group
 #'
-#' @param model An `ogive_model`.
-#' @param draws Numeric matrix from [spaced_draws()].
 #' @param check List of `rows`, a data frame that describes the statistics;
 #'   `compute`, a function of one group's responses and of the group's number
 #'   that gives them; and `draw`, a function from this one's result to a plot.
-#' @param level Number between 0 and 1: the intervals' probability.
 #' @return `check$rows` for each `group`, with `observed`, `median`, `lower` and
 #'   `upper`.
 #' @noRd
@@ -122,8 +117,6 @@ compare_replicates <- function(model, draws, check, level) {
 
 #' The check of each item's frequencies
 #'
-#' @param model An `ogive_model`.
-#' @param items Character vector.
 #' @return A `check` for [compare_replicates()].
 #' @noRd
 category_check <- function(model, items) {
@@ -159,7 +152,6 @@ category_check <- function(model, items) {
 
 #' The check of the sum scores
 #'
-#' @inheritParams category_check
 #' @return A `check` for [compare_replicates()].
 #' @noRd
 sum_check <- function(model, items) {
@@ -196,7 +188,6 @@ sum_check <- function(model, items) {
 
 #' The check of the items' correlations
 #'
-#' @inheritParams category_check
 #' @return A `check` for [compare_replicates()].
 #' @noRd
 association_check <- function(model, items) {
@@ -247,7 +238,6 @@ furthest_pairs <- function(compared, most) {
 
 #' Responses as the numbers that a user would add up
 #'
-#' @inheritParams category_check
 #' @param responses Numeric matrix with the columns of `model$responses`.
 #' @param group Integer: the group of all rows, or of each.
 #' @return A numeric matrix: persons by `items`.
@@ -269,7 +259,6 @@ code_scores <- function(codes) {
 #' @param compared Data frame from [compare_replicates()].
 #' @param x String: its column for the horizontal axis.
 #' @param origin Numeric vector: what to subtract from the values.
-#' @return A ggplot object.
 #' @noRd
 interval_plot <- function(compared, x, origin = 0) {
   ggplot2::ggplot(compared, ggplot2::aes(.data[[x]])) +
@@ -286,7 +275,6 @@ interval_plot <- function(compared, x, origin = 0) {
     )
 }
 
-#' @param model An `ogive_model`.
 #' @return A facet for each group, or `NULL` if there is one.
 #' @noRd
 group_panels <- function(model) {

@@ -62,7 +62,6 @@ plot_priors <- function(fit, chosen, level, seed) {
 
 #' Draws from a fit's prior
 #'
-#' @inheritParams plot_priors
 #' @return A numeric matrix, as from `pooled_draws()`.
 #' @noRd
 prior_draws <- function(fit, seed) {

@@ -1,8 +1,6 @@
 # The heat map of residual correlations.
 
-#' @param fit An `ogive_fit`.
 #' @param chosen List from `plot_selection()`.
-#' @inheritParams plot.ogive_fit
 #' @return A ggplot with a tile for each pair of items.
 #' @noRd
 plot_residuals <- function(fit, chosen, level, ndraws, seed) {

@@ -2,7 +2,6 @@
 
 #' Check what the user has chosen to see
 #'
-#' @param model An `ogive_model`.
 #' @inheritParams plot.ogive_fit
 #' @return A list of `pars`, `items` and `factors` as given, and the numbers of
 #'   the `groups`.
@@ -22,7 +21,6 @@ plot_selection <- function(model, pars, items, factors, groups) {
 
 #' The free and defined parameters that the user has chosen
 #'
-#' @param fit An `ogive_fit`.
 #' @param chosen List from `plot_selection()`.
 #' @return A data frame of `column` (in the draws), `name`, `stem` (the name
 #'   without its group), `kind`, `group` (`NA` for a definition) and
@@ -63,7 +61,6 @@ chosen_parameters <- function(fit, chosen) {
 
 #' Read the `pars` argument
 #'
-#' @param pars Its value.
 #' @param rows Data frame of all parameters' `name` and `kind`.
 #' @param labels Character vector: their labels.
 #' @return An integer vector: rows, in the order asked for.
@@ -109,7 +106,6 @@ first_page <- function(rows, priority, chosen, reason) {
 
 #' The pairs of a factor and an item to draw
 #'
-#' @param model An `ogive_model`.
 #' @inheritParams plot_along_factors
 #' @param ordinal Logical: keep only ordinal items?
 #' @return A data frame of `factor` and `item`.
@@ -146,9 +142,7 @@ chosen_pairs <- function(model, chosen, ordinal) {
 
 #' The items of a heat map, each factor's together
 #'
-#' @param model An `ogive_model`.
 #' @inheritParams plot_residuals
-#' @return A character vector.
 #' @noRd
 heat_map_items <- function(model, chosen) {
   items <- measured_items(model)
@@ -158,12 +152,7 @@ heat_map_items <- function(model, chosen) {
   intersect(chosen$items %||% items, items)
 }
 
-#' The observed indicators of a factor, and of the factors below it
-#'
-#' @param model An `ogive_model`.
-#' @param factor String.
-#' @return A character vector.
-#' @noRd
+# The observed indicators of a factor, and of the factors below it.
 items_below <- function(model, factor) {
   measures <- reached_variables(joined_variables(model, "=~"))
   items <- measured_items(model)
@@ -172,7 +161,6 @@ items_below <- function(model, factor) {
 
 #' A model's items, in the order of their loadings
 #'
-#' @param model An `ogive_model`.
 #' @return A character vector, which ends with those that have no loading.
 #' @noRd
 measured_items <- function(model) {

@@ -1,8 +1,5 @@
 # What the plots have in common.
 
-#' Stop unless ggplot2 is installed
-#'
-#' @noRd
 check_ggplot2 <- function() {
   if (!rlang::is_installed("ggplot2")) {
     abort("Install {.pkg ggplot2} to draw plots.")
@@ -63,14 +60,10 @@ parameter_panels <- function(names, titles, scales) {
 
 #' Groups' labels, for a legend or a panel's title
 #'
-#' @param model An `ogive_model`.
 #' @param group Integer vector: the groups' numbers.
 #' @return A factor.
 #' @noRd
 group_labels <- function(model, group) factor(model$groups[group], model$groups)
 
-#' A factor whose levels are in order of appearance
-#'
-#' @param x Vector.
-#' @noRd
+# A factor whose levels are in order of appearance.
 in_order <- function(x) factor(x, unique(x))

@@ -3,7 +3,6 @@
 #' Summarize the draws of many quantities
 #'
 #' @param draws Numeric matrix: draws by quantities.
-#' @param level Number between 0 and 1: the intervals' probability.
 #' @inheritParams describe_columns
 #' @return A data frame of `estimate`, `sd`, `lower` and `upper`.
 #' @noRd
@@ -14,15 +13,12 @@ interval_table <- function(draws, level, medians = FALSE) {
 
 #' The seed of a report, which by default is the fit's
 #'
-#' @param fit An `ogive_fit`.
 #' @param seed Whole number, or `NULL`.
-#' @return An integer.
 #' @noRd
 report_seed <- function(fit, seed) check_seed(seed %||% fit$settings$seed)
 
 #' Stop if a fit holds draws from the prior
 #'
-#' @param fit An `ogive_fit`.
 #' @param what String: the function that needs the posterior.
 #' @noRd
 check_posterior <- function(fit, what) {
@@ -36,8 +32,6 @@ check_posterior <- function(fit, what) {
 
 #' Intervals from estimates and their standard errors
 #'
-#' @param estimate,sd Numeric vectors.
-#' @inheritParams correlation_residuals
 #' @return A data frame of `estimate`, `sd`, `lower` and `upper`.
 #' @noRd
 normal_intervals <- function(estimate, sd, level) {

@@ -44,7 +44,6 @@ given_factor <- function(moments, reference, factor, items, grid, families) {
   )
 }
 
-# The Fisher information of one answer about the factor.
 item_information <- function(item) item$slope^2 * item$ask("information")
 
 #' The information of several answers about the factor

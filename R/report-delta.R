@@ -28,7 +28,6 @@ delta_solution <- function(model, point) {
 #' item with a fixed residual variance. There is none if a continuous variable
 #' or a factor's fixed variance sets that scale already.
 #'
-#' @param model An `ogive_model`.
 #' @return An integer vector over [stacked_index()], `NA` for no divisor.
 #' @noRd
 delta_sources <- function(model) {
@@ -45,7 +44,6 @@ delta_sources <- function(model) {
 
 #' The variables that tied thresholds, and tied or fixed loadings, link
 #'
-#' @param model An `ogive_model`.
 #' @return An integer vector over [stacked_index()]: the first of each set.
 #' @noRd
 common_scales <- function(model) {

@@ -2,7 +2,6 @@
 
 #' Describe every fixed, free and defined parameter
 #'
-#' @param model An `ogive_model`.
 #' @return A data frame of `lhs`, `op`, `rhs`, `group`, `label` and `name`.
 #' @noRd
 parameter_rows <- function(model) {
@@ -18,7 +17,6 @@ parameter_rows <- function(model) {
 
 #' The estimates of every fixed, free and defined parameter
 #'
-#' @param fit An `ogive_fit`.
 #' @inheritParams summary.ogive_fit
 #' @return A data frame, as [summary.ogive_fit()] describes.
 #' @noRd

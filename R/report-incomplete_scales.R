@@ -3,9 +3,7 @@
 #' Which of a scale's scores have an omega in a group, with a warning if its
 #' persons mostly answered other sets of items
 #'
-#' @param model An `ogive_model`.
 #' @param scale List from [key_scales()].
-#' @param group Integer: the group's number.
 #' @param chosen Logical: did the user name the scale's items?
 #' @return A character vector: some of `scale$scores`.
 #' @noRd

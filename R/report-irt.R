@@ -28,7 +28,6 @@ irt_parameters <- function(model, point, metric) {
 #' The items that have IRT parameters, with a message about the other ordinal
 #' ones
 #'
-#' @param model An `ogive_model`.
 #' @return A data frame of `item` (rows of `model$variables`) and `group`.
 #' @noRd
 irt_items <- function(model) {
@@ -63,7 +62,6 @@ irt_items <- function(model) {
 #' two are fixed alike. A marker alone does not count, since the result would
 #' then depend on which item it is.
 #'
-#' @param model An `ogive_model`.
 #' @return An integer vector over [stacked_index()], of such indices.
 #' @noRd
 reference_factors <- function(model) {

@@ -2,14 +2,10 @@
 
 #' Call a function on the latent responses at each draw
 #'
-#' @param model The fitted `ogive_model`.
-#' @param draws Numeric matrix from [spaced_draws()].
 #' @param f Function of a draw's number and of two matrices of persons by items:
 #'   one draw of the latent responses given each person's answers, and their
 #'   means given the same. Missing answers have them too, and an observed
 #'   continuous answer is its own.
-#' @param seed Integer.
-#' @param hardware List from [choose_hardware()].
 #' @param persons List of `responses` and `group`.
 #' @param common Flag: give all persons the same random numbers?
 #' @param samples Integer from [response_samples()].
@@ -43,15 +39,11 @@ map_responses <- function(model, draws, f, seed, hardware, persons = model,
   results
 }
 
-#' How many samples the latent responses need
-#'
-#' Weighting and resampling are biased by about the relative variance of the
-#' likelihood's estimate, which this keeps under 0.2%. It is measured on fitted
-#' persons, so that a new person's result does not depend on their company.
-#'
-#' @inheritParams map_responses
-#' @return An integer.
-#' @noRd
+# How many samples the latent responses need.
+#
+# Weighting and resampling are biased by about the relative variance of the
+# likelihood's estimate, which this keeps under 0.2%. It is measured on fitted
+# persons, so that a new person's result does not depend on their company.
 response_samples <- function(model, draws, hardware) {
   pass <- casewise_pass(model, draws)
   rows <- evenly_spaced(length(model$group), 256)

@@ -67,9 +67,7 @@ rstantools::log_lik
 
 #' Decide how to integrate, and measure the error that leaves
 #'
-#' @param fit An `ogive_fit`.
 #' @param persons An `ogive_model` that holds the rows.
-#' @param draws Numeric matrix from [spaced_draws()].
 #' @inheritParams log_lik.ogive_fit
 #' @return A list of the `model`, the `pass`, the number of `draws`, `seed`,
 #'   `cores`, the `patterns` and each one's `samples`, the `blocks` of patterns
@@ -113,14 +111,10 @@ likelihood_plan <- function(fit, persons, draws, samples, seed, cores) {
   plan
 }
 
-#' The samples to spend on all patterns together, at one draw
-#'
-#' With one or two factors the error falls so steeply that a few more samples
-#' all but remove it.
-#'
-#' @param model An `ogive_model`.
-#' @return A number.
-#' @noRd
+# The samples to spend on all patterns together, at one draw.
+#
+# With one or two factors the error falls so steeply that a few more samples
+# all but remove it.
 sample_budget <- function(model) {
   each <- if (sum(model$variables$kind == "latent") <= 2) 64 else 24
   max(each * length(model$group), 5e5 / length(item_columns(model)))
@@ -157,7 +151,6 @@ allot_samples <- function(count, variances, budget) {
 #'
 #' @param plan List from [likelihood_plan()].
 #' @param block Integer: the block's number.
-#' @inheritParams ocfa
 #' @return A numeric matrix: draws by patterns.
 #' @noRd
 block_likelihoods <- function(plan, block, device) {

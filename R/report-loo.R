@@ -146,11 +146,9 @@ warn_unconverged <- function(problem, .envir = rlang::caller_env()) {
 
 #' Compute a criterion block by block
 #'
-#' @param fit An `ogive_fit`.
 #' @inheritParams log_lik.ogive_fit
 #' @param compute Function from a matrix of draws by patterns to a `loo` object.
 #'   Its warnings, which speak of patterns, are left to the caller to give.
-#' @return An `ogive_criterion`.
 #' @noRd
 criterion <- function(fit, ndraws, samples, seed, device, cores, compute) {
   draws <- spaced_draws(fit, ndraws)
@@ -211,7 +209,6 @@ join_criteria <- function(parts, index) {
 #' Each column's bulk effective sample size, as a share of the draws
 #'
 #' @param x Numeric matrix whose rows run through one chain after another.
-#' @param chains,cores Integers.
 #' @return A numeric vector, which is 1 where the size is unknown.
 #' @noRd
 relative_efficiency <- function(x, chains, cores) {
@@ -226,7 +223,6 @@ relative_efficiency <- function(x, chains, cores) {
 #'
 #' An ordinal item's is the same however its categories are coded.
 #'
-#' @param model An `ogive_model`.
 #' @return A character vector, sorted by its names, the variables'.
 #' @noRd
 answer_hashes <- function(model) {

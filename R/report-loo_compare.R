@@ -17,7 +17,6 @@ loo_compare.list <- function(x, ...) { # nolint: object_name_linter.
   compare_criteria(x, NULL)
 }
 
-#' @param x Any value.
 #' @return A logical: is it a fit or a criterion of ogive's?
 #' @noRd
 is_fit_or_criterion <- function(x) {

@@ -64,9 +64,7 @@ model_matrices <- function(fit, ..., group = NULL, ndraws = NULL) {
 
 #' Read an argument that names one group
 #'
-#' @param model An `ogive_model`.
 #' @param group The argument's value: a number or a label.
-#' @return An integer.
 #' @noRd
 group_number <- function(model, group) {
   labels <- model$groups
@@ -83,7 +81,6 @@ group_number <- function(model, group) {
 
 #' The variables that LISREL's `eta` holds
 #'
-#' @param model An `ogive_model`.
 #' @return An integer vector of rows of `model$variables`: the latent variables,
 #'   and then the items that need a stand-in.
 #' @noRd

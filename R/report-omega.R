@@ -115,8 +115,6 @@ omega_reliability <- function(fit, ..., scales = NULL, reverse = TRUE,
 #' Describe the coefficients of one scale, in the order of [group_omegas()]
 #'
 #' @param scale List from [key_scales()].
-#' @param group Integer: the group's number.
-#' @return A data frame.
 #' @noRd
 omega_rows <- function(scale, group) {
   coefficient <- rep(names(scale$factors), each = length(scale$scores))
@@ -143,7 +141,8 @@ group_omegas <- function(model, draws, group, scales) {
     omegas <- do.call(rbind, lapply(blocks, function(block) {
       cpp_omegas(moments$at(draws[block, , drop = FALSE]), moments$factors)
     }))
+    omegas <- omegas[, c("sum", "latent") %in% scale$scores, drop = FALSE]
     # Only rounding can take a ratio outside its bounds.
-    pmin(pmax(omegas[, c("sum", "latent") %in% scale$scores, drop = FALSE], 0), 1)
+    pmin(pmax(omegas, 0), 1)
   }))
 }

@@ -5,7 +5,6 @@
 #'
 #' They do for a ratio whose denominator may be 0, which has neither.
 #'
-#' @param x Numeric vector.
 #' @return A logical. It is `FALSE` if nearly all draws are equal, as for the
 #'   indicator of a rare event, whose mean is its probability.
 #' @noRd

@@ -67,10 +67,8 @@ posterior_predict.ogive_fit <- function(object, newdata = NULL, ...,
 
 #' Lower a number of replicates until they fit in memory
 #'
-#' @param ndraws Integer.
 #' @param rows An `ogive_model`: the persons to replicate.
 #' @param bytes Number: the limit.
-#' @return An integer.
 #' @noRd
 affordable_draws <- function(ndraws, rows, bytes = 2e8) {
   most <- max(1, bytes %/% (8 * length(rows$responses)))

@@ -85,7 +85,6 @@ predict.ogive_fit <- function(object, newdata = NULL, type = "scores", ...,
 
 #' Stop if a model has nothing of the kind that is asked for
 #'
-#' @param model An `ogive_model`.
 #' @inheritParams predict.ogive_fit
 #' @noRd
 check_predictable <- function(model, type) {

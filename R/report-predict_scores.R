@@ -2,7 +2,6 @@
 
 #' The normal distribution of the latent variables, given the latent responses
 #'
-#' @param model An `ogive_model`.
 #' @param state List about one group at one draw, as [map_persons()] describes.
 #' @return A list: `mean`, a function from a matrix of latent responses to the
 #'   persons' means, and the `covariance` matrix.
@@ -35,7 +34,6 @@ score_means <- function(job, persons) {
 }
 
 #' @inheritParams map_persons
-#' @param level Number: the intervals' probability.
 #' @return A numeric array: persons, latent variables and four statistics.
 #' @noRd
 score_intervals <- function(job, persons, level) {

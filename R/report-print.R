@@ -18,11 +18,6 @@ print.ogive_summary <- function(x, ...) {
   invisible(x)
 }
 
-#' The lines that describe a fit
-#'
-#' @param fit An `ogive_fit`.
-#' @return A character vector.
-#' @noRd
 fit_header <- function(fit) {
   blocks <- lapply(
     list(size_fields(fit), sampler_fields(fit), convergence_fields(fit)),
@@ -44,7 +39,6 @@ fit_header <- function(fit) {
   )
 }
 
-#' @inheritParams fit_header
 #' @return A list: the worst `rhat`, `ess_bulk` and `ess_tail` of the free
 #'   parameters.
 #' @noRd
@@ -56,7 +50,6 @@ worst_convergence <- function(fit) {
   )
 }
 
-#' @inheritParams fit_header
 #' @return A named character vector: the counts of parameters and persons.
 #' @noRd
 size_fields <- function(fit) {
@@ -76,7 +69,6 @@ size_fields <- function(fit) {
   formatC(counts, format = "d")
 }
 
-#' @inheritParams fit_header
 #' @return A named character vector: how and where the draws were made.
 #' @noRd
 sampler_fields <- function(fit) {
@@ -104,7 +96,6 @@ sampler_fields <- function(fit) {
   )
 }
 
-#' @inheritParams fit_header
 #' @return A named character vector: the worst diagnostics.
 #' @noRd
 convergence_fields <- function(fit) {
@@ -121,7 +112,6 @@ convergence_fields <- function(fit) {
 #' The sections of estimates, group by group
 #'
 #' @param x An `ogive_summary`.
-#' @return A character vector.
 #' @noRd
 estimate_lines <- function(x) {
   rows <- x$estimates

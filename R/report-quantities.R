@@ -42,7 +42,6 @@ defined_or_missing <- function(quantities) {
 
 #' Arrange draws by chain, or as one chain if they are only some of a fit's
 #'
-#' @param fit An `ogive_fit`.
 #' @param draws Numeric matrix: draws by named quantities.
 #' @return An array of iterations, chains and quantities.
 #' @noRd

@@ -2,7 +2,6 @@
 
 #' The user's scales, or each factor's
 #'
-#' @param model An `ogive_model`.
 #' @param scales The argument of [omega_reliability()].
 #' @return A list with a list for each scale: its `name`, its `items`, its
 #'   `scores` (`"sum"`, and `"latent"` if an item is ordinal), and `factors`,
@@ -34,7 +33,6 @@ read_scales <- function(model, scales) {
 
 #' The observed indicators of each factor that has several
 #'
-#' @param model An `ogive_model`.
 #' @param latent Character vector: its factors.
 #' @return A named list of character vectors.
 #' @noRd
@@ -55,9 +53,7 @@ factor_scales <- function(model, latent) {
 
 #' Check the user's scales
 #'
-#' @param scales The argument's value.
 #' @param items Character vector: the model's items.
-#' @return `scales`.
 #' @noRd
 check_scales <- function(scales, items) {
   if (!is.list(scales) || length(scales) == 0 ||
@@ -76,7 +72,6 @@ check_scales <- function(scales, items) {
 
 #' Decide which items of each scale are reversed
 #'
-#' @param fit An `ogive_fit`.
 #' @param scales List from [read_scales()].
 #' @param reverse The argument of [omega_reliability()].
 #' @return `scales`, each with `signs`: -1 for a reversed item, and otherwise 1.
@@ -127,8 +122,8 @@ natural_signs <- function(model, draws, scale) {
 
 #' What src/family/sum_score.h needs of a scale in one group
 #'
-#' An item with one factor, and no other link, correlates with everything through
-#' that factor. Any other item is its own source.
+#' An item with one factor, and no other link, correlates with everything
+#' through that factor. Any other item is its own source.
 #'
 #' @param scale One of the list from [read_scales()].
 #' @param signs Numeric vector: the items' key.
@@ -147,7 +142,8 @@ scale_moments <- function(model, group, scale, signs = 1) {
     model$variables$kind[table$col[path]] == "latent")
   source <- replace(items, simple, table$col[path[simple]])
   sources <- union(source, match(unlist(scale$factors), names))
-  of_sources <- implied_moments(model, group, c("covariance", "variance"), sources)
+  parts <- c("covariance", "variance")
+  of_sources <- implied_moments(model, group, parts, sources)
   of_items <- implied_moments(model, group, c("mean", "variance"), items)
   at <- function(draws) {
     own <- of_items(draws)

@@ -26,7 +26,8 @@ response_simulator <- function(model, rows = model, keep_missing = TRUE) {
         person_means(moments, x) + normal_rows(nrow(x), moments$conditional),
         moments$conditional, given, responses[persons, given, drop = FALSE]
       )
-      responses[persons, items] <- simulate_answers(model, y, moments$thresholds)
+      responses[persons, items] <-
+        simulate_answers(model, y, moments$thresholds)
     }
     replace(responses, absent, NA)
   }

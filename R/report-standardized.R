@@ -113,8 +113,6 @@ standardized <- function(fit, type = "std.all", ..., metric = "normal",
 
 #' Each draw's parameters, and the moments that set its variables' scales
 #'
-#' @param model An `ogive_model`.
-#' @param draws Numeric matrix: draws by free rows of the table.
 #' @param steady Logical: apply [steady_directions()]?
 #' @return A list of matrices with a row for each draw. `values` has a column
 #'   for each row of the table. `mean`, `variance`, `conditional` (the variance
@@ -133,7 +131,6 @@ draw_scales <- function(model, draws, steady = TRUE) {
 
 #' The parameters after each variable is divided by a number
 #'
-#' @param model An `ogive_model`.
 #' @param values Numeric matrix: draws by rows of the table.
 #' @param divisors Numeric matrix: draws by the columns of [stacked_index()].
 #' @param pair_divisors Numeric matrix like `divisors`, for the covariances.
@@ -163,7 +160,6 @@ rescaled_solution <- function(model, values, divisors,
 
 #' One of lavaan's standardized solutions
 #'
-#' @param model An `ogive_model`.
 #' @param point List from [draw_scales()].
 #' @param type String: `"std.all"`, `"std.lv"` or `"std.nox"`.
 #' @inherit rescaled_solution return

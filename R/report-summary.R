@@ -96,11 +96,6 @@ check_summary_options <- function(options) {
   options[setdiff(names(options), refused)]
 }
 
-#' Stop at a request for fit indices, which have a function of their own
-#'
-#' @param value The argument's value.
-#' @param arg String: its name.
-#' @noRd
 refuse_fit_measures <- function(value, arg) {
   if (!isFALSE(value)) {
     abort(c(
@@ -112,7 +107,6 @@ refuse_fit_measures <- function(value, arg) {
 
 #' The estimates, with the standardized ones and R-squared if they are asked for
 #'
-#' @param fit An `ogive_fit`.
 #' @param show List from [check_summary_options()].
 #' @return A data frame, as [summary.ogive_fit()] describes.
 #' @noRd
@@ -142,7 +136,6 @@ summary_table <- function(fit, show) {
 
 #' The point estimates of standardized solutions
 #'
-#' @param model An `ogive_model`.
 #' @param point List from [draw_scales()].
 #' @param types Character vector: some of `standardized_types`.
 #' @return A named list of vectors over the rows of [parameter_rows()].

@@ -19,7 +19,6 @@ arithmetic_functions <- function() {
 
 #' Parse one expression, without evaluating it
 #'
-#' @param text String.
 #' @return A call, a name or a constant.
 #' @noRd
 parse_expression <- function(text) {

@@ -82,7 +82,6 @@ tokenize <- function(model) {
 
 #' Join lines that continue each other into statements
 #'
-#' @param tokens Character vector.
 #' @return A list of character vectors.
 #' @noRd
 split_statements <- function(tokens) {
@@ -155,18 +154,13 @@ refuse_operator <- function(op, text) {
 #' How many terms a formula expands to
 #'
 #' @param statement List from `split_at_operator()`.
-#' @return A number.
 #' @noRd
 count_terms <- function(statement) {
   summands <- function(tokens) 1 + sum(tokens == "+" & depths(tokens) == 0)
   summands(statement$lhs) * summands(statement$rhs)
 }
 
-#' How many brackets are open after each token
-#'
-#' @param tokens Character vector.
-#' @return An integer vector.
-#' @noRd
+# How many brackets are open after each token.
 depths <- function(tokens) cumsum((tokens == "(") - (tokens == ")"))
 
 #' Expand a formula into one term for each pair of its two sides
@@ -266,8 +260,6 @@ make_term <- function(right, lhs, statement) {
 
 #' Split tokens at a separator, except inside brackets
 #'
-#' @param tokens Character vector.
-#' @param separator String.
 #' @return A list of character vectors, empty ones included.
 #' @noRd
 split_outside_brackets <- function(tokens, separator) {
@@ -279,11 +271,6 @@ split_outside_brackets <- function(tokens, separator) {
   unname(split(tokens[!is_cut], piece[!is_cut]))
 }
 
-#' Turn tokens back into text
-#'
-#' @param tokens Character vector.
-#' @return A string.
-#' @noRd
 join_tokens <- function(tokens) {
   following <- c(tokens[-1], ")")[seq_along(tokens)]
   tight <- tokens == "(" | following %in% c(")", ",") |
@@ -291,20 +278,12 @@ join_tokens <- function(tokens) {
   paste0(tokens, ifelse(tight, "", " "), collapse = "")
 }
 
-#' The start of a statement, for a message
-#'
-#' @param tokens Character vector.
-#' @return A string.
-#' @noRd
+# The start of a statement, for a message.
 quote_tokens <- function(tokens) {
   join_tokens(c(utils::head(tokens, 100), if (length(tokens) > 100) "..."))
 }
 
-#' Whether text can name a variable or a label
-#'
-#' @param x Character vector.
-#' @return A logical vector.
-#' @noRd
+# Whether text can name a variable or a label.
 is_name <- function(x) {
   grepl("^(?!\\.\\d)[\\p{L}.][\\p{L}\\p{M}\\p{N}._]*$", x, perl = TRUE)
 }

@@ -2,15 +2,12 @@
 
 #' Distinct, evenly spaced places from 1 to `n`
 #'
-#' @param n Integer.
 #' @param most Integer: the most places to take, or `NULL` for all.
-#' @return A numeric vector.
 #' @noRd
 evenly_spaced <- function(n, most) round(seq(1, n, length.out = min(n, most)))
 
 #' Cut a vector into pieces that each fill about 32 MB
 #'
-#' @param x Vector.
 #' @param numbers Number: how many numbers each element brings.
 #' @return A list of vectors.
 #' @noRd
@@ -49,18 +46,13 @@ reached_variables <- function(links) {
   if (all(further == links)) links else reached_variables(further)
 }
 
-#' The absolute cosines between a matrix's columns and a vector
-#'
-#' @param columns Numeric matrix.
-#' @param x Numeric vector.
-#' @noRd
+# The absolute cosines between a matrix's columns and a vector.
 congruence <- function(columns, x) {
   abs(drop(crossprod(columns, x))) / sqrt(colSums(columns^2) * sum(x^2))
 }
 
 #' The direction along which a matrix's rows lie most, whatever their signs
 #'
-#' @param x Numeric matrix.
 #' @return A numeric vector whose largest element is 1.
 #' @noRd
 leading_direction <- function(x) {

@@ -1,8 +1,6 @@
 # Checks of single arguments. Each returns the value in the form that is used.
 
-#' @param x The argument's value.
 #' @param lowest,highest Numbers: the range allowed.
-#' @param arg String: the argument's name.
 #' @noRd
 check_count <- function(x, lowest = 1, highest = .Machine$integer.max,
                         arg = rlang::caller_arg(x)) {
@@ -15,8 +13,6 @@ check_count <- function(x, lowest = 1, highest = .Machine$integer.max,
   as.integer(x)
 }
 
-#' @inheritParams check_count
-#' @noRd
 check_flag <- function(x, arg = rlang::caller_arg(x)) {
   if (!rlang::is_bool(x)) {
     abort("{.arg {arg}} must be {.code TRUE} or {.code FALSE}.")
@@ -24,7 +20,6 @@ check_flag <- function(x, arg = rlang::caller_arg(x)) {
   x
 }
 
-#' @inheritParams check_count
 #' @param choices Character vector: the values allowed.
 #' @noRd
 check_choice <- function(x, choices, arg = rlang::caller_arg(x)) {
@@ -38,8 +33,6 @@ check_choice <- function(x, choices, arg = rlang::caller_arg(x)) {
 #' @noRd
 check_cores <- function(cores) check_count(cores, highest = 1024)
 
-#' @param x The argument's value.
-#' @param arg String: the argument's name.
 #' @return `x`, a number strictly between 0 and 1.
 #' @noRd
 check_proportion <- function(x, arg = rlang::caller_arg(x)) {
@@ -51,38 +44,24 @@ check_proportion <- function(x, arg = rlang::caller_arg(x)) {
 
 #' Whether a value holds one or more integers, and nothing else
 #'
-#' @param x Any value.
 #' @param lowest Number: the least that is allowed.
-#' @return A flag.
 #' @noRd
 are_whole_numbers <- function(x, lowest = -.Machine$integer.max) {
   is.numeric(x) && length(x) > 0 && !anyNA(x) &&
     all(x == round(x) & x >= lowest & x <= .Machine$integer.max)
 }
 
-#' Whether a value holds finite numbers in strictly increasing order
-#'
-#' @param x Any value.
-#' @return A flag.
-#' @noRd
+# Whether a value holds finite numbers in strictly increasing order.
 is_increasing <- function(x) {
   is.numeric(x) && length(x) > 0 && all(is.finite(x)) && all(diff(x) > 0)
 }
 
-#' Whether a value is one string that R's file functions accept
-#'
-#' @param x Any value.
-#' @return A flag.
-#' @noRd
+# Whether a value is one string that R's file functions accept.
 is_path <- function(x) {
   rlang::is_string(x) && nzchar(x) && Encoding(x) != "bytes"
 }
 
-#' Stop unless an argument is a fit that this version can read
-#'
-#' @param fit The argument's value.
-#' @param arg String: its name.
-#' @noRd
+# Stop unless an argument is a fit that this version can read.
 check_fit <- function(fit, arg = rlang::caller_arg(fit)) {
   if (!inherits(fit, "ogive_fit")) {
     abort("{.arg {arg}} must come from {.fn ocfa} or {.fn osem}.")
@@ -109,8 +88,6 @@ check_no_more <- function(..., .known = character()) {
 #' Check an option that holds names
 #'
 #' @param value The option's value; `NULL` and `""` mean none, as in lavaan.
-#' @param name String: the option.
-#' @return A character vector.
 #' @noRd
 check_text_option <- function(value, name) {
   if (!is.null(value) && (!is.character(value) || anyNA(value))) {
@@ -123,7 +100,6 @@ check_text_option <- function(value, name) {
 #'
 #' @param chosen Vector, or `NULL` for no choice.
 #' @param known Vector: what can be chosen.
-#' @param arg String: the argument's name.
 #' @noRd
 check_among <- function(chosen, known, arg) {
   if (is.null(chosen)) {

@@ -15,14 +15,10 @@ abort <- function(message, class = NULL, .envir = rlang::caller_env()) {
   )
 }
 
-#' @rdname abort
-#' @noRd
 warn <- function(message, class = NULL, .envir = rlang::caller_env()) {
   cli::cli_warn(message, class = c(class, "ogive_warning"), .envir = .envir)
 }
 
-#' @rdname abort
-#' @noRd
 inform <- function(message, class = NULL, .envir = rlang::caller_env()) {
   cli::cli_inform(message, class = c(class, "ogive_message"), .envir = .envir)
 }
@@ -49,7 +45,6 @@ suggest <- function(name, choices) {
 #' Call the compiled core, and make its errors the package's own
 #'
 #' @param call Expression that calls a `cpp_*()` function.
-#' @return Its value.
 #' @noRd
 call_engine <- function(call) {
   tryCatch(

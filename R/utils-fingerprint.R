@@ -3,7 +3,6 @@
 #' They are saved with results, so they must not change between platforms or
 #' versions of R, as a hash of the serialized column would.
 #'
-#' @param x Numeric vector.
 #' @return A numeric vector of length 3.
 #' @noRd
 fingerprint <- function(x) {

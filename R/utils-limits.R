@@ -95,7 +95,6 @@ limits <- list(
 #' Stop at a count that is past its limit
 #'
 #' @param what String: a name of `limits`.
-#' @param count Number.
 #' @noRd
 check_limit <- function(what, count) {
   limit <- limits[[what]]
@@ -108,9 +107,5 @@ check_limit <- function(what, count) {
   }
 }
 
-#' Whether numbers, and the squares of their ratios, are positive and finite
-#'
-#' @param x Numeric vector.
-#' @return A logical vector.
-#' @noRd
+# Whether numbers, and the squares of their ratios, are positive and finite.
 is_usable_scale <- function(x) x >= 1e-50 & x <= 1e50

@@ -2,7 +2,6 @@
 
 #' Stop if something needs more memory than the limit
 #'
-#' @param bytes Number.
 #' @param what,remedy Strings: the message's subject and its advice.
 #' @noRd
 check_host_memory <- function(bytes, what, remedy) {
@@ -19,7 +18,6 @@ check_host_memory <- function(bytes, what, remedy) {
   }
 }
 
-#' @param bytes Number.
 #' @return A string such as `"1.5 GB"`.
 #' @noRd
 gigabytes <- function(bytes) paste(three_digits(bytes / 1e9), "GB")

@@ -1,12 +1,8 @@
 # Normal vectors.
 
-#' The symmetric square root of a covariance matrix, which may be singular
-#'
-#' It is unique, whatever signs the eigenvectors have.
-#'
-#' @param covariance Numeric matrix.
-#' @return A numeric matrix.
-#' @noRd
+# The symmetric square root of a covariance matrix, which may be singular.
+#
+# It is unique, whatever signs the eigenvectors have.
 symmetric_root <- function(covariance) {
   spectrum <- eigen(covariance, symmetric = TRUE)
   spectrum$vectors %*% (sqrt(pmax(spectrum$values, 0)) * t(spectrum$vectors))
@@ -30,7 +26,6 @@ normal_rows <- function(n, covariance) {
 #' @param covariance Numeric matrix: theirs.
 #' @param given Integer vector: columns of `y`.
 #' @param values Numeric matrix: what those are to be, or `NA` if unknown.
-#' @return `y`.
 #' @noRd
 condition_rows <- function(y, covariance, given, values) {
   if (length(given) == 0) {

@@ -1,7 +1,6 @@
 #' Save an object so that the file is at all times either whole or as it was
 #'
 #' @param object What to save: plain data.
-#' @param file String.
 #' @return A logical: was it saved?
 #' @noRd
 save_atomically <- function(object, file) {
@@ -30,7 +29,6 @@ warn_unsaved <- function(message, class, .envir = rlang::caller_env()) {
 
 #' Read what `save_atomically()` wrote, and stop if a newer ogive did
 #'
-#' @param file String.
 #' @param remedy String: a cli template for what to do besides updating.
 #' @return A list in a known format, or `NULL` if the file holds none.
 #' @noRd
@@ -41,7 +39,6 @@ read_saved <- function(file, remedy) {
   if (length(version) == 1 && are_whole_numbers(version, lowest = 1)) saved
 }
 
-#' @param file String.
 #' @return The object in the file, or `NULL` if it is damaged or cut short.
 #' @noRd
 read_whole <- function(file) {

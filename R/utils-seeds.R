@@ -30,9 +30,7 @@ with_optional_seed <- function(seed, code) {
 
 #' A seed that depends on another and on some keys, and on nothing else
 #'
-#' @param seed Integer.
 #' @param keys Vector of positive integers.
-#' @return An integer.
 #' @noRd
 derive_seed <- function(seed, keys) {
   scramble <- function(x) {

@@ -7,9 +7,7 @@
 #'
 #' The invisible ones include byte-order marks and soft hyphens.
 #'
-#' @param x Character vector.
 #' @param what String: what holds the text, for the message.
-#' @return A character vector.
 #' @noRd
 plain_text <- function(x, what) {
   x <- enc2utf8(x)
@@ -30,14 +28,12 @@ plain_text <- function(x, what) {
 #' Which strings can be searched as UTF-8
 #'
 #' @param x Character vector from [enc2utf8()].
-#' @return A logical vector.
 #' @noRd
 is_utf8 <- function(x) validUTF8(x) & Encoding(x) != "bytes"
 
 #' Replace typographic and full-width symbols with those of the keyboard
 #'
 #' @param x Character vector from `plain_text()`.
-#' @return A character vector.
 #' @noRd
 plain_symbols <- function(x) {
   full_width <- strsplit("!\"#'()*+,./:;<=>?[]^|~", "")[[1]]
@@ -56,10 +52,8 @@ plain_symbols <- function(x) {
 
 #' Replace sets of characters
 #'
-#' @param x Character vector.
 #' @param from List of numeric vectors: code points.
 #' @param to Character vector: the character that replaces each set.
-#' @return A character vector.
 #' @noRd
 translate <- function(x, from, to) {
   chartr(

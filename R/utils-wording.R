@@ -1,28 +1,17 @@
 # Numbers and lists as text.
 
-#' A count with commas between its thousands
-#'
-#' @param n Number.
-#' @return A string.
-#' @noRd
 with_commas <- function(n) {
   formatC(n, big.mark = ",", decimal.mark = ".", format = "f", digits = 0)
 }
 
-#' Three significant digits, without an exponent
-#'
-#' @param x Numeric vector.
-#' @return A character vector.
-#' @noRd
+# Three significant digits, without an exponent.
 three_digits <- function(x) {
   trimws(formatC(signif(x, 3), digits = 3, format = "fg", big.mark = ","))
 }
 
 #' A count with its noun
 #'
-#' @param n Integer.
 #' @param noun String, whose plural adds an s.
-#' @return A string.
 #' @noRd
 count_of <- function(n, noun) {
   paste0(with_commas(n), " ", noun, if (n != 1) "s")
@@ -30,16 +19,13 @@ count_of <- function(n, noun) {
 
 #' The first few of many values, for a message
 #'
-#' @param x Vector.
 #' @param n Integer: how many to show.
-#' @return A string.
 #' @noRd
 first_few <- function(x, n = 6L) {
   shown <- paste(utils::head(x, n), collapse = ", ")
   if (length(x) > n) paste(shown, "and", length(x) - n, "more") else shown
 }
 
-#' @param x Character vector.
 #' @return A string such as `"a, b and c"`.
 #' @noRd
 in_words <- function(x) {

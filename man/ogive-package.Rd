@@ -6,10 +6,61 @@
 \alias{ogive-package}
 \title{ogive: Fast Bayesian Factor Analysis and SEM of Ordinal Data}
 \description{
-Fits Bayesian factor and structural equation models to ordinal, binary and continuous responses, from 'lavaan' syntax and with the priors of 'blavaan'. An exact pseudo-marginal No-U-Turn sampler integrates the persons out in one compiled pass over the data, on the processor's vector units or on an 'OpenCL' device.
+Bayesian factor analysis and SEM of ordinal, binary and continuous responses,
+from lavaan syntax. Start with \code{vignette("ogive", package = "ogive")}.
 }
+\section{Fit a model}{
+
+\itemize{
+\item Fit it: \code{\link[=ocfa]{ocfa()}} or \code{\link[=osem]{osem()}}.
+\item See its parameters and priors first: \code{\link[=ogive_model]{ogive_model()}}.
+\item Choose priors: \code{\link[=ogive_priors]{ogive_priors()}}.
+\item Change it, or add draws: \link[=update.ogive_fit]{update()}, \code{\link[=extend_fit]{extend_fit()}}.
+\item Understand a warning: \link{ogive_diagnostics}.
+\item Simulate data: \code{\link[=simulate_sem]{simulate_sem()}}, \code{\link[=ordinalize]{ordinalize()}}.
+}
+}
+
+\section{Read the estimates}{
+
+\itemize{
+\item Tables: \link[=summary.ogive_fit]{summary()}, \link[=coef.ogive_fit]{coef()},
+\link[=tidy.ogive_fit]{tidy()}.
+\item Standardized values, IRT parameters and R-squared: \code{\link[=standardized]{standardized()}}.
+\item Reliability: \code{\link[=omega_reliability]{omega_reliability()}}.
+\item Scores and imputations: \link[=predict.ogive_fit]{predict()}.
+\item Matrices and moments: \code{\link[=model_matrices]{model_matrices()}}, \link[=fitted.ogive_fit]{fitted()}.
+\item Draws: \link[=as_draws.ogive_fit]{as_draws()}, \link[=as.array.ogive_fit]{as.array()}.
+\item Plots: \link[=plot.ogive_fit]{plot()}.
+}
+}
+
+\section{Check and compare}{
+
+\itemize{
+\item How large is the misfit, and where? \code{\link[=fit_indices]{fit_indices()}},
+\link[=residuals.ogive_fit]{residuals()}.
+\item Could the model have made the data? \code{\link[=predictive_p_values]{predictive_p_values()}},
+\link[=pp_check.ogive_fit]{pp_check()},
+\link[=posterior_predict.ogive_fit]{posterior_predict()}.
+\item Which model predicts better? \link[=loo.ogive_fit]{loo()},
+\link[=log_lik.ogive_fit]{log_lik()}.
+\item Are groups or occasions measured alike? \code{\link[=invariance_ladder]{invariance_ladder()}}.
+}
+}
+
+\section{Hardware and speed}{
+
+\itemize{
+\item List the devices: \code{\link[=ogive_devices]{ogive_devices()}}.
+\item See where a fit's time went: \code{\link[=timings]{timings()}}.
+\item Measure speed: \code{\link[=ogive_benchmark]{ogive_benchmark()}}, \code{\link[=ogive_benchmark_device]{ogive_benchmark_device()}}.
+\item Evaluate the density: \code{\link[=log_density]{log_density()}}.
+\item See the limits on size: \link{ogive_limits}.
+}
+}
+
 \author{
 \strong{Maintainer}: The ogive maintainers \email{maintainers@ogive.invalid}
 
 }
-\keyword{internal}

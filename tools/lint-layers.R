@@ -4,8 +4,8 @@
 #   Rscript tools/lint-layers.R
 
 layers <- c(
-  "utils", "syntax", "data", "family", "model", "engine", "fit", "report", "gof",
-  "ladder", "plot", "bench"
+  "utils", "syntax", "data", "family", "model", "engine", "fit", "report",
+  "gof", "ladder", "plot", "bench"
 )
 files <- setdiff(dir("R"), c("RcppExports.R", "ogive-package.R"))
 tests <- sub("^test-", "", dir("tests/testthat", "^test-"))
@@ -16,7 +16,9 @@ problems <- sprintf(
 
 # By file: the names that it defines, and those that it takes from elsewhere.
 code <- lapply(file.path("R", files), function(file) {
-  assignments <- Filter(is.call, parse(file, keep.source = FALSE))
+  assignments <- Filter(
+    function(x) rlang::is_call(x, "<-"), parse(file, keep.source = FALSE)
+  )
   used <- lapply(assignments, function(x) {
     codetools::findGlobals(as.function(list(x[[3]])))
   })
@@ -27,9 +29,8 @@ code <- lapply(file.path("R", files), function(file) {
 })
 defines <- lapply(code, `[[`, "defines")
 home <- stats::setNames(rep(files, lengths(defines)), unlist(defines))
-problems <- c(
-  problems, sprintf("%s is defined twice.", names(home)[duplicated(names(home))])
-)
+twice <- names(home)[duplicated(names(home))]
+problems <- c(problems, sprintf("%s is defined twice.", twice))
 for (i in seq_along(files)) {
   used <- home[intersect(code[[i]]$uses, names(home))]
   later <- used[which(layer_of(used) > layer_of(files[i]))]

@@ -1,5 +1,6 @@
 # Runs one seeded case of helper-fuzz-cases.R and judges what comes of it.
-# tools/checks/fuzz.R runs thousands in child processes, and test-fit-fuzz.R a few.
+# tools/checks/fuzz.R runs thousands in child processes, and test-fit-fuzz.R a
+# few.
 
 fuzz_kinds <- c(
   "model", "syntax", "prior", "data", "argument", "syntax", "data", "checkpoint"

@@ -1,6 +1,6 @@
 # Data as people have them give the result of clean data, or name their fault.
-# test-data-responses.R and test-data-codes.R have the empty categories, constant
-# items, stray codes, words and misspelt names.
+# test-data-responses.R and test-data-codes.R have the empty categories,
+# constant items, stray codes, words and misspelt names.
 
 items <- c("x1", "x2", "x3")
 syntax <- "f =~ x1 + x2 + x3 + y; f ~ u"

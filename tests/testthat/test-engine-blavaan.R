@@ -1,8 +1,8 @@
-# tools/checks/blavaan-fixtures.R made the fixtures. With some 2,100 comparisons at 4
-# standard errors, about one change of random numbers in ten fails one by
+# tools/checks/blavaan-fixtures.R made the fixtures. With some 2,100 comparisons
+# at 4 standard errors, about one change of random numbers in ten fails one by
 # chance. So a case that is past the limit is judged on ten times the draws,
-# which shrink our noise and make a true difference stand out more. That gives
-# a warning, and both figures are reported.
+# which shrink our noise and make a true difference stand out more. That gives a
+# warning, and both figures are reported.
 
 read_fixture <- function(case, ...) {
   fixture <- readRDS(test_path("fixtures", "blavaan", paste0(case, ".rds")))

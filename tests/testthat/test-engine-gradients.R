@@ -41,7 +41,7 @@ for (name in names(models)) {
 
   test_that(paste("gradients match finite differences in the model", name), {
     x <- random_offsets(model, sd = 0.01)[, 1]
-    methods <- if (name %in% c("priors", "layered")) "sequential" else estimators
+    methods <- setdiff(estimators, "scores"[name %in% c("priors", "layered")])
     for (coordinates in c("natural", "standardized", "unconstrained")) {
       for (method in methods) {
         probe <- probe_density(

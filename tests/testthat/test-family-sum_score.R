@@ -2,7 +2,9 @@
 slow_sum <- function(r, cuts, sd, same) {
   pair <- function(i, j) {
     rho <- if (same && i == j) 1 else r[i, j]
-    slope <- function(k) sum(sd[k][is.null(cuts[[k]])], dnorm(c(0[0], cuts[[k]])))
+    slope <- function(k) {
+      if (is.null(cuts[[k]])) sd[k] else sum(dnorm(cuts[[k]]))
+    }
     if (is.null(cuts[[i]]) || is.null(cuts[[j]])) {
       return(rho * slope(i) * slope(j))
     }

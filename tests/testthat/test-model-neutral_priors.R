@@ -29,8 +29,8 @@ for (name in names(neutral_cases)) {
     direct <- array(direct, c(2000, 1, ncol(direct)), list(
       NULL, NULL, colnames(direct)
     ))
-    draws <- run_sampler(neutral_model(case), "sequential", prisamp = TRUE)$draws
-    z <- quartile_z(quartiles_of(draws), quartiles_of(direct))
+    run <- run_sampler(neutral_model(case), "sequential", prisamp = TRUE)
+    z <- quartile_z(quartiles_of(run$draws), quartiles_of(direct))
     expect_figure("|z|, neutral prior quartiles", abs(z), 4)
   })
 }
@@ -58,9 +58,11 @@ expect_same_prior <- function(first, second, unit = NULL) {
     c("continuous", "covariate"))
   names <- rep(first$variables$name, length(first$groups))
   carry <- function(x) {
-    value <- replace(table$value, table$parameter > 0, x[free_parameters(first)])
+    value <- drop(row_values(first, rbind(x[free_parameters(first)])))
     logs <- qr.solve(
-      rbind(powers[fixed, ], (powers - powers[leader, ])[tied, ], diag(size)[own, ]),
+      rbind(
+        powers[fixed, ], (powers - powers[leader, ])[tied, ], diag(size)[own, ]
+      ),
       c(
         log((there$value / value)[fixed]), log((value[leader] / value)[tied]),
         log(ifelse(names[own] %in% names(unit), unit[names[own]], 1))

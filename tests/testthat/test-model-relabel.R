@@ -32,10 +32,7 @@ steady_loadings <- function(syntax, ..., weak = NULL) {
   table$name[free][colSums(reflected < 0) == 0 & table$op[free] == "=~"]
 }
 
-loadings_of <- function(factor, items, groups = "") {
-  c(outer(paste0(factor, "=~", items), groups, paste0))
-}
-all_six <- c(loadings_of("f", paste0("x", 1:3)), loadings_of("g", paste0("x", 4:6)))
+all_six <- paste0(rep(c("f", "g"), each = 3), "=~x", 1:6)
 
 test_that("each factor is turned one way, with its mean", {
   expect_equal(steady_loadings(c(two_factors, "f ~ 1; g ~ 1")), all_six)
@@ -63,7 +60,7 @@ test_that("paths and second-order loadings follow their factors", {
       c("s =~ f + g + x7", two_factors, "s ~ u; x8 ~ g"),
       fixed.x = FALSE
     ),
-    c(loadings_of("s", c("f", "g", "x7")), all_six)
+    c("s=~f", "s=~g", "s=~x7", all_six)
   )
 })
 

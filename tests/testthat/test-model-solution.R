@@ -16,7 +16,7 @@ test_that("the moments match dense algebra, for one draw and for many", {
   solve <- implied_moments(model, 2, parts, observed)
   all <- solve(draws)
   for (i in 1:3) {
-    dense <- dense_moments(model, replace(model$table$value, free, draws[i, ]), 2)
+    dense <- dense_moments(model, row_values(model, draws)[i, ], 2)
     one <- solve(draws[i, ])
     expect_equal(one$mean, dense$mean, ignore_attr = TRUE)
     expect_equal(one$covariance, dense$covariance, ignore_attr = TRUE)

@@ -132,7 +132,7 @@ test_that("omega stays within its bounds under the prior", {
   ))
 
   scales <- key_scales(fit, read_scales(fit$model, NULL), FALSE)
-  alone <- group_omegas(fit$model, free_draws(fit)[7, , drop = FALSE], 1, scales)
+  alone <- group_omegas(fit$model, rbind(free_draws(fit)[7, ]), 1, scales)
   expect_equal(c(alone), draws[7, ], ignore_attr = TRUE)
 
   table <- omega_reliability(fit, reverse = "x2", level = 0.5)

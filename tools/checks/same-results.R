@@ -106,8 +106,8 @@ reports <- alist(
 
 run_case <- function(name) {
   case <- cases[[name]]
-  ordered <- c(items, "noise")
-  model <- quietly(do.call(ogive_model, c(case[1], list(data, ordered), case[-1])))
+  arguments <- c(case[1], list(data, c(items, "noise")), case[-1])
+  model <- quietly(do.call(ogive_model, arguments))
   again <- quietly(fit_model(before$results[[name]]$model %||% model, name))
   fit <- before$results[[name]]$fit %||% again
   here <- environment()
@@ -158,7 +158,8 @@ if (is.null(before)) {
   saveRDS(list(data = data, results = results), file)
 } else {
   rows <- do.call(rbind, Map(function(case, now, then) {
-    data.frame(case, part = names(now), distance = mapply(distance, now, then[names(now)]))
+    gaps <- mapply(distance, now, then[names(now)])
+    data.frame(case, part = names(now), distance = gaps)
   }, names(results), results, before$results))
   rows <- rows[order(-rows$distance), ]
   print(rows[!duplicated(rows$part) & rows$part != "fit", ], row.names = FALSE)

@@ -71,6 +71,6 @@ slurmd -D >slurmd.log 2>&1 &
 daemons+=($!)
 timeout 60 sh -c 'until [ "$(sinfo -h -o %t)" = idle ]; do sleep 1; done'
 
-USER=$(id -un) timeout 600 Rscript "$tools/checks/slurm.R"
+USER=$(id -un) timeout 600 Rscript "$tools/slurm.R"
 scontrol --oneliner show jobs | grep -oE '(JobId|JobState|NumCPUs|TresPerNode)=\S+' |
   paste - - - -

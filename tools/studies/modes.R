@@ -137,7 +137,7 @@ if ("cost" %in% sections) {
     fit$model, engine_input(fit$model), fit$settings, choose_hardware("cpu")
   ))))
   cat(sprintf(
-    "bfi: the search takes %.2f of the fit's %.1f CPU seconds, and adds %.1f%%\n",
+    "bfi: the search takes %.2f of %.1f CPU seconds, and adds %.1f%%\n",
     search, whole, 100 * search / (whole - search)
   ))
 }

@@ -34,7 +34,8 @@ compare <- function(first, second) {
   b <- both[[2]][match(a$variable, both[[2]]$variable), ]
   gap <- abs(abs(a$mean) - abs(b$mean))
   data.frame(
-    values = nrow(a), largest_z = max(gap / sqrt(a$mcse_mean^2 + b$mcse_mean^2)),
+    values = nrow(a),
+    largest_z = max(gap / sqrt(a$mcse_mean^2 + b$mcse_mean^2)),
     in_posterior_sds = max(gap / a$sd)
   )
 }
@@ -82,20 +83,21 @@ marker <- function(seed, dp) {
     paste("f =~", items), data,
     dp = dp, n.chains = 1, sample = 600, seed = seed
   )
-  standardized(fitted)[1, c("estimate", "lower", "upper")]
+  suppressMessages(standardized(fitted))[1, c("estimate", "lower", "upper")]
 }
 
 small <- function(replication) {
-  cell <- list(n = 200, ncat = 2, items_per_factor = 3, replication = replication)
+  cell <- data.frame(n = 200, ncat = 2, items_per_factor = 3, replication)
   problem <- asNamespace("ogive")$cell_problem(cell, 1L)
   fitted <- fit(
     problem$syntax, problem$data, TRUE,
     dp = "neutral", seed = problem$seed
   )
-  with(fitted$diagnostics, data.frame(
-    rhat = max(rhat), ess = min(ess_bulk, ess_tail),
+  data.frame(
+    rhat = max(fitted$diagnostics$rhat),
+    ess = min(fitted$diagnostics[c("ess_bulk", "ess_tail")]),
     divergent = sum(fitted$transitions$divergent)
-  ))
+  )
 }
 
 if ("conventions" %in% sections) {
