@@ -73,7 +73,7 @@ cpp_compile_solution <- function(input, parts) {
     .Call(`_ogive_cpp_compile_solution`, input, parts)
 }
 
-cpp_solve <- function(solution, values) {
-    .Call(`_ogive_cpp_solve`, solution, values)
+cpp_solve <- function(solution, draws, places) {
+    .Call(`_ogive_cpp_solve`, solution, draws, places)
 }
 

@@ -142,7 +142,9 @@ person_pooler <- function(n, pools) {
 implied_statistics <- function(model, draws, sample, group) {
   own <- sample[[group]]
   layout <- split(own$layout, own$layout$part)
-  parts <- c("mean", "slopes", "conditional", "conditional_variance")
+  parts <- c(
+    "mean", "slopes", "conditional", "conditional_variance", "thresholds"
+  )
   moments <- implied_moments(model, group, parts, item_columns(model))(draws)
   by_item <- function(x, item) x[item, , drop = FALSE]
   unit <- sqrt(moments$conditional_variance)

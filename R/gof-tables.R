@@ -121,7 +121,8 @@ cell_probabilities <- function(model, tables) {
   second <- pairs$second[corners$pair]
   low <- which(corners$first < edges[first] & corners$second < edges[second])
   across <- low + edges[first[low]]
-  moments_of <- group_solutions(model, c("mean", "covariance"), items)
+  parts <- c("mean", "covariance", "thresholds")
+  moments_of <- group_solutions(model, parts, items)
 
   function(draw) {
     unlist(lapply(moments_of, function(moments_at) {

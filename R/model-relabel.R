@@ -1,4 +1,6 @@
-# Turning all draws of a factor the same way.
+# The one stage that relabels draws, by turning all those of a factor the same
+# way. A fit stores its draws after `reflect_draws()`, and a standardized report
+# reads them through `steady_directions()`.
 
 #' Turn draws towards their common direction, where a model leaves it open
 #'
@@ -17,16 +19,21 @@ reflect_draws <- function(model, draws, prior = FALSE) {
 #' A factor points the way of its marker, so it turns round wherever the
 #' marker's effect passes through 0. Standardized results do not need that.
 #'
-#' @return A list of the `model` and the `draws`. Where a factor has been
-#'   turned, its marker is a free row of that model.
+#' @return A list of the `model` and the `draws`. If any factor may have been
+#'   turned, the markers are free rows of that model.
 #' @noRd
 steady_directions <- function(model, draws) {
   table <- model$table
   markers <- is_marker(table)
-  reflections <- Filter(
-    function(reflection) any(markers[reflection$rows]),
-    model_reflections(model, pinned_rows(table) & !markers)
-  )
+  reflections <- model_reflections(model, pinned_rows(table) & !markers)
+  reflections <- Filter(x = reflections, function(reflection) {
+    loadings <- setdiff(reflection$guides, which(markers))
+    signs <- colMeans(row_values(model, draws, loadings) < 0)
+    any(markers[reflection$rows]) && all(signs > 0 & signs < 1)
+  })
+  if (length(reflections) == 0) {
+    return(list(model = model, draws = draws))
+  }
   freed <- model
   freed$table$parameter[markers] <- max(table$parameter) + seq_len(sum(markers))
   values <- row_values(model, draws)[, freed$table$parameter > 0, drop = FALSE]
@@ -34,9 +41,6 @@ steady_directions <- function(model, draws) {
     against <- against_the_rest(loadings / sqrt(rowSums(loadings^2)), FALSE)
     xor(against, isTRUE(mean(against) > 0.975))
   })
-  if (identical(turned, values)) {
-    return(list(model = model, draws = draws))
-  }
   list(model = freed, draws = turned)
 }
 

@@ -11,8 +11,8 @@
 #' * `origin` and `slopes`: the means are `origin + slopes %*% covariates`;
 #' * `conditional`: the covariance matrix given the covariates;
 #' * `mean` and `covariance`: the moments when the covariates vary;
-#' * `residual_variance`, `conditional_variance` and `variance`: those
-#'   diagonals.
+#' * `residual_variance`, `conditional_variance` and `variance`: the diagonals;
+#' * `thresholds`: a list by ordinal item.
 #'
 #' @param model A model, or a list of its `table` and `variables`.
 #' @param parts Character vector: the parts wanted.
@@ -29,17 +29,18 @@ implied_moments <- function(model, group, parts,
                             among = seq_len(nrow(model$variables)),
                             columns = among, covariates = NULL) {
   table <- model$table
-  own <- which(table$group == group)
-  cuts <- own[table$kind[own] == "threshold"]
+  rows <- rows_behind(table, group, among)
+  cuts <- which(
+    table$group == group & table$kind == "threshold" & table$row %in% among &
+      "thresholds" %in% parts
+  )
   cuts <- cuts[order(table$row[cuts], table$col[cuts])]
-  rows <- setdiff(own[(is_live(table) | is_variance(table))[own]], cuts)
-  owner <- factor(table$lhs[cuts], unique(table$lhs[cuts]))
-  places <- split(length(rows) + seq_along(cuts), owner)
+  cuts <- split(cuts, factor(table$lhs[cuts], unique(table$lhs[cuts])))
   across <- list(
     paths = columns, total = columns, slopes = covariate_columns(model),
     residual = among, conditional = among, covariance = among
   )
-  wanted <- lapply(rlang::set_names(parts), function(name) {
+  wanted <- lapply(rlang::set_names(setdiff(parts, "thresholds")), \(name) {
     list(name = name, rows = among, columns = across[[name]])
   })
   covariates <- covariates %||%
@@ -57,13 +58,32 @@ implied_moments <- function(model, group, parts,
     })
   })
 
-  function(draws = table$value[table$parameter > 0]) {
+  free <- table$parameter > 0
+  places <- (cumsum(free) * free)[rows]
+
+  function(draws = table$value[free]) {
     several <- is.matrix(draws)
-    values <- t(row_values(model, rbind(draws), c(rows, cuts)))
-    cells <- cpp_solve(solution, values[seq_along(rows), , drop = FALSE])
-    thresholds <- lapply(places, function(at) values[at, , drop = !several])
-    c(cut_into_arrays(cells, shapes, several), list(thresholds = thresholds))
+    if (!several) draws <- rbind(draws)
+    cells <- cpp_solve(solution, draws, places)
+    result <- cut_into_arrays(cells, shapes, several)
+    result$thresholds <- lapply(cuts, function(at) {
+      t(row_values(model, draws, at))[, , drop = !several]
+    })
+    result
   }
+}
+
+# The rows of one group that bear on the moments of some variables.
+rows_behind <- function(table, group, variables) {
+  live <- table$group == group & table$kind != "threshold" &
+    (is_live(table) | is_variance(table))
+  repeat {
+    rows <- live & table$row %in% variables
+    further <- setdiff(table$col[rows & table$kind == "path"], variables)
+    if (length(further) == 0) break
+    variables <- c(variables, further)
+  }
+  which(rows & (table$kind != "covariance" | table$col %in% variables))
 }
 
 #' Cut the rows of a matrix into named arrays
@@ -103,8 +123,10 @@ covariate_moments <- function(x) {
 #' @noRd
 row_values <- function(model, draws, rows = seq_len(nrow(model$table))) {
   free <- model$table$parameter > 0
-  values <- matrix(model$table$value[rows], nrow(draws), length(rows), TRUE)
-  values[, free[rows]] <- draws[, cumsum(free)[rows[free[rows]]]]
+  values <- draws[, replace(cumsum(free), !free, NA)[rows], drop = FALSE]
+  dimnames(values) <- NULL
+  fixed <- !free[rows]
+  values[, fixed] <- rep(model$table$value[rows[fixed]], each = nrow(draws))
   values
 }
 

@@ -67,7 +67,7 @@ plot_along_factors <- function(fit, type, chosen, level, grid, ndraws) {
 #' @return A data frame with a row for each line and `value` of the factor.
 #' @noRd
 curve_table <- function(model, draws, group, pairs, type, grid, level) {
-  parts <- c("mean", "conditional", "covariance")
+  parts <- c("mean", "conditional", "covariance", "thresholds")
   moments_of <- function(g) apply(draws, 1, implied_moments(model, g, parts))
   families <- item_families(model$variables)
   moments <- moments_of(group)

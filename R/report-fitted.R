@@ -22,7 +22,8 @@ fitted.ogive_fit <- function(object, ..., ndraws = NULL) {
   draws <- spaced_draws(object, ndraws)
   observed <- seq_len(ncol(model$responses))
   blocks <- in_blocks(seq_len(nrow(draws)), length(observed)^2)
-  solutions <- group_solutions(model, c("covariance", "mean"), observed)
+  parts <- c("covariance", "mean", "thresholds")
+  solutions <- group_solutions(model, parts, observed)
   groups <- lapply(solutions, function(solve) {
     total <- list(cov = 0, mean = 0, th = 0)
     for (block in blocks) {

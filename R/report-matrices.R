@@ -103,7 +103,7 @@ lisrel_matrices <- function(model, draws, group) {
     "The result", "Lower `ndraws`."
   )
   solve <- function(...) implied_moments(model, group, ...)(draws)
-  items <- solve(c("paths", "residual", "intercepts"), y, eta)
+  items <- solve(c("paths", "residual", "intercepts", "thresholds"), y, eta)
   latent <- solve(c("paths", "residual", "intercepts", "conditional"), eta)
   implied <- solve(c("conditional", "origin", "slopes"), y)
   measured <- !y %in% eta

@@ -139,7 +139,8 @@ group_omegas <- function(model, draws, group, scales) {
     moments <- scale_moments(model, group, scale, scale$signs)
     blocks <- in_blocks(seq_len(nrow(draws)), moments$size)
     omegas <- do.call(rbind, lapply(blocks, function(block) {
-      cpp_omegas(moments$at(draws[block, , drop = FALSE]), moments$factors)
+      if (length(blocks) > 1) draws <- draws[block, , drop = FALSE]
+      cpp_omegas(moments$at(draws), moments$factors)
     }))
     omegas <- omegas[, c("sum", "latent") %in% scale$scores, drop = FALSE]
     # Only rounding can take a ratio outside its bounds.

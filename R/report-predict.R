@@ -117,7 +117,9 @@ check_predictable <- function(model, type) {
 map_persons <- function(job, persons, common, f, keep = identity) {
   model <- job$model
   members <- group_members(persons)
-  parts <- c("origin", "slopes", "conditional", "total", "residual")
+  parts <- c(
+    "origin", "slopes", "conditional", "total", "residual", "thresholds"
+  )
   implied <- group_solutions(model, parts)[lengths(members) > 0]
   members <- Filter(length, members)
   responses <- lapply(members, function(rows) {

@@ -144,7 +144,8 @@ scale_moments <- function(model, group, scale, signs = 1) {
   sources <- union(source, match(unlist(scale$factors), names))
   parts <- c("covariance", "variance")
   of_sources <- implied_moments(model, group, parts, sources)
-  of_items <- implied_moments(model, group, c("mean", "variance"), items)
+  parts <- c("mean", "variance", "thresholds")
+  of_items <- implied_moments(model, group, parts, items)
   at <- function(draws) {
     own <- of_items(draws)
     moments <- of_sources(draws)

@@ -11,7 +11,7 @@
 response_simulator <- function(model, rows = model, keep_missing = TRUE) {
   items <- item_columns(model)
   given <- intersect(items, exogenous_columns(model))
-  parts <- c("origin", "slopes", "conditional")
+  parts <- c("origin", "slopes", "conditional", "thresholds")
   moments_of <- group_solutions(model, parts, items)
   members <- group_members(rows)
   absent <- if (keep_missing) which(is.na(rows$responses))

@@ -232,13 +232,14 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_solve
-Rcpp::NumericMatrix cpp_solve(SEXP solution, const Rcpp::NumericMatrix& values);
-RcppExport SEXP _ogive_cpp_solve(SEXP solutionSEXP, SEXP valuesSEXP) {
+Rcpp::NumericMatrix cpp_solve(SEXP solution, const Rcpp::NumericMatrix& draws, const std::vector<int>& places);
+RcppExport SEXP _ogive_cpp_solve(SEXP solutionSEXP, SEXP drawsSEXP, SEXP placesSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type solution(solutionSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type values(valuesSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_solve(solution, values));
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type places(placesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_solve(solution, draws, places));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -262,7 +263,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ogive_cpp_probe", (DL_FUNC) &_ogive_cpp_probe, 4},
     {"_ogive_cpp_intervals", (DL_FUNC) &_ogive_cpp_intervals, 5},
     {"_ogive_cpp_compile_solution", (DL_FUNC) &_ogive_cpp_compile_solution, 2},
-    {"_ogive_cpp_solve", (DL_FUNC) &_ogive_cpp_solve, 2},
+    {"_ogive_cpp_solve", (DL_FUNC) &_ogive_cpp_solve, 3},
     {NULL, NULL, 0}
 };
 

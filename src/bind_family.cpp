@@ -79,7 +79,6 @@ Rcpp::NumericMatrix cpp_omegas(const Rcpp::List& scale,
   Rcpp::NumericMatrix result(loadings.ncol(),
                              2 * static_cast<int>(factors.size()));
   for (int draw = 0; draw < loadings.ncol(); ++draw) {
-    Rcpp::checkUserInterrupt();
     for (int i = 0; i < loadings.nrow(); ++i) {
       items[i].source = source[i];
       items[i].loading = loadings(i, draw);

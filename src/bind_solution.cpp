@@ -20,20 +20,29 @@ SEXP cpp_compile_solution(const Rcpp::List& input, const Rcpp::List& parts) {
       new Program(compile_solution(as_structure(input), wanted)));
 }
 
-// `values` and the result have a column for each draw.
+// `draws` has a row for each draw, and the result a column. `places` gives each
+// of the table's rows its column of `draws`, or 0 if it keeps its own value.
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix cpp_solve(SEXP solution,
-                              const Rcpp::NumericMatrix& values) {
+Rcpp::NumericMatrix cpp_solve(SEXP solution, const Rcpp::NumericMatrix& draws,
+                              const std::vector<int>& places) {
   ogive::Program& program = *Rcpp::XPtr<ogive::Program>(solution);
-  if (values.nrow() != program.inputs())
-    Rcpp::stop("A draw has the wrong length.");
+  std::vector<double> values = program.recorded_inputs();
+  const int columns = draws.ncol();
+  const auto is_outside = [&](int place) { return place > columns; };
+  if (places.size() != values.size() ||
+      std::any_of(places.begin(), places.end(), is_outside)) {
+    Rcpp::stop("The draws are not those of this model.");
+  }
   const std::vector<double>& cells = program.outputs();
   Rcpp::NumericMatrix result =
-      Rcpp::no_init(static_cast<int>(cells.size()), values.ncol());
-  for (R_xlen_t draw = 0; draw < values.ncol(); ++draw) {
-    program.evaluate(values.begin() + draw * values.nrow());
+      Rcpp::no_init(static_cast<int>(cells.size()), draws.nrow());
+  for (int draw = 0; draw < draws.nrow(); ++draw) {
+    for (std::size_t i = 0; i < places.size(); ++i) {
+      if (places[i] > 0) values[i] = draws(draw, places[i] - 1);
+    }
+    program.evaluate(values.data());
     std::copy(cells.begin(), cells.end(),
-              result.begin() + draw * result.nrow());
+              result.begin() + static_cast<R_xlen_t>(draw) * result.nrow());
   }
   return result;
 }

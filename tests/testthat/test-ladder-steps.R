@@ -21,7 +21,7 @@ identified_count <- function(model) {
   free <- free_parameters(model)
   items <- item_columns(model)
   continuous <- model$variables$kind[items] == "continuous"
-  moments <- group_solutions(model, c("mean", "covariance"))
+  moments <- group_solutions(model, c("mean", "covariance", "thresholds"))
   distribution <- function(point) {
     unlist(lapply(moments, function(f) {
       at <- f(point[free])

@@ -11,7 +11,7 @@ test_that("the moments match dense algebra, for one draw and for many", {
   model <- solved_model(fixed.x = FALSE)
   free <- model$table$parameter > 0
   draws <- t(model$table$value[free] + random_offsets(model, 3))
-  parts <- c("mean", "covariance", "variance", "residual")
+  parts <- c("mean", "covariance", "variance", "residual", "thresholds")
   observed <- which(model$variables$kind != "latent")
   solve <- implied_moments(model, 2, parts, observed)
   all <- solve(draws)

@@ -12,7 +12,7 @@ curve_fit <- stand_in_fit(curve_model, c(
   "x3|t1" = -0.4, "x3|t2" = 1
 ))
 curve_moments <- implied_moments(
-  curve_model, 1, c("mean", "conditional", "covariance")
+  curve_model, 1, c("mean", "conditional", "covariance", "thresholds")
 )(free_draws(curve_fit)[1, ])
 curve_grid <- c(-2, 0.3, 1.5)
 

@@ -61,7 +61,7 @@ for (method in estimators) {
     sampled <- all_responses(model, 1)[[1]]$sampled
     for (g in 1:2) {
       draw <- model$table$value[model$table$parameter > 0]
-      cuts <- implied_moments(model, g, "mean")(draw)$thresholds
+      cuts <- implied_moments(model, g, "thresholds")(draw)$thresholds
       answers <- model$responses[model$group == g, item_columns(model)]
       cut <- simulate_answers(model, sampled[model$group == g, ], cuts)
       expect_equal(cut[!is.na(answers)], answers[!is.na(answers)])

@@ -1,8 +1,8 @@
 # Tries to make ogive leak memory or lose work. Linux only.
 #
-#   Rscript tools/checks/stress.R memory [DEVICE]    200 fits in one process
-#   Rscript tools/checks/stress.R kill          SIGKILL at random moments
-#   Rscript tools/checks/stress.R disk          writes that fail at every 4 kB
+#   Rscript tools/checks/stress.R memory [DEVICE]  200 fits in one process
+#   Rscript tools/checks/stress.R kill             SIGKILL at random moments
+#   Rscript tools/checks/stress.R disk             failed writes, every 4 kB
 library(ogive)
 options(cli.progress_show_after = Inf)
 
