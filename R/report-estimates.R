@@ -60,9 +60,10 @@ describe_columns <- function(draws, level, hpd,
 #' @return A named numeric vector.
 #' @noRd
 describe_draws <- function(x, level, hpd, median) {
-  if (anyNA(x)) x <- NA_real_
+  missing <- anyNA(x)
+  if (missing) x <- NA_real_
   probs <- c((1 - level) / 2, (1 + level) / 2, 0.5)
-  cuts <- stats::quantile(x, probs, names = FALSE, na.rm = TRUE)
+  cuts <- stats::quantile(x, probs, names = FALSE, na.rm = missing)
   if (hpd) cuts[1:2] <- shortest_interval(x, level)
   c(
     estimate = if (median) cuts[3] else mean(x),

@@ -9,8 +9,14 @@
 #'   indicator of a rare event, whose mean is its probability.
 #' @noRd
 lacks_mean <- function(x) {
-  width <- diff(stats::quantile(x, c(0.1, 0.9), names = FALSE, na.rm = TRUE))
-  isTRUE(width > 0 && stats::sd(x) > width)
+  sd <- stats::sd(x)
+  # Counting the draws outside a window of that width spares most of the sorts.
+  ends <- mean(x) + c(-sd, sd) / 2
+  if (!isTRUE(min(sum(x < ends[1]), sum(x > ends[2])) < length(x) / 10 + 2)) {
+    return(FALSE)
+  }
+  width <- diff(stats::quantile(x, c(0.1, 0.9), names = FALSE))
+  isTRUE(width > 0 && sd > width)
 }
 
 #' Find the quantities that lack a mean, and name them in a message
@@ -20,7 +26,7 @@ lacks_mean <- function(x) {
 #' @return A logical vector: is each to be described by its median?
 #' @noRd
 choose_medians <- function(draws, type = NULL) {
-  medians <- apply(draws, 2, lacks_mean)
+  medians <- vapply(seq_len(ncol(draws)), \(j) lacks_mean(draws[, j]), NA)
   if (any(medians)) {
     inform(class = "ogive_medians", c(
       "Medians stand in for the means of

@@ -26,10 +26,10 @@ report_quantities <- function(fit, quantities, level, summary) {
 defined_or_missing <- function(quantities) {
   draws <- quantities$draws
   dimnames(draws) <- list(NULL, quantities$rows$name)
-  draws[!is.finite(draws)] <- NA
-  undefined <- colnames(draws)[colSums(is.na(draws)) > 0]
-  undefined <- setdiff(undefined, colnames(draws)[quantities$withheld])
-  draws[, quantities$withheld] <- NA
+  undefined <- which(!is.finite(colSums(draws)))
+  for (j in undefined) draws[!is.finite(draws[, j]), j] <- NA
+  undefined <- setdiff(names(undefined), colnames(draws)[quantities$withheld])
+  if (any(quantities$withheld)) draws[, quantities$withheld] <- NA
   if (length(undefined) > 0) {
     warn(class = "ogive_undefined", c(
       "Undefined in some draws, and so {.code NA}: {first_few(undefined)}.",

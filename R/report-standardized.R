@@ -141,21 +141,21 @@ rescaled_solution <- function(model, values, divisors,
                               pair_divisors = divisors) {
   table <- model$table
   pairs <- is_covariance(table)
+  row <- stacked_index(model, table$row, table$group)
+  col <- stacked_index(model, table$col, table$group)
   for (i in which(is_live(table))) {
-    ends <- stacked_index(model, c(table$row[i], table$col[i]), table$group[i])
     by <- if (pairs[i]) pair_divisors else divisors
-    values[, i] <- values[, i] / by[, ends[1]] * switch(table$kind[i],
-      path = by[, ends[2]],
-      covariance = 1 / by[, ends[2]],
+    values[, i] <- values[, i] / by[, row[i]] * switch(table$kind[i],
+      path = by[, col[i]],
+      covariance = 1 / by[, col[i]],
       1
     )
   }
   # Fixed rows now vary from draw to draw, as free ones do.
   model$table$parameter <- seq_len(nrow(table))
-  list(
-    rows = parameter_rows(model),
-    draws = cbind(values, defined_draws(model, values))
-  )
+  defined <- defined_draws(model, values)
+  if (ncol(defined) > 0) values <- cbind(values, defined)
+  list(rows = parameter_rows(model), draws = values)
 }
 
 #' One of lavaan's standardized solutions
