@@ -51,8 +51,8 @@ std::vector<int> shifted(std::vector<int> numbers, int by) {
 }  // namespace
 }  // namespace ogive
 
-// R/model-identification.R builds `input`. Rows and parameters count from 1. The
-// result is NULL for a model that is too large to check.
+// R/model-identification.R builds `input`. Rows and parameters count from 1.
+// The result is NULL for a model that is too large to check.
 // [[Rcpp::export(rng = false)]]
 SEXP cpp_trade_offs(const Rcpp::List& input, const std::vector<int>& held,
                     const std::vector<int>& preferred) {
