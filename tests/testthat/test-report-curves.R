@@ -103,7 +103,7 @@ test_that("test information allows for a residual covariance", {
   expect_equal(shown, weighted, tolerance = 1e-5)
   exact <- sapply(curve_grid, slow_information, x1_x2_probabilities)
   expect_true(all(shown <= exact & shown > 0.95 * exact))
-  summed <- rowSums(sapply(given$items, item_information, 3))
+  summed <- rowSums(sapply(given$items, item_information))
   expect_true(all(summed > 1.1 * exact))
 
   loadings <- 1.5 * c(0.5, 1.1)

@@ -102,3 +102,16 @@ test_that("information is a median if a residual variance may be 0", {
   expect_true(with(plot$data, all(lower <= estimate & estimate <= upper)))
   expect_match(plot$labels$caption, "Medians.*y on f")
 })
+
+test_that("counting draws decides as their deciles would", {
+  withr::local_seed(1)
+  samples <- lapply(1:2000, function(i) {
+    round(rt(sample(2:200, 1), runif(1, 0.8, 3)), sample(0:3, 1))
+  })
+  by_deciles <- vapply(samples, function(x) {
+    width <- diff(quantile(x, c(0.1, 0.9)))
+    width > 0 && sd(x) > width
+  }, NA)
+  expect_gt(min(table(by_deciles)), 300)
+  expect_identical(vapply(samples, lacks_mean, NA), by_deciles)
+})
