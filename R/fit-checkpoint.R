@@ -99,7 +99,16 @@ is_whole_run <- function(run) {
     isTRUE(run$tuning$method %in% c("scores", "sequential")),
     lengths(run[c("tuning", "transitions")]) == c(5, 7),
     vapply(run$transitions, is_numbers, TRUE, size[1:2]),
-    rlang::is_double(run$seconds, 2), rlang::is_double(run$device_seconds, 3)
+    rlang::is_double(run$seconds, 2), rlang::is_double(run$device_seconds, 3),
+    is.null(run$modes) || are_whole_modes(run$modes)
+  )
+}
+
+are_whole_modes <- function(modes) {
+  is.list(modes) && is.matrix(modes$estimates) && all(
+    is.numeric(modes$estimates),
+    rlang::is_double(modes$share, nrow(modes$estimates)),
+    rlang::is_double(modes$log_lik, nrow(modes$estimates))
   )
 }
 

@@ -59,7 +59,11 @@ test_that("a file that is no whole checkpoint is refused and left alone", {
     function() writeBin(bytes[seq_len(middle)], file),
     function() writeBin(replace(bytes, middle, !bytes[middle]), file),
     function() saveRDS(replace(saved, "format_version", 0L), file),
-    function() saveRDS(replace(saved, "run", list(saved$run[-2])), file)
+    function() saveRDS(replace(saved, "run", list(saved$run[-2])), file),
+    function() {
+      saved$run$modes$share <- c(saved$run$modes$share, 0.5)
+      saveRDS(saved, file)
+    }
   )
   for (write in writers) {
     write()

@@ -136,17 +136,20 @@ run_ladder <- function(syntax, ...) {
 # The largest difference, relative to the size of the values where that is over
 # 1; it is infinite if anything but numbers differs.
 distance <- function(a, b) {
-  if (is.list(a) && is.list(b) && identical(names(a), names(b)) &&
-    length(a) == length(b)) {
-    return(max(0, unlist(Map(distance, a, b))))
+  shape <- function(x) {
+    list(length(x), names(x), is.list(x), is.numeric(x), if (!is.list(x)) {
+      list(dimnames(x), if (is.numeric(x)) unname(is.finite(x)))
+    })
   }
-  alike <- is.numeric(a) && is.numeric(b) &&
-    identical(unname(is.finite(a)), unname(is.finite(b))) &&
-    identical(dimnames(a), dimnames(b)) && identical(names(a), names(b))
-  if (!alike) {
-    return(if (identical(a, b)) 0 else Inf)
+  if (!identical(shape(a), shape(b))) {
+    Inf
+  } else if (is.list(a)) {
+    max(0, unlist(Map(distance, a, b)))
+  } else if (is.numeric(a)) {
+    max(0, (abs(a - b) / pmax(abs(a), 1))[is.finite(a)])
+  } else {
+    if (identical(a, b)) 0 else Inf
   }
-  max(0, (abs(a - b) / pmax(abs(a), 1))[is.finite(a)])
 }
 
 results <- c(lapply(stats::setNames(nm = names(cases)), run_case), list(
