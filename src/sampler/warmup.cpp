@@ -96,11 +96,15 @@ void Warmup::place(int chain, const Vector& x, bool redraw) {
   for (int i = 0; i < 3; ++i) {
     valid = chains_.samplers[chain].place(target, x, chains_.next_key(chain));
   }
-  if (!valid)
-    throw std::domain_error(
-        "A chain's start has no posterior density. Check that `inits` has "
-        "positive definite covariances and increasing thresholds, or leave "
-        "it out.");
+  if (valid) return;
+  throw std::domain_error(
+      settings_.starts.empty()
+          ? "A chain has reached values with no posterior density. A prior "
+            "is far too tight or far from the data, or a variable's values "
+            "are enormous. Change the prior, or rescale the variable."
+          : "A chain's start has no posterior density. Check that `inits` has "
+            "positive definite covariances and increasing thresholds, or leave "
+            "it out.");
 }
 
 Window Warmup::run_window(int length) {
