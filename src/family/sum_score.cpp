@@ -56,7 +56,7 @@ class Parcels {
       std::size_t at = parcels_.size();
       if (merges) at = of_source.try_emplace(item.source, at).first->second;
       if (at == parcels_.size())
-        parcels_.push_back({item.source, merges ? nullptr : &item, 0.0});
+        parcels_.push_back({item.source, &item, merges, 0.0});
       parcels_[at].reach = std::max(parcels_[at].reach, size);
       parcel_of.push_back(at);
     }
@@ -73,7 +73,7 @@ class Parcels {
         own[n] *= power;
       }
       series_.row(static_cast<Eigen::Index>(parcel_of[i])) += own.transpose();
-      const bool merged = parcels_[parcel_of[i]].alone == nullptr;
+      const bool merged = parcels_[parcel_of[i]].merged;
       own_variances_ +=
           variance_of(items[i]) - (merged ? own.square().sum() : 0.0);
     }
@@ -87,16 +87,16 @@ class Parcels {
     ArrayXd sums(series_.rows());
     for (Eigen::Index u = 0; u < series_.rows(); ++u) {
       const Parcel& x = parcels_[u];
-      const Eigen::Index count = same && x.alone != nullptr ? u : u + 1;
+      const Eigen::Index count = same && !x.merged ? u : u + 1;
       double largest = 0.0;
       for (Eigen::Index v = 0; v < count; ++v) {
         const Parcel& y = parcels_[v];
         r[v] = correlations(y.source, x.source);
         const double size = std::abs(r[v]) * x.reach * y.reach;
         if (needs_integrals(x, y, size)) {
-          const double rho = r[v] * x.alone->loading * y.alone->loading;
+          const double rho = r[v] * x.item->loading * y.item->loading;
           total +=
-              (v < u ? 2.0 : 1.0) * exact_covariance(*x.alone, *y.alone, rho);
+              (v < u ? 2.0 : 1.0) * exact_covariance(*x.item, *y.item, rho);
           r[v] = 0.0;
         } else {
           largest = std::max(largest, size);
@@ -118,13 +118,14 @@ class Parcels {
  private:
   struct Parcel {
     int source;
-    const ScaleItem* alone;  // its only item, unless it merges them
-    double reach;            // the size of its largest loading
+    const ScaleItem* item;  // its first, and unless `merged` its only one
+    bool merged;
+    double reach;  // the size of its largest loading
   };
 
   static bool needs_integrals(const Parcel& x, const Parcel& y, double size) {
-    return size > kSeriesLimit && x.alone != nullptr && y.alone != nullptr &&
-           !x.alone->cuts.empty() && !y.alone->cuts.empty();
+    return size > kSeriesLimit && !x.merged && !y.merged &&
+           !x.item->cuts.empty() && !y.item->cuts.empty();
   }
 
   double largest_correlation(const std::vector<MatrixXd>& matrices) const {

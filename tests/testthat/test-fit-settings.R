@@ -41,7 +41,8 @@ test_that("prisamp samples the prior, and does not warn of its tails", {
   fit <- short_fit(model, prisamp = TRUE, sample = 1000)
   expect_equal(stats::sd(fit$draws[, , "f=~x2"]), 10, tolerance = 0.1)
   expect_null(attr(fit, "warnings")$ogive_prior_tail)
-  expect_output(print(summary(fit)), "sampled the prior.*Pri.SD")
+  summary <- suppressMessages(summary(fit))
+  expect_output(print(summary), "sampled the prior.*Pri.SD")
 })
 
 test_that("starting values are read in every form", {
