@@ -45,7 +45,7 @@ class Mapper {
     for (const std::vector<int>& rows : rows_of_) {
       set(rows[0], graph_.input(start(rows[0])));
     }
-    return {values_, 0.0};
+    return {values_, 0.0, set_rows_};
   }
 
   Mapping unconstrained(const std::vector<GroupRows>& groups) {
@@ -58,7 +58,7 @@ class Mapper {
       for (const int v : rows.order) set_intercept(moments, v);
       for (int j = 0; j < table_.items(); ++j) set_thresholds(moments, j);
     }
-    return {values_, sum(log_slopes_)};
+    return {values_, sum(log_slopes_), set_rows_};
   }
 
   double start(int row) const { return table_.rows[row].value; }
@@ -68,6 +68,7 @@ class Mapper {
   }
 
   void set(int row, const Expr& value) {
+    set_rows_.push_back(row);
     for (const int tied : rows_of_[table_.rows[row].parameter]) {
       values_[tied] = value;
       known_[tied] = true;
@@ -289,6 +290,7 @@ class Mapper {
   std::vector<bool> known_;
   std::vector<std::vector<int>> rows_of_;
   std::vector<Expr> log_slopes_;
+  std::vector<int> set_rows_;
 };
 
 }  // namespace

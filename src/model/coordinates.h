@@ -22,6 +22,7 @@ enum class Coordinates {
 struct Mapping {
   RowValues values;
   Expr log_jacobian;
+  std::vector<int> rows;  // the one that each input sets
 };
 
 // Adds one input for each free parameter, recorded where the rows take the

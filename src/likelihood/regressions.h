@@ -1,0 +1,31 @@
+// A model's items as regressions that leave them independent.
+
+#ifndef OGIVE_LIKELIHOOD_REGRESSIONS_H
+#define OGIVE_LIKELIHOOD_REGRESSIONS_H
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "likelihood/layout.h"
+#include "model/moments.h"
+
+namespace ogive {
+
+// One group's items as regressions on factors, or on earlier innovations.
+struct Regressions {
+  std::vector<Expr> residual_sds;
+  std::vector<std::map<int, Expr>> loadings;  // for each item, by factor
+  Triangle precision;
+  int residual_factors = 0;
+  Expr normalizer;
+};
+
+// For each group. Empty if the estimator cannot express the model.
+std::optional<std::vector<Regressions>> regress_items(
+    Estimator estimator, const Table& table,
+    const std::vector<Moments>& groups);
+
+}  // namespace ogive
+
+#endif
