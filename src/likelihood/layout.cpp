@@ -152,6 +152,10 @@ Slots Design::slots() const {
   return slots;
 }
 
+double Design::scores_cost() const {
+  return 100.0 * items() + 3.0 * factors * factors * factors;
+}
+
 Layout::Layout(const Design& design, int replicates, int slices) {
   const bool scores = design.estimator == Estimator::kScores;
   shape.slots = design.slots();

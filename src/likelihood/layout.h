@@ -38,6 +38,8 @@ struct Design {
     return categories[item] > 0 ? categories[item] - 1 : 1;
   }
   Slots slots() const;
+  // A rough count of the operations in one person's pass under "scores".
+  double scores_cost() const;
 };
 
 struct Layout {
