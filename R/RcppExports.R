@@ -17,6 +17,14 @@ cpp_convergence <- function(draws, iterations, chains, variables, scores, thread
     .Call(`_ogive_cpp_convergence`, draws, iterations, chains, variables, scores, threads)
 }
 
+cpp_loo_terms <- function(log_lik, chains, scores, threads) {
+    .Call(`_ogive_cpp_loo_terms`, log_lik, chains, scores, threads)
+}
+
+cpp_waic_terms <- function(log_lik, threads) {
+    .Call(`_ogive_cpp_waic_terms`, log_lik, threads)
+}
+
 cpp_sample <- function(input, hardware, settings, state, watch) {
     .Call(`_ogive_cpp_sample`, input, hardware, settings, state, watch)
 }

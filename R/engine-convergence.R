@@ -14,16 +14,20 @@ convergence_table <- function(draws, free, cores = 1L) {
   source <- seq_len(size[3])
   source[seq_along(free)] <- match(free, free)
   distinct <- unique(source)
-  # Blom's normal scores of the ranks 0.5, 1, 1.5 and so on.
-  n <- 2 * (size[1] %/% 2) * size[2]
-  scores <- stats::qnorm((seq_len(2 * n) / 2 - 3 / 8) / (n + 1 / 4))
+  scores <- rank_scores(size[1], size[2])
   values <- call_engine(
     cpp_convergence(draws, size[1], size[2], distinct, scores, cores)
   )
   values[is.nan(values)] <- NA
-  colnames(values) <- c("rhat", "ess_bulk", "ess_tail")
   data.frame(
     variable = dimnames(draws)[[3]],
     values[match(source, distinct), , drop = FALSE]
   )
+}
+
+# Blom's normal scores of the ranks 0.5, 1, 1.5 and so on, among the draws in
+# the chains' halves.
+rank_scores <- function(iterations, chains) {
+  n <- 2 * (iterations %/% 2) * chains
+  stats::qnorm((seq_len(2 * n) / 2 - 3 / 8) / (n + 1 / 4))
 }

@@ -4,7 +4,8 @@
 #' likelihoods of [log_lik()][log_lik.ogive_fit], so they judge how well a model
 #' predicts all the answers of a new person. Persons go through in blocks, equal
 #' patterns once, so memory does not grow with draws times persons. The Pareto
-#' smoothing is the loo package's, and takes one core whatever `cores` is.
+#' smoothing is a compiled, threaded version of the loo package's, with each
+#' person's relative efficiency taken from the bulk effective sample size.
 #'
 #' `loo_compare()` takes two or more results, or the fits themselves, singly or
 #' in a list. They must be of the same answers. A covariate that is modelled
@@ -47,13 +48,7 @@ loo.ogive_fit <- function(x, ..., ndraws = NULL, samples = NULL, seed = NULL,
   check_format(x)
   check_no_more(..., .known = names(formals()))
   check_posterior(x, "loo")
-  chains <- x$settings$chains
-  result <- criterion(x, ndraws, samples, seed, device, cores, function(block) {
-    # Evenly spaced draws do not fall into chains of one length.
-    thinned <- nrow(block) < chains * x$settings$sample
-    efficiency <- relative_efficiency(block, if (thinned) 1 else chains, cores)
-    loo::loo(block, r_eff = efficiency, cores = 1)
-  })
+  result <- criterion(x, ndraws, samples, seed, device, cores, loo_criterion)
   limit <- pareto_k_limit(nrow(result))
   doubtful <- result$rows[loo::pareto_k_ids(result, limit)]
   if (length(doubtful) > 0) {
@@ -79,7 +74,7 @@ waic.ogive_fit <- function(x, ..., ndraws = NULL, samples = NULL, seed = NULL,
   check_format(x)
   check_no_more(..., .known = names(formals()))
   check_posterior(x, "waic")
-  result <- criterion(x, ndraws, samples, seed, device, cores, loo::waic)
+  result <- criterion(x, ndraws, samples, seed, device, cores, waic_criterion)
   doubtful <- sum(result$pointwise[, "p_waic"] > 0.4)
   if (doubtful > 0) {
     warn(class = "ogive_p_waic", c(
@@ -144,27 +139,48 @@ warn_unconverged <- function(problem, .envir = rlang::caller_env()) {
   )
 }
 
+# What a criterion needs: its `terms` for a matrix of draws by persons, and the
+# function with which the loo package would make the `object`.
+loo_criterion <- list(
+  terms = function(log_lik, chains, cores) {
+    scores <- rank_scores(nrow(log_lik) / chains, chains)
+    terms <- call_engine(cpp_loo_terms(log_lik, chains, scores, cores))
+    cbind(terms, influence_pareto_k = terms[, "pareto_k"])
+  },
+  object = function(log_lik) {
+    loo::loo(log_lik, r_eff = rep(1, ncol(log_lik)), cores = 1)
+  }
+)
+
+waic_criterion <- list(
+  terms = function(log_lik, chains, cores) {
+    call_engine(cpp_waic_terms(log_lik, cores))
+  },
+  object = function(log_lik) loo::waic(log_lik)
+)
+
 #' Compute a criterion block by block
 #'
 #' @inheritParams log_lik.ogive_fit
-#' @param compute Function from a matrix of draws by patterns to a `loo` object.
-#'   Its warnings, which speak of patterns, are left to the caller to give.
+#' @param kind `loo_criterion` or `waic_criterion`.
 #' @noRd
-criterion <- function(fit, ndraws, samples, seed, device, cores, compute) {
+criterion <- function(fit, ndraws, samples, seed, device, cores, kind) {
   draws <- spaced_draws(fit, ndraws)
   if (nrow(draws) < 50) {
     abort("At least 50 draws are needed; raise {.arg sample} or {.arg ndraws}.")
   }
   plan <- likelihood_plan(fit, fit$model, draws, samples, seed, cores)
+  # Evenly spaced draws do not fall into chains of one length.
+  size <- dim(fit$draws)
+  chains <- if (nrow(draws) < size[1] * size[2]) 1 else size[2]
   parts <- list()
   for (block in cli::cli_progress_along(plan$blocks, "Integrating")) {
     likelihoods <- block_likelihoods(plan, block, device)
-    parts[[block]] <- suppressWarnings(compute(likelihoods))
+    parts[[block]] <- kind$terms(likelihoods, chains, plan$cores)
   }
   rows <- which(has_answer(fit$model))
-  result <- join_criteria(
-    parts, match(plan$patterns$of[rows], unlist(plan$blocks))
-  )
+  places <- match(plan$patterns$of[rows], unlist(plan$blocks))
+  result <- as_loo_object(do.call(rbind, parts)[places, , drop = FALSE], kind)
   convergence <- c(
     rhat = worst_convergence(fit)$rhat,
     divergent = sum(fit$transitions$divergent)
@@ -179,44 +195,35 @@ criterion <- function(fit, ndraws, samples, seed, device, cores, compute) {
   structure(
     result,
     dims = c(nrow(draws), length(rows)), yhash = answer_hashes(fit$model),
-    class = c("ogive_criterion", class(parts[[1]]))
+    class = c("ogive_criterion", class(result))
   )
 }
 
-#' Join the blocks' `loo` objects into one for all persons
+#' Put a criterion's terms in an object of the loo package
 #'
-#' @param parts List of `loo` objects.
-#' @param index Integer vector: each person's place among all their rows.
-#' @return A list with the elements of a `loo` object.
+#' Its elements differ between that package's versions, so they are taken from
+#' an object that it makes. A term that only a later version knows is `NA`.
+#'
+#' @param terms Numeric matrix: persons by named terms.
+#' @inheritParams criterion
 #' @noRd
-join_criteria <- function(parts, index) {
-  parts <- lapply(parts, unclass)
-  result <- parts[[1]]
-  pointwise <- do.call(rbind, lapply(parts, `[[`, "pointwise"))
-  result$pointwise <- pointwise[index, , drop = FALSE]
+as_loo_object <- function(terms, kind) {
+  example <- suppressWarnings(kind$object(matrix(sin(1:100), 50)))
+  result <- unclass(example)
+  take <- function(names) {
+    found <- terms[, match(names, colnames(terms)), drop = FALSE]
+    structure(found, dimnames = list(NULL, names))
+  }
+  result$pointwise <- take(colnames(result$pointwise))
   for (name in names(result$diagnostics)) {
-    values <- lapply(parts, function(part) part$diagnostics[[name]])
-    result$diagnostics[[name]] <- unlist(values)[index]
+    result$diagnostics[[name]] <- c(take(name))
   }
   names <- rownames(result$estimates)
   terms <- result$pointwise[, names, drop = FALSE]
   result$estimates[] <-
     c(colSums(terms), sqrt(nrow(terms)) * apply(terms, 2, stats::sd))
   result[c(names, paste0("se_", names))] <- as.list(result$estimates)
-  result
-}
-
-#' Each column's bulk effective sample size, as a share of the draws
-#'
-#' @param x Numeric matrix whose rows run through one chain after another.
-#' @return A numeric vector, which is 1 where the size is unknown.
-#' @noRd
-relative_efficiency <- function(x, chains, cores) {
-  draws <- array(
-    x, c(nrow(x) / chains, chains, ncol(x)), list(NULL, NULL, seq_len(ncol(x)))
-  )
-  size <- convergence_table(draws, integer(), cores)$ess_bulk
-  ifelse(is.na(size), 1, size / nrow(x))
+  structure(result, class = class(example))
 }
 
 #' A fingerprint of each modelled variable's answers

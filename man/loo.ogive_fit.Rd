@@ -59,7 +59,8 @@ Methods for the loo package's generics. They work from the marginal
 likelihoods of \link[=log_lik.ogive_fit]{log_lik()}, so they judge how well a model
 predicts all the answers of a new person. Persons go through in blocks, equal
 patterns once, so memory does not grow with draws times persons. The Pareto
-smoothing is the loo package's, and takes one core whatever \code{cores} is.
+smoothing is a compiled, threaded version of the loo package's, with each
+person's relative efficiency taken from the bulk effective sample size.
 }
 \details{
 \code{loo_compare()} takes two or more results, or the fits themselves, singly or

@@ -68,6 +68,30 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_loo_terms
+Rcpp::NumericMatrix cpp_loo_terms(const Rcpp::NumericMatrix& log_lik, int chains, const std::vector<double>& scores, int threads);
+RcppExport SEXP _ogive_cpp_loo_terms(SEXP log_likSEXP, SEXP chainsSEXP, SEXP scoresSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type log_lik(log_likSEXP);
+    Rcpp::traits::input_parameter< int >::type chains(chainsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type scores(scoresSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_loo_terms(log_lik, chains, scores, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_waic_terms
+Rcpp::NumericMatrix cpp_waic_terms(const Rcpp::NumericMatrix& log_lik, int threads);
+RcppExport SEXP _ogive_cpp_waic_terms(SEXP log_likSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type log_lik(log_likSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_waic_terms(log_lik, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_sample
 Rcpp::List cpp_sample(const Rcpp::List& input, const Rcpp::List& hardware, const Rcpp::List& settings, SEXP state, const Rcpp::Function& watch);
 RcppExport SEXP _ogive_cpp_sample(SEXP inputSEXP, SEXP hardwareSEXP, SEXP settingsSEXP, SEXP stateSEXP, SEXP watchSEXP) {
@@ -249,6 +273,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ogive_cpp_measure", (DL_FUNC) &_ogive_cpp_measure, 6},
     {"_ogive_cpp_casewise", (DL_FUNC) &_ogive_cpp_casewise, 5},
     {"_ogive_cpp_convergence", (DL_FUNC) &_ogive_cpp_convergence, 6},
+    {"_ogive_cpp_loo_terms", (DL_FUNC) &_ogive_cpp_loo_terms, 4},
+    {"_ogive_cpp_waic_terms", (DL_FUNC) &_ogive_cpp_waic_terms, 2},
     {"_ogive_cpp_sample", (DL_FUNC) &_ogive_cpp_sample, 5},
     {"_ogive_cpp_integrate", (DL_FUNC) &_ogive_cpp_integrate, 5},
     {"_ogive_cpp_bivariate_normal", (DL_FUNC) &_ogive_cpp_bivariate_normal, 3},

@@ -8,33 +8,65 @@ with_diagnostics <- function(fit, rhat = 1, divergent = 0L) {
   fit
 }
 
+# What the loo package makes of a matrix of draws by persons.
+library_loo <- function(log_lik, chains) {
+  suppressWarnings({
+    size <- apply(log_lik, 2, function(x) {
+      posterior::ess_bulk(matrix(x, ncol = chains))
+    })
+    loo::loo(log_lik, r_eff = ifelse(is.na(size), 1, size / nrow(log_lik)))
+  })
+}
+
+# Versions of loo approximate the Monte Carlo error in different ways, which
+# agree to the first order.
+expect_same_criterion <- function(found, expected) {
+  expect_identical(colnames(found$pointwise), colnames(expected$pointwise))
+  error <- colnames(found$pointwise) == "mcse_elpd_loo"
+  small <- rowSums(expected$pointwise[, error, drop = FALSE]) < 0.03
+  expect_equal(
+    found$pointwise[small, error], expected$pointwise[small, error],
+    tolerance = 0.01
+  )
+  found$pointwise[, error] <- expected$pointwise[, error]
+  expect_equal(unclass(found)[names(expected)], c(unclass(expected)))
+}
+
 test_that("the pooled criteria are loo's own on the whole matrix", {
   fit <- grid_fit(1)
   whole <- log_lik(fit, cores = 1)[, -4]
-  efficiency <- relative_efficiency(whole, 2, 1)
-  expect_equal(efficiency[7], suppressWarnings(
-    posterior::ess_bulk(matrix(whole[, 7], ncol = 2)) / 200
-  ))
   pairs <- suppressWarnings(list(
-    list(quiet_loo(fit), loo::loo(whole, r_eff = efficiency)),
+    list(quiet_loo(fit), library_loo(whole, 2)),
     list(loo::waic(fit, cores = 1), loo::waic(whole))
   ))
   for (pair in pairs) {
-    expect_equal(unclass(pair[[1]])[names(pair[[2]])], c(unclass(pair[[2]])))
+    expect_same_criterion(pair[[1]], pair[[2]])
+    expect_identical(class(pair[[1]])[-1], class(pair[[2]]))
     expect_identical(dim(pair[[1]]), c(200L, 149L))
     expect_identical(pair[[1]]$rows, (1:150)[-4])
     expect_output(print(pair[[1]]), "elpd_.*Integration error: SE 0.0")
   }
 })
 
-test_that("blocks are joined in the persons' order", {
-  x <- withr::with_seed(1, matrix(rnorm(500, -3, 0.1), 100))
-  parts <- list(loo::waic(x[, 4:5]), loo::waic(x[, 1:3]))
-  expect_equal(
-    join_criteria(parts, c(3:5, 1:2, 2)),
-    unclass(loo::waic(x[, c(1:5, 5)])),
-    ignore_attr = "dims"
-  )
+test_that("the smoothing is loo's on light, heavy, sticky and tied weights", {
+  withr::local_seed(1)
+  for (size in list(c(1000, 4), c(167, 3), c(50, 1))) {
+    n <- prod(size)
+    x <- cbind(
+      deparse.level = 0,
+      rnorm(n, -30, 0.1), -3 * rexp(n), runif(n) - 200, -abs(rcauchy(n))^0.5,
+      c(stats::filter(rnorm(n), 0.95, "r")),
+      rep(rnorm(n), each = 2)[1:n], -2
+    )
+    terms <- loo_criterion$terms(x, size[2], 1L)
+    expect_same_criterion(
+      as_loo_object(terms, loo_criterion), library_loo(x, size[2])
+    )
+    expect_identical(loo_criterion$terms(x, size[2], 2L), terms)
+  }
+})
+
+test_that("a block holds a bounded number of values", {
   expect_identical(in_blocks(1:5, 2^21), list(1:2, 3:4, 5L))
 })
 
