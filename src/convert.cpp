@@ -18,6 +18,7 @@ std::vector<Prior> as_priors(const Rcpp::List& table) {
   const auto anchor = from_zero(table["anchor"]);
   const auto block = from_zero(table["block"]);
   std::vector<Prior> priors;
+  priors.reserve(family.size());
   for (std::size_t i = 0; i < family.size(); ++i) {
     priors.push_back(
         {family[i], a[i], b[i], c[i], power[i], anchor[i], block[i]});
