@@ -65,6 +65,14 @@ cpp_trade_offs <- function(input, held, preferred) {
     .Call(`_ogive_cpp_trade_offs`, input, held, preferred)
 }
 
+cpp_metric_entries <- function(groups, items) {
+    .Call(`_ogive_cpp_metric_entries`, groups, items)
+}
+
+cpp_probe_metric <- function(precision, groups, items, draws, slopes) {
+    .Call(`_ogive_cpp_probe_metric`, precision, groups, items, draws, slopes)
+}
+
 cpp_climb <- function(input, hardware, settings, starts) {
     .Call(`_ogive_cpp_climb`, input, hardware, settings, starts)
 }

@@ -53,11 +53,12 @@
 #'   processes. blavaan's setup includes its work after sampling.
 #' * On an OpenCL device, the fit's `compilation_seconds`, `transfer_seconds`
 #'   and `kernel_seconds`, and the compilation before it, `precompile_seconds`.
-#' * The worst parameter's `ess_bulk` and `rhat`; `ess_per_second`, which is
-#'   `ess_bulk / seconds`; `divergences`; and whether the fit `warned`.
+#' * The worst parameter's `ess_bulk`, `ess_tail` and `rhat`; `ess_per_second`,
+#'   which is the lesser ESS over `seconds`; `divergences`; and whether the fit
+#'   `warned`. Runs saved in format 1 have no `ess_tail`, and use `ess_bulk`.
 #' * `gradient_seconds`: elapsed time per gradient, with all chains at work.
-#' * The `method`, `replicates`, `n.chains`, `burnin`, `sample` and `seed` of
-#'   the fit, and a `checksum` of its data.
+#' * The `method`, `replicates`, `transition`, `n.chains`, `burnin`, `sample`
+#'   and `seed` of the fit, and a `checksum` of its data.
 #' * The `hardware` that was used, with its `type` and `driver`; the host's
 #'   `processor`; `threads`; the number of `workers` that shared the machine;
 #'   and the engine's `version`.
@@ -190,7 +191,8 @@ benchmark_table <- function(results) {
     columns(NA_character_, "hardware", "type", "driver", "processor"),
     columns(NA_integer_, "threads", "workers"),
     version = NA_character_, seconds("published_cpu", "published_gpu"),
-    error = NA_character_, format_version = current_format
+    error = NA_character_, format_version = current_format,
+    ess_tail = NA_real_, transition = NA_character_
   )
   rows <- lapply(results, function(result) {
     utils::modifyList(blank, result[lengths(result) > 0])
@@ -199,10 +201,18 @@ benchmark_table <- function(results) {
     vapply(rows, `[[`, type, name)
   }, names(blank), blank))
   table$seconds <- table$warmup_seconds + table$sampling_seconds
-  table$ess_per_second <- table$ess_bulk / table$seconds
+  table$ess_per_second <- least_ess(table) / table$seconds
   published <- published_grid()
   published <- published[match(cell_label(table), cell_label(published)), ]
   table$published_cpu_seconds <- published$cpu_seconds
   table$published_gpu_seconds <- published$gpu_seconds
   structure(table, class = c("ogive_benchmark", "data.frame"))
+}
+
+#' The lesser of each run's bulk and tail ESS
+#'
+#' @param runs Data frame with `ess_bulk`, and perhaps `ess_tail`.
+#' @noRd
+least_ess <- function(runs) {
+  pmin(runs$ess_bulk, runs[["ess_tail"]] %||% NA, na.rm = TRUE)
 }

@@ -87,7 +87,10 @@ benchmark_points <- function(x, published) {
 #'
 #' @inheritParams plot.ogive_benchmark
 #' @noRd
-has_all_columns <- function(x) all(names(benchmark_table(list())) %in% names(x))
+has_all_columns <- function(x) {
+  since_format_2 <- c("ess_tail", "transition")
+  all(names(benchmark_table(list())) %in% c(names(x), since_format_2))
+}
 
 #' @rdname plot.ogive_benchmark
 #' @export
@@ -153,7 +156,7 @@ benchmark_summary <- function(x) {
   summary <- data.frame(
     cell = cell_label(x), on = fitter_label(x), rep = x$replication,
     seconds = figures(x$seconds), published = figures(published),
-    ESS = figures(round(x$ess_bulk)), `ESS/s` = figures(x$ess_per_second),
+    ESS = figures(round(least_ess(x))), `ESS/s` = figures(x$ess_per_second),
     `R-hat` = sprintf("%.3f%s", x$rhat, ifelse(x$warned, "*", " ")),
     `us/grad` = figures(1e6 * x$gradient_seconds), check.names = FALSE
   )

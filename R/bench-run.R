@@ -75,7 +75,7 @@ measure_ogive <- function(problem, settings, device, cores) {
     lapply(phases, phase_seconds, fit = fit),
     observed[c("total_seconds", "cpu_seconds", "warned")],
     worst_diagnostics(fit$diagnostics),
-    fit$tuning[c("method", "replicates", "burnin")],
+    fit$tuning[c("method", "replicates", "transition", "burnin")],
     fit$hardware[c("type", "driver", "threads")],
     list(
       precompile_seconds = precompiled, hardware = fit$hardware$name,
@@ -116,12 +116,15 @@ observe <- function(code) {
   )
 }
 
-#' The lowest `ess_bulk` and the highest `rhat`
+#' The lowest `ess_bulk` and `ess_tail`, and the highest `rhat`
 #'
 #' @param diagnostics Data frame with those columns.
 #' @noRd
 worst_diagnostics <- function(diagnostics) {
-  list(ess_bulk = min(diagnostics$ess_bulk), rhat = max(diagnostics$rhat))
+  list(
+    ess_bulk = min(diagnostics$ess_bulk), ess_tail = min(diagnostics$ess_tail),
+    rhat = max(diagnostics$rhat)
+  )
 }
 
 # Elapsed seconds for each gradient of a fit, with all its chains at work.

@@ -1,6 +1,8 @@
 # The arguments of `ocfa()`, sorted by what becomes of them.
 
-control_names <- c("method", "replicates", "adapt_delta", "max_treedepth")
+control_names <- c(
+  "method", "replicates", "transition", "adapt_delta", "max_treedepth"
+)
 
 #' Why each of blavaan's arguments that changes nothing here does not
 #'
@@ -71,7 +73,8 @@ sort_arguments <- function(dots, own, typed) {
     flatten_bcontrol(own[["bcontrol"]], names(inert))
   )
   check_given_once(c(typed, names(nested)))
-  for (name in intersect(names(dots), c("method", "replicates"))) {
+  own_controls <- c("method", "replicates", "transition")
+  for (name in intersect(names(dots), own_controls)) {
     abort("{.arg {name}} belongs in {.arg control}, as in
            {.code control = list({name} = ...)}.")
   }

@@ -9,6 +9,12 @@
 #' to compare models. With thinning, `treedepth__`, `n_leapfrog__` and
 #' `divergent__` cover all iterations since the previous draw.
 #'
+#' The split transition (see "The sampler" in [ocfa()]) builds no tree. There
+#' `stepsize__` is the mean angle of a step, `treedepth__` is how often an
+#' iteration had to halve its steps, which is usually 0, and `accept_stat__` is
+#' the Metropolis probability before any halving. Under both transitions,
+#' `n_leapfrog__` counts the trajectory's gradients.
+#'
 #' @param object An `ogive_fit`, from [ocfa()].
 #' @param pars Character vector: the variables wanted, as named in the draws, or
 #'   for `nuts_params()` the diagnostics. By default, all.

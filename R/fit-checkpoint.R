@@ -64,7 +64,12 @@ describe_fit <- function(model, settings) {
       priors = table[c("family", "prior_a", "prior_b", "prior_c", "power")],
       n.chains = settings$chains
     ),
-    settings[c("burnin", "thin", "prisamp", control_names, "inits", "seed")]
+    settings[c(
+      "burnin", "thin", "prisamp", setdiff(control_names, "transition"),
+      "inits", "seed"
+    )],
+    # Format 1 has none, and stands for the default.
+    list(transition = Find(function(x) x != "auto", settings$transition))
   )
 }
 
@@ -97,7 +102,7 @@ is_whole_run <- function(run) {
   all(
     is.numeric(run$draws), length(size) == 3, is.list(run$state),
     isTRUE(run$tuning$method %in% c("scores", "sequential")),
-    lengths(run[c("tuning", "transitions")]) == c(5, 7),
+    length(run$tuning) %in% 5:6, length(run$transitions) == 7,
     vapply(run$transitions, is_numbers, TRUE, size[1:2]),
     rlang::is_double(run$seconds, 2), rlang::is_double(run$device_seconds, 3),
     is.null(run$modes) || are_whole_modes(run$modes)

@@ -6,9 +6,14 @@
 #' draws differ and the posterior does not.
 #'
 #' All the draws, old and new, are turned the same way (see "Signs" in
-#' [ocfa()]), and a message says so if that changes any. A fit from the first
-#' release was turned by its first loadings alone and never searched for a
-#' higher mode; extending it does both, and warns if there is one.
+#' [ocfa()]), and a message says so if that changes any.
+#'
+#' A fit or checkpoint of format 1, from the first release, keeps its draws. Its
+#' chains warm up again from the last of them and go on under NUTS, so that the
+#' further draws have the same posterior, but are not those that the old release
+#' would have made. That release turned draws by the first loadings alone and
+#' never searched for a higher mode; extending does both, and warns if there is
+#' one.
 #'
 #' @param fit An `ogive_fit`, finished or interrupted, also from [readRDS()].
 #' @param sample Integer: iterations to add to each chain. The fit's `thin`

@@ -41,11 +41,27 @@ memory_needs <- function(model, settings) {
   } else {
     0
   }
-  window <- 0.4 * (settings$burnin %||% 250) * settings$chains
+  window <- 0.4 * (settings$burnin %||% 150) * settings$chains
   8 * c(
     draws = prod(4, settings$sample, settings$chains, parameters + 7),
-    warmup = 4 * parameters * (parameters + window),
+    warmup = 3 * metric_entries(model) + 2 * parameters * window,
     pass = rows * (auxiliaries + sites),
     persons = 2 * rows * auxiliaries + length(model$responses)
+  )
+}
+
+#' How many numbers the blocks of the sampler's metric hold
+#'
+#' @return A number. It is too low where ties make the coordinates of one group
+#'   reach another.
+#' @noRd
+metric_entries <- function(model) {
+  free <- model$table[model$table$parameter > 0, ]
+  first <- match(free$parameter, free$parameter)
+  shared <- free$parameter[free$group != free$group[first]]
+  free <- free[!duplicated(free$parameter), ]
+  cpp_metric_entries(
+    ifelse(free$parameter %in% shared, -1L, free$group),
+    ifelse(free$row %in% item_columns(model), free$row, -1L)
   )
 }

@@ -7,10 +7,16 @@
 #' describes the syntax, the data and the model options.
 #'
 #' @section The sampler:
-#' The No-U-Turn sampler moves the parameters alone. Each person's likelihood is
-#' an integral, which is replaced by an unbiased estimate whose random numbers
-#' are sampled too. The posterior is exact however noisy the estimate is, so
-#' `control` changes the speed and not the answer. It takes
+#' Hamiltonian Monte Carlo moves the parameters alone. Each person's likelihood
+#' is an integral, which is replaced by an unbiased estimate whose random
+#' numbers are sampled too. The posterior is exact however noisy the estimate
+#' is, so `control` changes the speed and not the answer. It takes
+#' * `transition`: `"split"` follows the posterior's normal approximation
+#'   exactly and corrects for the rest, which takes two to five gradients an
+#'   iteration. `"nuts"`, the No-U-Turn sampler, takes more and copes with any
+#'   shape. The default, `"auto"`, tries the first during the warm-up, and turns
+#'   to NUTS if it needs many steps or diverges. A `burnin` under 100 is too
+#'   short to tell, and keeps NUTS.
 #' * `method`: `"scores"` integrates over the factors, and suits many items a
 #'   factor or many persons. `"sequential"` integrates over one item after
 #'   another, and fits any model. The default is `"auto"`.
@@ -18,7 +24,8 @@
 #'   64. More cost time and give less correlated draws. By default the warm-up
 #'   chooses.
 #' * `adapt_delta`: the acceptance rate that the step size is tuned to, between
-#'   0 and 1. By default the warm-up raises it if it meets divergences.
+#'   0 and 1. By default it is 0.9 for the split transition and 0.8 for NUTS,
+#'   and the warm-up raises it if it meets divergences.
 #' * `max_treedepth`: an iteration takes fewer than `2^max_treedepth` steps.
 #'   From 1 to 20; the default is 10.
 #'
@@ -56,7 +63,7 @@
 #' cluster's time limit, with the draws of an unbroken run. `sample`, `device`
 #' and `cores` may change between calls, and `seed = NULL` takes the saved seed.
 #' A file of anything else is never overwritten. The warm-up can be saved only
-#' between its stages, of which the longest is about two fifths of it. The file
+#' between its stages, of which the longest is about half of it. The file
 #' stays when the fit has finished, and the call then returns at once. A process
 #' that is killed while saving can leave a `partial-` file, which may be
 #' deleted.
@@ -111,8 +118,8 @@
 #'   * `modes`: if several were weighed, each one's `share` of the posterior,
 #'     its `log_lik`, and its row of `estimates`, which can serve as `inits`;
 #'   * `settings`: what was asked for, with the `seed`;
-#'   * `tuning`: the `method`, `replicates`, `burnin`, `step_size` and
-#'     `adapt_delta` that were used;
+#'   * `tuning`: the `method`, `replicates`, `transition`, `burnin`,
+#'     `step_size` and `adapt_delta` that were used;
 #'   * `hardware`: the device's `name`, `type` and `driver`, the `reason` for
 #'     choosing it, and the processor's `vectors` and `threads`;
 #'   * `package_version` and `format_version`.

@@ -2,9 +2,9 @@
 #'
 #' @param settings List of checked values: the integers `chains`, `sample`,
 #'   `thin`, `max_treedepth` and `seed`; `burnin`, `adapt_delta` and
-#'   `replicates`, each `NULL` to let the warm-up choose; the string `method`;
-#'   the logical `prisamp`; and `inits`, a matrix with a row for each distinct
-#'   free parameter and a column for each chain, or no column.
+#'   `replicates`, each `NULL` to let the warm-up choose; the strings `method`
+#'   and `transition`; the logical `prisamp`; and `inits`, a matrix with a row
+#'   for each distinct free parameter and a column for each chain, or no column.
 #' @param run What an earlier call returned, to go on from there; or `NULL`.
 #' @param checkpoint List from `open_checkpoint()`, or `NULL`.
 #' @return A run, which has fewer than `sample` draws if it was interrupted, or
@@ -14,8 +14,8 @@
 #'   * `modes`: what `find_modes()` gives, without the `origin`;
 #'   * `transitions`: a list of iterations x chains matrices, as `Draws` in
 #'     `src/sampler/sampler.h` describes them;
-#'   * `tuning`: the `method`, `replicates`, `burnin`, `step_size` and
-#'     `adapt_delta` that were used;
+#'   * `tuning`: the `method`, `replicates`, `transition`, `burnin`,
+#'     `step_size` and `adapt_delta` that were used;
 #'   * `state`: the sampler's, as `src/convert_state.cpp` writes it;
 #'   * `seconds` of warm-up and sampling, and `device_seconds`.
 #' @noRd
@@ -37,7 +37,12 @@ sample_posterior <- function(model, settings, hardware, run = NULL,
     tryInvokeRestart("resume")
   }
   input <- engine_input(model)
-  search <- if (is.null(run)) find_modes(model, input, settings, hardware)
+  if (is_first_format(run)) {
+    run <- turn_first_draws(run, model, input, settings, hardware)
+    settings <- resuming_settings(run, model, settings)
+    run["state"] <- list(NULL)
+  }
+  search <- if (is.null(run$state)) find_modes(model, input, settings, hardware)
   seconds <- checkpoint$seconds %||% Inf
   withCallingHandlers(interrupt = ask_to_stop, {
     while (going && NROW(run$draws) < settings$sample) {
@@ -45,7 +50,8 @@ sample_posterior <- function(model, settings, hardware, run = NULL,
       before <- done
       stretch <- utils::modifyList(settings, keep.null = TRUE, list(
         sample = settings$sample - NROW(run$draws), origin = search$origin,
-        method = run$tuning$method %||% settings$method, seconds = seconds
+        method = run$tuning$method %||% settings$method, seconds = seconds,
+        transition = settings$transition %||% "auto"
       ))
       raw <- call_engine(cpp_sample(input, hardware, stretch, run$state, watch))
       if (is.null(raw$state)) break
@@ -53,11 +59,8 @@ sample_posterior <- function(model, settings, hardware, run = NULL,
       if (hardware$opencl > 0 && !settings$prisamp) {
         check_device(model, hardware, added$tuning)
       }
-      run <- if (is.null(run)) {
-        join_runs(search[c("modes", "seconds", "device_seconds")], added)
-      } else {
-        join_runs(catch_up(run, added, model, input, settings, hardware), added)
-      }
+      if (is.null(run$state)) run <- add_search(run, search)
+      run <- join_runs(run, added)
       if (!is.null(checkpoint)) write_checkpoint(checkpoint, run)
       # Saving and starting again may take a tenth of the time at most.
       overhead <- now() - began - sum(added$seconds) -
@@ -72,30 +75,6 @@ sample_posterior <- function(model, settings, hardware, run = NULL,
       settings$chains
     )
   }
-  run
-}
-
-#' Give a run of format 1 what later ones have
-#'
-#' Its modes were never searched. Under `std.lv` its draws were folded on each
-#' factor's first loading, even across a prior that tells the signs apart, so
-#' they are turned back to the side that the chains are on.
-#'
-#' @param run,added Runs: the saved one, and its continuation.
-#' @param input List from `engine_input()`.
-#' @noRd
-catch_up <- function(run, added, model, input, settings, hardware) {
-  if (!is.null(run$modes) || nrow(added$draws) == 0) {
-    return(run)
-  }
-  reached <- run_draws(added, model)
-  if (model$options$std.lv && nrow(run$draws) > 0) {
-    folds <- model_reflections(model, pinned_by_value(model$table))
-    draws <- turn_towards(model, run_draws(run, model), folds, reached)
-    run$draws <- draws_array(model, draws, settings$chains)
-  }
-  settings$inits <- parameter_points(model, reached[1, ])
-  run$modes <- find_modes(model, input, settings, hardware)$modes
   run
 }
 
@@ -135,12 +114,27 @@ as_run <- function(raw, model, chains) {
     transitions = lapply(raw$transitions, by_chain),
     tuning = c(
       raw["method"],
-      raw$state[c("replicates", "burnin", "step_size", "adapt_delta")]
+      raw$state[
+        c("replicates", "transition", "burnin", "step_size", "adapt_delta")
+      ]
     ),
     state = raw$state,
     seconds = c(warmup = raw$warmup_seconds, sampling = raw$sampling_seconds),
     device_seconds = raw$device_seconds
   )
+}
+
+#' Book the search for modes in a run
+#'
+#' @param run A run without a state, or `NULL`.
+#' @param search List from `find_modes()`.
+#' @noRd
+add_search <- function(run, search) {
+  run$modes <- search$modes
+  for (name in c("seconds", "device_seconds")) {
+    run[[name]] <- search[[name]] + (run[[name]] %||% 0)
+  }
+  run
 }
 
 #' Append a run to the one that it continues

@@ -25,6 +25,10 @@ fit_settings <- function(given, model) {
       given[["method"]] %||% "auto", c("auto", "scores", "sequential"), "method"
     ),
     replicates = optional("replicates", highest = 64),
+    transition = check_choice(
+      given[["transition"]] %||% "auto", c("auto", "split", "nuts"),
+      "transition"
+    ),
     prisamp = check_flag(given[["prisamp"]], "prisamp"),
     device = given[["device"]],
     cores = check_cores(given[["cores"]]),
@@ -34,6 +38,13 @@ fit_settings <- function(given, model) {
     abort(c(
       "{.arg thin} is {settings$thin}, more than {.arg sample}.",
       i = "{.arg sample} counts the iterations before thinning; raise it."
+    ))
+  }
+  if (settings$transition == "split" && settings$max_treedepth == 1) {
+    abort(c(
+      "The split transition takes at least two steps, and {.arg max_treedepth}
+       allows one.",
+      i = "Raise {.arg max_treedepth}, or leave out {.arg transition}."
     ))
   }
   check_draws_fit(settings, model)

@@ -12,8 +12,8 @@
 #' it a tighter prior.
 #'
 #' @section Maximum tree depth (`ogive_treedepth`):
-#' Trajectories were cut short. This costs efficiency and not validity. Raise
-#' `max_treedepth` in `control`, and check that the model is identified.
+#' Trajectories of NUTS were cut short. This costs efficiency and not validity.
+#' Raise `max_treedepth` in `control`, and check that the model is identified.
 #'
 #' @section R-hat above 1.01 (`ogive_rhat`):
 #' The chains, or their halves, disagree, and the estimates cannot be relied on.
@@ -22,7 +22,9 @@
 #'
 #' @section Effective sample size below 400 (`ogive_low_ess`):
 #' The draws are too few or too correlated for accurate means (bulk ESS) or
-#' interval limits (tail ESS). Raise `sample`, or `replicates` in `control`.
+#' interval limits (tail ESS). Raise `sample`, or `replicates` in `control`. If
+#' the fit took the split transition, a long tail may be the cause, which
+#' `control = list(transition = "nuts")` explores better.
 #'
 #' @section A tail that the prior decides (`ogive_prior_tail`):
 #' With few items and persons, the data cannot tell a large loading of an
@@ -125,6 +127,9 @@ has_noise <- function(fit) {
   !fit$settings$prisamp && (length(model$codes) > 0 || anyNA(model$responses))
 }
 
+# Fits of format 1 name no transition, and used NUTS.
+is_split <- function(fit) identical(fit$tuning$transition, "split")
+
 warn_of_divergences <- function(fit) {
   divergent <- sum(fit$transitions$divergent)
   if (divergent > 0) {
@@ -147,7 +152,7 @@ warn_of_divergences <- function(fit) {
 warn_of_tree_depth <- function(fit) {
   limit <- fit$settings$max_treedepth
   depth <- fit$transitions$depth
-  if (any(depth >= limit)) {
+  if (!is_split(fit) && any(depth >= limit)) {
     warn_with_remedy(
       "{sum(depth >= limit)} of {count_of(length(depth), 'draw')} reached the
        maximum tree depth of {limit}.",
@@ -177,13 +182,17 @@ warn_of_low_ess <- function(fit) {
   # A definition may be constant; a free parameter without an ESS has none.
   ess[is.na(ess) & seq_along(ess) <= length(free_parameters(fit$model))] <- 0
   worst <- intersect(order(ess), which(ess < 400))
+  helps <- c(
+    if (has_noise(fit)) "raise `replicates`",
+    if (is_split(fit)) "set `transition = \"nuts\"`"
+  )
   if (length(worst) > 0) {
     warn_with_remedy(
       "The effective sample size is below 400 (down to {floor(ess[worst[1]])})
        for {first_few(fit$diagnostics$variable[worst], 3)}.",
-      if (has_noise(fit)) {
-        "Raise {.arg sample} or use {.fn extend_fit}, or raise {.arg replicates}
-         in {.arg control}."
+      if (length(helps) > 0) {
+        "Raise {.arg sample} or use {.fn extend_fit}, or in {.arg control}
+         {paste(helps, collapse = ' or ')}."
       } else {
         "Raise {.arg sample}, or use {.fn extend_fit}."
       },

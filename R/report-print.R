@@ -85,6 +85,7 @@ sampler_fields <- function(fit) {
         fit$tuning$method, ", ", count_of(fit$tuning$replicates, "replicate")
       )
     },
+    "Transition" = if (is_split(fit)) "split Hamiltonian" else "NUTS",
     "Device" = if (hardware$type == "cpu") {
       sprintf(
         "cpu (%s, %s)", hardware$vectors, count_of(hardware$threads, "thread")

@@ -41,9 +41,14 @@ draws differ and the posterior does not.
 }
 \details{
 All the draws, old and new, are turned the same way (see "Signs" in
-\code{\link[=ocfa]{ocfa()}}), and a message says so if that changes any. A fit from the first
-release was turned by its first loadings alone and never searched for a
-higher mode; extending it does both, and warns if there is one.
+\code{\link[=ocfa]{ocfa()}}), and a message says so if that changes any.
+
+A fit or checkpoint of format 1, from the first release, keeps its draws. Its
+chains warm up again from the last of them and go on under NUTS, so that the
+further draws have the same posterior, but are not those that the old release
+would have made. That release turned draws by the first loadings alone and
+never searched for a higher mode; extending does both, and warns if there is
+one.
 }
 \examples{
 data <- ordinalize(simulate_sem("f =~ a + b + c + d", 300, seed = 1), 5)

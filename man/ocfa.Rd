@@ -112,8 +112,8 @@ It includes
 \item \code{modes}: if several were weighed, each one's \code{share} of the posterior,
 its \code{log_lik}, and its row of \code{estimates}, which can serve as \code{inits};
 \item \code{settings}: what was asked for, with the \code{seed};
-\item \code{tuning}: the \code{method}, \code{replicates}, \code{burnin}, \code{step_size} and
-\code{adapt_delta} that were used;
+\item \code{tuning}: the \code{method}, \code{replicates}, \code{transition}, \code{burnin},
+\code{step_size} and \code{adapt_delta} that were used;
 \item \code{hardware}: the device's \code{name}, \code{type} and \code{driver}, the \code{reason} for
 choosing it, and the processor's \code{vectors} and \code{threads};
 \item \code{package_version} and \code{format_version}.
@@ -128,11 +128,17 @@ describes the syntax, the data and the model options.
 }
 \section{The sampler}{
 
-The No-U-Turn sampler moves the parameters alone. Each person's likelihood is
-an integral, which is replaced by an unbiased estimate whose random numbers
-are sampled too. The posterior is exact however noisy the estimate is, so
-\code{control} changes the speed and not the answer. It takes
+Hamiltonian Monte Carlo moves the parameters alone. Each person's likelihood
+is an integral, which is replaced by an unbiased estimate whose random
+numbers are sampled too. The posterior is exact however noisy the estimate
+is, so \code{control} changes the speed and not the answer. It takes
 \itemize{
+\item \code{transition}: \code{"split"} follows the posterior's normal approximation
+exactly and corrects for the rest, which takes two to five gradients an
+iteration. \code{"nuts"}, the No-U-Turn sampler, takes more and copes with any
+shape. The default, \code{"auto"}, tries the first during the warm-up, and turns
+to NUTS if it needs many steps or diverges. A \code{burnin} under 100 is too
+short to tell, and keeps NUTS.
 \item \code{method}: \code{"scores"} integrates over the factors, and suits many items a
 factor or many persons. \code{"sequential"} integrates over one item after
 another, and fits any model. The default is \code{"auto"}.
@@ -140,7 +146,8 @@ another, and fits any model. The default is \code{"auto"}.
 64. More cost time and give less correlated draws. By default the warm-up
 chooses.
 \item \code{adapt_delta}: the acceptance rate that the step size is tuned to, between
-0 and 1. By default the warm-up raises it if it meets divergences.
+0 and 1. By default it is 0.9 for the split transition and 0.8 for NUTS,
+and the warm-up raises it if it meets divergences.
 \item \code{max_treedepth}: an iteration takes fewer than \code{2^max_treedepth} steps.
 From 1 to 20; the default is 10.
 }
@@ -185,7 +192,7 @@ as it goes, and the same call takes them up again after Ctrl-C, a crash or a
 cluster's time limit, with the draws of an unbroken run. \code{sample}, \code{device}
 and \code{cores} may change between calls, and \code{seed = NULL} takes the saved seed.
 A file of anything else is never overwritten. The warm-up can be saved only
-between its stages, of which the longest is about two fifths of it. The file
+between its stages, of which the longest is about half of it. The file
 stays when the fit has finished, and the call then returns at once. A process
 that is killed while saving can leave a \verb{partial-} file, which may be
 deleted.

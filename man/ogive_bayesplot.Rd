@@ -45,6 +45,12 @@ that of the unconstrained parameters, with the likelihood estimated from the
 current random numbers. It and \code{energy__} serve to diagnose the chains, not
 to compare models. With thinning, \code{treedepth__}, \code{n_leapfrog__} and
 \code{divergent__} cover all iterations since the previous draw.
+
+The split transition (see "The sampler" in \code{\link[=ocfa]{ocfa()}}) builds no tree. There
+\code{stepsize__} is the mean angle of a step, \code{treedepth__} is how often an
+iteration had to halve its steps, which is usually 0, and \code{accept_stat__} is
+the Metropolis probability before any halving. Under both transitions,
+\code{n_leapfrog__} counts the trajectory's gradients.
 }
 \examples{
 \dontshow{if (requireNamespace("bayesplot", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

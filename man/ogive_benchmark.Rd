@@ -68,11 +68,12 @@ A data frame of class \code{ogive_benchmark}, with a row for each run:
 processes. blavaan's setup includes its work after sampling.
 \item On an OpenCL device, the fit's \code{compilation_seconds}, \code{transfer_seconds}
 and \code{kernel_seconds}, and the compilation before it, \code{precompile_seconds}.
-\item The worst parameter's \code{ess_bulk} and \code{rhat}; \code{ess_per_second}, which is
-\code{ess_bulk / seconds}; \code{divergences}; and whether the fit \code{warned}.
+\item The worst parameter's \code{ess_bulk}, \code{ess_tail} and \code{rhat}; \code{ess_per_second},
+which is the lesser ESS over \code{seconds}; \code{divergences}; and whether the fit
+\code{warned}. Runs saved in format 1 have no \code{ess_tail}, and use \code{ess_bulk}.
 \item \code{gradient_seconds}: elapsed time per gradient, with all chains at work.
-\item The \code{method}, \code{replicates}, \code{n.chains}, \code{burnin}, \code{sample} and \code{seed} of
-the fit, and a \code{checksum} of its data.
+\item The \code{method}, \code{replicates}, \code{transition}, \code{n.chains}, \code{burnin}, \code{sample}
+and \code{seed} of the fit, and a \code{checksum} of its data.
 \item The \code{hardware} that was used, with its \code{type} and \code{driver}; the host's
 \code{processor}; \code{threads}; the number of \code{workers} that shared the machine;
 and the engine's \code{version}.

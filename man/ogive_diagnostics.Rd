@@ -19,8 +19,8 @@ it a tighter prior.
 
 \section{Maximum tree depth (\code{ogive_treedepth})}{
 
-Trajectories were cut short. This costs efficiency and not validity. Raise
-\code{max_treedepth} in \code{control}, and check that the model is identified.
+Trajectories of NUTS were cut short. This costs efficiency and not validity.
+Raise \code{max_treedepth} in \code{control}, and check that the model is identified.
 }
 
 \section{R-hat above 1.01 (\code{ogive_rhat})}{
@@ -33,7 +33,9 @@ marker or an unidentified parameter.
 \section{Effective sample size below 400 (\code{ogive_low_ess})}{
 
 The draws are too few or too correlated for accurate means (bulk ESS) or
-interval limits (tail ESS). Raise \code{sample}, or \code{replicates} in \code{control}.
+interval limits (tail ESS). Raise \code{sample}, or \code{replicates} in \code{control}. If
+the fit took the split transition, a long tail may be the cause, which
+\code{control = list(transition = "nuts")} explores better.
 }
 
 \section{A tail that the prior decides (\code{ogive_prior_tail})}{

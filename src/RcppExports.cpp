@@ -204,6 +204,31 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_metric_entries
+double cpp_metric_entries(const std::vector<int>& groups, const std::vector<int>& items);
+RcppExport SEXP _ogive_cpp_metric_entries(SEXP groupsSEXP, SEXP itemsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type groups(groupsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type items(itemsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_metric_entries(groups, items));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_probe_metric
+Rcpp::List cpp_probe_metric(const Rcpp::NumericMatrix& precision, const std::vector<int>& groups, const std::vector<int>& items, const Rcpp::NumericMatrix& draws, const Rcpp::NumericMatrix& slopes);
+RcppExport SEXP _ogive_cpp_probe_metric(SEXP precisionSEXP, SEXP groupsSEXP, SEXP itemsSEXP, SEXP drawsSEXP, SEXP slopesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type precision(precisionSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type groups(groupsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type items(itemsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type slopes(slopesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_probe_metric(precision, groups, items, draws, slopes));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_climb
 Rcpp::List cpp_climb(const Rcpp::List& input, const Rcpp::List& hardware, const Rcpp::List& settings, const Rcpp::NumericMatrix& starts);
 RcppExport SEXP _ogive_cpp_climb(SEXP inputSEXP, SEXP hardwareSEXP, SEXP settingsSEXP, SEXP startsSEXP) {
@@ -285,6 +310,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ogive_cpp_instruction_sets", (DL_FUNC) &_ogive_cpp_instruction_sets, 0},
     {"_ogive_cpp_physical_memory", (DL_FUNC) &_ogive_cpp_physical_memory, 0},
     {"_ogive_cpp_trade_offs", (DL_FUNC) &_ogive_cpp_trade_offs, 3},
+    {"_ogive_cpp_metric_entries", (DL_FUNC) &_ogive_cpp_metric_entries, 2},
+    {"_ogive_cpp_probe_metric", (DL_FUNC) &_ogive_cpp_probe_metric, 5},
     {"_ogive_cpp_climb", (DL_FUNC) &_ogive_cpp_climb, 4},
     {"_ogive_cpp_probe", (DL_FUNC) &_ogive_cpp_probe, 4},
     {"_ogive_cpp_intervals", (DL_FUNC) &_ogive_cpp_intervals, 5},

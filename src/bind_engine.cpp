@@ -20,6 +20,12 @@ SamplerSettings as_settings(const Rcpp::List& list, SEXP state) {
   settings.thin = Rcpp::as<int>(list["thin"]);
   settings.acceptance = as_optional<double>(list["adapt_delta"]);
   settings.max_depth = Rcpp::as<int>(list["max_treedepth"]);
+  settings.transition =
+      as_transition(Rcpp::as<std::string>(list["transition"]));
+  settings.keys_used =
+      list.containsElementNamed("keys_used")
+          ? static_cast<Key>(Rcpp::as<double>(list["keys_used"]))
+          : 0;
   settings.seed = as_key(Rcpp::as<int>(list["seed"]));
   if (!Rf_isNull(state)) settings.resumed = as_state(state);
   settings.seconds = Rcpp::as<double>(list["seconds"]);

@@ -6,6 +6,7 @@
 #include "job.h"
 #include "likelihood/choice.h"
 #include "likelihood/posterior.h"
+#include "sampler/curvature.h"
 #include "sampler/mode.h"
 
 using Rcpp::Named;
@@ -62,9 +63,8 @@ Rcpp::List cpp_climb(const Rcpp::List& input, const Rcpp::List& hardware,
           Vector gradient(x.size());
           height = posterior.target(0).evaluate(x.data(), gradient.data());
           if (with_width) {
-            const Metric metric(
-                x, find_curvature(posterior, used.workers, x, key));
-            log_width = metric.root().diagonal().array().log().sum();
+            log_width =
+                metric_at(posterior, used.workers, x, key).log_determinant();
           }
         } catch (const std::domain_error&) {
           height = -HUGE_VAL;

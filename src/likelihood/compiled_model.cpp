@@ -9,6 +9,26 @@
 #include "model/symmetric_scales.h"
 
 namespace ogive {
+namespace {
+
+// A tie can be measured from other rows, so a coordinate may reach beyond the
+// group of its own. `rows` has the one that each coordinate sets.
+std::vector<Role> find_roles(const Table& table, const std::vector<int>& rows,
+                             const Program& program, int slots) {
+  std::vector<int> groups = {Program::kNoLabel};
+  for (int g = 0; g < table.groups; ++g) groups.insert(groups.end(), slots, g);
+  const std::vector<int> reached = program.labels_reached(groups);
+  std::vector<Role> roles;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const TableRow& row = table.rows[rows[i]];
+    const int group = reached[i] == Program::kNoLabel ? row.group : reached[i];
+    roles.push_back({group == Program::kSeveralLabels ? -1 : group,
+                     table.is_item(row.row) ? row.row : -1});
+  }
+  return roles;
+}
+
+}  // namespace
 
 std::optional<CompiledModel> CompiledModel::compile(const Table& table,
                                                     Coordinates coordinates,
@@ -43,6 +63,8 @@ std::optional<CompiledModel> CompiledModel::compile(const Table& table,
   model.design_ = packing->design;
   model.slots_ = packing->design.slots();
   model.program_ = Program(graph, outputs);
+  model.roles_ =
+      find_roles(table, inner.rows, model.program_, model.slots_.parameters);
   model.weights_.assign(first_free, 0.0);
   model.weights_[0] = 1.0;
   return model;

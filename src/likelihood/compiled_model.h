@@ -10,6 +10,7 @@
 #include "likelihood/layout.h"
 #include "model/coordinates.h"
 #include "model/program.h"
+#include "sampler/target.h"
 
 namespace ogive {
 
@@ -30,6 +31,7 @@ class CompiledModel {
   const std::vector<double>& start() const {
     return program_.recorded_inputs();
   }
+  const std::vector<Role>& roles() const { return roles_; }
 
   // Moves to a point, and returns the log prior density of the coordinates; it
   // is not finite outside the model's limits.
@@ -57,6 +59,7 @@ class CompiledModel {
   Design design_;
   Slots slots_{};
   Program program_;
+  std::vector<Role> roles_;
   std::vector<double> weights_;
 };
 

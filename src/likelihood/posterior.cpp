@@ -33,6 +33,8 @@ class Posterior::ChainTarget : public Target {
     return run_at(task, x, gradient);
   }
 
+  void visit(const double* x) override { model_.move_to(x); }
+
   void redraw(Key key) override { run(TaskKind::kRedraw, keyed_task(key)); }
 
   double refreshed_share() const override {

@@ -27,6 +27,7 @@ class Posterior : public Ensemble {
   int chains() const override { return static_cast<int>(targets_.size()); }
   Target& target(int chain) override;
   std::vector<double> start() const override { return model_.start(); }
+  const std::vector<Role>& roles() const override { return model_.roles(); }
   void tune(const double* x) override;
   bool rebalance(double coupling, bool diverging) override;
   EnsembleState save() override;

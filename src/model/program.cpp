@@ -167,4 +167,27 @@ void Program::differentiate(const std::vector<double>& weights,
   std::copy_n(adjoints_.begin(), inputs_, gradient);
 }
 
+std::vector<int> Program::labels_reached(const std::vector<int>& labels) const {
+  std::vector<int> reached(values_.size(), kNoLabel);
+  const auto mark = [&](int node, int label) {
+    int& own = reached[node];
+    if (label == kNoLabel || label == own) return;
+    own = own == kNoLabel ? label : kSeveralLabels;
+  };
+  for (std::size_t i = 0; i < labels.size(); ++i) {
+    mark(output_nodes_[i], labels[i]);
+  }
+  for (auto step = steps_.rbegin(); step != steps_.rend(); ++step) {
+    if (step->op == Op::kInput || step->op == Op::kConstant) continue;
+    for (int i = step->end - 1; i >= step->begin; --i) {
+      mark(left_[i], reached[i]);
+      // An entry of a Cholesky factor may rest on any earlier one.
+      const bool in_factor = step->op == Op::kCholesky;
+      mark(in_factor ? std::max(i - 1, step->begin) : right_[i], reached[i]);
+    }
+  }
+  reached.resize(inputs_);
+  return reached;
+}
+
 }  // namespace ogive

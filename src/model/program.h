@@ -24,6 +24,12 @@ class Program {
   // The gradient of the outputs' weighted sum at the last evaluation.
   void differentiate(const std::vector<double>& weights, double* gradient);
 
+  // For each input, the label of the outputs that it bears on. Outputs beyond
+  // the last label have none.
+  static constexpr int kNoLabel = -1;
+  static constexpr int kSeveralLabels = -2;
+  std::vector<int> labels_reached(const std::vector<int>& labels) const;
+
  private:
   // Consecutive nodes with one operation, none of which reads another.
   struct Step {

@@ -1,4 +1,4 @@
-// The chains of one fit, which share a metric and a step size.
+// The chains of one fit, which share a metric, a transition and a step size.
 
 #ifndef OGIVE_SAMPLER_CHAINS_H
 #define OGIVE_SAMPLER_CHAINS_H
@@ -6,19 +6,27 @@
 #include <vector>
 
 #include "sampler/nuts.h"
+#include "sampler/split.h"
 #include "support/workers.h"
 
 namespace ogive {
 
+enum class TransitionKind { kNuts, kSplit };
+
 struct Chains {
   Chains(Ensemble& targets, Workers& threads, Monitor& watcher, Key seed,
-         int max_depth)
+         int deepest)
       : ensemble(targets),
         workers(threads),
         monitor(watcher),
         key(seed),
-        samplers(targets.chains(), Nuts(metric, max_depth)),
-        uses(targets.chains(), 0) {}
+        max_depth(deepest),
+        trees(targets.chains(), Nuts(deepest)),
+        uses(targets.chains(), 0) {
+    for (int chain = 0; chain < size(); ++chain) {
+      walkers.emplace_back(metric, ensemble.target(chain));
+    }
+  }
   Chains(const Chains&) = delete;
   Chains& operator=(const Chains&) = delete;
 
@@ -31,8 +39,19 @@ struct Chains {
   }
 
   Transition iterate(int chain, double step) {
-    const Transition transition =
-        samplers[chain].iterate(ensemble.target(chain), step, next_key(chain));
+    Walker& walker = walkers[chain];
+    const Key own = next_key(chain);
+    Transition transition =
+        kind == TransitionKind::kSplit
+            ? split_transition(walker, step, max_depth, subkey(own, 0))
+            : trees[chain].iterate(walker, step, subkey(own, 0));
+    // By the count alone: a choice that followed the trajectory would bias.
+    transition.refreshed = uses[chain] % refresh_interval == 0;
+    if (transition.refreshed) {
+      walker.refresh(subkey(own, 1));
+    } else {
+      walker.keep_auxiliaries();
+    }
     monitor.advance();
     return transition;
   }
@@ -41,9 +60,13 @@ struct Chains {
   Workers& workers;
   Monitor& monitor;
   Key key;
+  int max_depth;
   Metric metric;
+  TransitionKind kind = TransitionKind::kNuts;
   double step_size = 0.0;
-  std::vector<Nuts> samplers;
+  int refresh_interval = 1;  // in iterations
+  std::vector<Walker> walkers;
+  std::vector<Nuts> trees;
   std::vector<Key> uses;
 };
 

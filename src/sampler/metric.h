@@ -1,37 +1,55 @@
-// The dense metric, as a change of variables that makes the target spherical.
+// The metric, as a change of variables that makes the target nearly a standard
+// normal.
 
 #ifndef OGIVE_SAMPLER_METRIC_H
 #define OGIVE_SAMPLER_METRIC_H
 
-#include <Eigen/Core>
+#include <vector>
+
+#include "sampler/matrices.h"
+#include "sampler/partition.h"
 
 namespace ogive {
 
-using Vector = Eigen::VectorXd;
-using Matrix = Eigen::MatrixXd;
+// A block's part of x is root * (its part of u) + slopes * (its parent's part
+// of x), measured from the centre.
+struct BlockMap {
+  Matrix root;  // lower triangular
+  Matrix slopes;
+};
 
-// x = centre + root * y, with a lower triangular root.
-class Metric {
- public:
-  Metric() = default;
-  // From minus the Hessian of the log density, which need not be definite.
-  Metric(Vector centre, const Matrix& curvature);
-  static Metric from_root(Vector centre, Matrix root);
+// A set's part of u is y + moves * directions' * y.
+struct Stretch {
+  Matrix directions;  // orthonormal
+  Matrix moves;
+};
 
+// Takes the whitened y to u by the stretches, and u to x by the blocks' maps.
+// Both y and u are in the partition's order.
+struct Metric {
   void to_point(const Vector& y, Vector& x) const;
   Vector to_whitened(const Vector& x) const;
   void whiten_gradient(const Vector& gradient, Vector& whitened) const;
-  const Vector& centre() const { return centre_; }
-  const Matrix& root() const { return root_; }
+  // How far x moves when y moves by this much.
+  Vector to_move(const Vector& y) const;
 
-  // Corrects the metric from centred draws and gradients in y, one a column.
-  // Returns the largest factor by which a variance grew or shrank.
-  double learn(const Matrix& draws, const Matrix& gradients);
+  // Those of x, when y is standard normal.
+  Vector variances() const;
+  double log_determinant() const;
+  // Whether the parts fit the partition.
+  bool is_whole() const;
 
- private:
-  Vector centre_;
-  Matrix root_;
+  Partition partition;
+  Vector centre;
+  std::vector<BlockMap> maps;      // for each block
+  std::vector<Stretch> stretches;  // for each set
 };
+
+// The rows of a vector or a matrix that lie in a range.
+template <class Array>
+auto part(Array& array, const Range& range) {
+  return array.middleRows(range.first, range.size);
+}
 
 }  // namespace ogive
 

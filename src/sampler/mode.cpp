@@ -113,25 +113,4 @@ Vector find_mode(Ensemble& ensemble, const std::vector<double>& start,
   return x;
 }
 
-Matrix find_curvature(Ensemble& ensemble, Workers& workers, const Vector& x,
-                      Key key) {
-  const Eigen::Index d = x.size();
-  Matrix curvature = Matrix::Zero(d, d);
-  workers.for_chains([&](int chain) {
-    Target& target = ensemble.target(chain);
-    target.redraw(key);
-    const Evaluation centre(target, x);
-    for (Eigen::Index j = chain; j < d; j += ensemble.chains()) {
-      // The mode can lie against a limit, so one side may be rejected.
-      for (const double step : {1e-5, -1e-5}) {
-        const Evaluation beside(target, x + step * Vector::Unit(d, j));
-        if (!beside.is_valid() || !centre.is_valid()) continue;
-        curvature.col(j) = (centre.gradient - beside.gradient) / step;
-        break;
-      }
-    }
-  });
-  return curvature;
-}
-
 }  // namespace ogive

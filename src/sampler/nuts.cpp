@@ -7,8 +7,6 @@
 namespace ogive {
 namespace {
 
-constexpr double kDivergentError = 1000.0;
-
 // Whether a run of points, whose momenta sum to `most` + `rest`, still moves
 // outwards at both ends.
 bool advances(const Vector& first, const Vector& last, const Vector& most,
@@ -18,45 +16,12 @@ bool advances(const Vector& first, const Vector& last, const Vector& most,
 
 }  // namespace
 
-Nuts::Nuts(const Metric& metric, int max_depth)
-    : metric_(metric), max_depth_(max_depth), spares_(max_depth + 1) {}
-
-double Nuts::energy(const Phase& phase) {
-  return 0.5 * phase.momentum.squaredNorm() - phase.point.log_density;
-}
-
-void Nuts::refresh(Target& target, Key key) {
-  metric_.to_point(point_.position, x_);
-  point_.log_density = target.refresh(key, x_.data(), raw_gradient_.data());
-  metric_.whiten_gradient(raw_gradient_, point_.gradient);
-}
-
-bool Nuts::place(Target& target, const Vector& x, Key key) {
-  point_.position = metric_.to_whitened(x);
-  raw_gradient_.setZero(point_.position.size());
-  refresh(target, key);
-  return std::isfinite(point_.log_density) && point_.gradient.allFinite();
-}
-
-// Another device or vector width rounds differently, and nothing more.
-bool Nuts::return_to(Target& target, const Point& point) {
-  point_ = point;
-  metric_.to_point(point_.position, x_);
-  raw_gradient_.setZero(x_.size());
-  const double log_density = target.evaluate(x_.data(), raw_gradient_.data());
-  Vector gradient;
-  metric_.whiten_gradient(raw_gradient_, gradient);
-  return std::abs(log_density - point.log_density) <
-             1e-8 * (1.0 + std::abs(log_density)) &&
-         (gradient - point.gradient).norm() < 1e-4 * (1.0 + gradient.norm());
-}
-
 void Nuts::begin_span(const Phase& phase, double log_weight, Span& span) {
   span.first_momentum = phase.momentum;
   span.last_momentum = phase.momentum;
   span.momentum_sum = phase.momentum;
   span.choice = phase.point;
-  span.choice_energy = energy(phase);
+  span.choice_energy = phase.energy();
   span.log_weight = log_weight;
 }
 
@@ -87,14 +52,12 @@ bool Nuts::leapfrog(Journey& journey, Phase& end, Span& span) {
   Point& point = end.point;
   end.momentum += 0.5 * journey.step * point.gradient;
   point.position += journey.step * end.momentum;
-  metric_.to_point(point.position, x_);
-  point.log_density = journey.target.evaluate(x_.data(), raw_gradient_.data());
-  metric_.whiten_gradient(raw_gradient_, point.gradient);
+  journey.walker.evaluate(point);
   end.momentum += 0.5 * journey.step * point.gradient;
 
   ++journey.transition.steps;
-  const double error = energy(end) - journey.first_energy;
-  if (!std::isfinite(error) || error > kDivergentError) {
+  const double error = end.energy() - journey.first_energy;
+  if (diverges(error)) {
     journey.transition.divergent = true;
     return false;
   }
@@ -112,15 +75,11 @@ bool Nuts::extend(Journey& journey, Phase& end, int depth, Span& span) {
          join(span, next, false, journey.random.uniform());
 }
 
-Transition Nuts::iterate(Target& target, double step_size, Key key) {
-  Journey journey = {target, RandomStream(subkey(key, 0)), 0.0, step_size, {}};
-  ends_[0].point = point_;
-  ends_[0].momentum.resize(point_.position.size());
-  for (Eigen::Index i = 0; i < point_.position.size(); ++i) {
-    ends_[0].momentum[i] = journey.random.normal();
-  }
+Transition Nuts::iterate(Walker& walker, double step_size, Key key) {
+  Journey journey = {walker, RandomStream(key), 0.0, step_size, {}};
+  ends_[0] = walker.launch(journey.random);
   ends_[1] = ends_[0];
-  journey.first_energy = energy(ends_[0]);
+  journey.first_energy = ends_[0].energy();
   begin_span(ends_[0], 0.0, whole_);
 
   Transition& transition = journey.transition;
@@ -138,9 +97,7 @@ Transition Nuts::iterate(Target& target, double step_size, Key key) {
   transition.acceptance /= transition.steps;
   transition.energy = whole_.choice_energy;
 
-  point_.position = whole_.choice.position;
-  refresh(target, subkey(key, 1));
-  kick_ = point_.gradient - whole_.choice.gradient;
+  walker.arrive(whole_.choice);
   return transition;
 }
 

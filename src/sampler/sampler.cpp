@@ -11,6 +11,7 @@ namespace {
 
 void draw_once(Chains& chains, int chain, int thin, std::size_t at,
                Draws& draws) {
+  const Target& target = chains.ensemble.target(chain);
   for (int skipped = 0; skipped < thin; ++skipped) {
     const Transition transition = chains.iterate(chain, chains.step_size);
     draws.acceptance[at] = transition.acceptance;
@@ -18,11 +19,10 @@ void draw_once(Chains& chains, int chain, int thin, std::size_t at,
     draws.depth[at] = std::max(draws.depth[at], transition.depth);
     draws.steps[at] += transition.steps;
     if (transition.divergent) draws.divergent[at] = 1;
+    if (transition.refreshed) draws.refreshed[at] = target.refreshed_share();
   }
-  const Target& target = chains.ensemble.target(chain);
-  const Point& point = chains.samplers[chain].point();
+  const Point& point = chains.walkers[chain].point();
   draws.log_density[at] = point.log_density;
-  draws.refreshed[at] = target.refreshed_share();
   std::copy_n(target.report(), point.position.size(),
               &draws.parameters[at * point.position.size()]);
 }

@@ -20,7 +20,11 @@ struct SamplerSettings {
   // Without a target, the warm-up raises its own if it meets divergences.
   std::optional<double> acceptance;
   int max_depth = 10;
+  // Without one, the warm-up chooses.
+  std::optional<TransitionKind> transition;
   Key seed = 0;
+  // How many of each chain's keys an earlier warm-up and its draws have taken.
+  Key keys_used = 0;
   // A valid point, from which the warm-up climbs to its mode.
   std::vector<double> origin;
   // One for each chain, or none for starts dispersed around the mode.
@@ -39,8 +43,8 @@ struct Draws {
   std::vector<double> log_density;  // joint with the auxiliaries
   std::vector<double> acceptance;
   std::vector<double> energy;
-  std::vector<double> refreshed;
-  // These three cover all iterations since the previous draw.
+  // These four cover all iterations since the previous draw.
+  std::vector<double> refreshed;  // the share in the last refresh, if any
   std::vector<int> depth;
   std::vector<int> steps;
   std::vector<int> divergent;

@@ -15,8 +15,10 @@ bool has_valid_shape(const SamplerState& state, const Chains& chains) {
   return warmup.windows >= 0 && warmup.iterations >= 0 &&
          warmup.target_acceptance > 0.0 && warmup.target_acceptance < 1.0 &&
          std::isfinite(state.step_size) && state.step_size > 0.0 &&
-         state.metric.centre().size() == d && state.metric.root().rows() == d &&
-         state.metric.root().cols() == d &&
+         (state.kind != TransitionKind::kSplit ||
+          (state.step_size <= kSplitAngle / kFewestSplitSteps &&
+           state.step_size > 1e-6)) &&
+         state.refresh_interval >= 1 && chains.metric.is_whole() &&
          state.uses.size() == chains.uses.size() &&
          state.points.size() == chains.uses.size() &&
          std::all_of(state.points.begin(), state.points.end(), fits);
@@ -25,25 +27,26 @@ bool has_valid_shape(const SamplerState& state, const Chains& chains) {
 }  // namespace
 
 SamplerState save_state(Chains& chains, const WarmupProgress& warmup) {
-  SamplerState state = {warmup, chains.metric, chains.step_size,
-                        {},     chains.uses,   chains.ensemble.save()};
-  for (const Nuts& sampler : chains.samplers) {
-    state.points.push_back(sampler.point());
+  SamplerState state = {warmup,           chains.metric,           chains.kind,
+                        chains.step_size, chains.refresh_interval, {},
+                        chains.uses,      chains.ensemble.save()};
+  for (const Walker& walker : chains.walkers) {
+    state.points.push_back(walker.point());
   }
   return state;
 }
 
 void restore_state(const SamplerState& state, Chains& chains) {
-  if (!has_valid_shape(state, chains)) throw BadState();
   chains.metric = state.metric;
+  chains.metric.partition = Partition(chains.ensemble.roles());
+  if (!has_valid_shape(state, chains)) throw BadState();
+  chains.kind = state.kind;
   chains.step_size = state.step_size;
+  chains.refresh_interval = state.refresh_interval;
   chains.uses = state.uses;
   chains.ensemble.restore(state.ensemble);
   chains.workers.for_chains([&](int chain) {
-    Target& target = chains.ensemble.target(chain);
-    if (!chains.samplers[chain].return_to(target, state.points[chain])) {
-      throw BadState();
-    }
+    if (!chains.walkers[chain].return_to(state.points[chain])) throw BadState();
   });
 }
 

@@ -19,8 +19,10 @@ struct WarmupProgress {
 
 struct SamplerState {
   WarmupProgress warmup;
-  Metric metric;
+  Metric metric;  // its partition follows from the ensemble
+  TransitionKind kind = TransitionKind::kNuts;
   double step_size = 0.0;
+  int refresh_interval = 1;
   // For each chain.
   std::vector<Point> points;
   std::vector<Key> uses;

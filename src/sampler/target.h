@@ -21,6 +21,8 @@ class Target {
   virtual double evaluate(const double* x, double* gradient) = 0;
   // First updates the auxiliaries in a way that leaves the density invariant.
   virtual double refresh(Key key, const double* x, double* gradient) = 0;
+  // Only makes x the last point, for report().
+  virtual void visit(const double* x) = 0;
   // Replaces the auxiliaries outright. Only for warm-up.
   virtual void redraw(Key key) = 0;
 
@@ -28,6 +30,14 @@ class Target {
   virtual double refreshed_share() const = 0;
   // What to keep of the last point; it has the point's dimension.
   virtual const double* report() const = 0;
+};
+
+// What a coordinate bears on. The coordinates of different groups are nearly
+// independent given the shared ones, and so are those of different items, but
+// for a few common directions.
+struct Role {
+  int group;  // -1 if it reaches several
+  int item;   // -1 if it belongs to none
 };
 
 // All that tuning and sampling have changed in an ensemble.
@@ -57,6 +67,7 @@ class Ensemble {
   virtual Target& target(int chain) = 0;
   // A valid point.
   virtual std::vector<double> start() const = 0;
+  virtual const std::vector<Role>& roles() const = 0;
 
   // Makes the auxiliaries matter least near this point.
   virtual void tune(const double* x) = 0;

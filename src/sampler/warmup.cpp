@@ -3,11 +3,17 @@
 #include <algorithm>
 #include <cmath>
 #include <stdexcept>
+#include <utility>
 
+#include "sampler/curvature.h"
+#include "sampler/learning.h"
 #include "sampler/mode.h"
 
 namespace ogive {
 namespace {
+
+// A shorter warm-up keeps the curvature at the mode, and only tunes the step.
+constexpr int kShortestPlan = 100;
 
 // Starts a chain at a draw from the normal approximation with its SDs doubled,
 // so that R-hat has something to show. Where the posterior is far from normal,
@@ -28,25 +34,25 @@ Vector dispersed_start(Chains& chains, int chain, const Vector& mode) {
   return mode;
 }
 
+// One refresh in k iterations makes each cost steps + kRefreshCost / k
+// gradients, and worth about 1 / (1 + (k + 1) * coupling) draws.
+int choose_refresh_interval(double steps, double coupling) {
+  constexpr double kRefreshCost = 2.0;
+  constexpr double kLongestInterval = 4.0;
+  if (!(coupling > 0.0)) return static_cast<int>(kLongestInterval);
+  const double best = std::sqrt(kRefreshCost / (steps * coupling));
+  return static_cast<int>(std::clamp(best, 1.0, kLongestInterval));
+}
+
 }  // namespace
 
 Warmup::Warmup(Chains& chains, const SamplerSettings& settings)
-    : chains_(chains),
-      ensemble_(chains.ensemble),
-      settings_(settings),
-      last_length_(settings.warmup.value_or(250)) {
+    : chains_(chains), ensemble_(chains.ensemble), settings_(settings) {
   if (settings.resumed) progress_ = settings.resumed->warmup;
-  const int planned = last_length_;
-  if (!progress_.finished) {
-    const long left = std::max(planned - progress_.iterations, 0);
+  if (settings.warmup && !progress_.finished) {
+    const long left = std::max(*settings.warmup - progress_.iterations, 0);
     chains_.monitor.expect(left * chains_.size());
   }
-  // Too short a warm-up keeps the curvature at the mode.
-  if (planned >= 100) {
-    first_lengths_ = {planned / 10, planned / 5,
-                      static_cast<int>(2LL * planned / 5)};
-  }
-  for (const int length : first_lengths_) last_length_ -= length;
   if (settings.resumed) {
     restore_state(*settings.resumed, chains_);
   } else {
@@ -54,31 +60,27 @@ Warmup::Warmup(Chains& chains, const SamplerSettings& settings)
   }
 }
 
-// The first window only lets the chains settle, and the last only tunes the
-// step size. Before the last, up to three are added while the tuning changes.
 void Warmup::advance() {
   const int window = progress_.windows++;
-  const int extra = window - static_cast<int>(first_lengths_.size());
-  if (extra < 0) {
-    const Window done = run_window(first_lengths_[window]);
-    if (window > 0) progress_.settled = learn(done);
-  } else if (!progress_.settled && !settings_.warmup && extra < 3) {
-    const int length = last_length_ << (extra + 1);
-    chains_.monitor.expect(static_cast<long>(length) * chains_.size());
-    progress_.settled = learn(run_window(length));
+  const bool extra = !progress_.settled && !settings_.warmup && window < 6;
+  if (settings_.warmup.value_or(kShortestPlan) < kShortestPlan) {
+    if (settings_.transition) take_up(*settings_.transition);
+    finish();
+  } else if (window == 0) {
+    settle();
+  } else if (window < 3 || extra) {
+    learn(window);
   } else {
-    if (last_length_ > 0) run_window(last_length_);
-    progress_.finished = true;
+    finish();
   }
 }
 
 void Warmup::begin() {
-  progress_.target_acceptance = settings_.acceptance.value_or(0.8);
   const Key key = chains_.common_key();
   const Vector mode = find_mode(ensemble_, settings_.origin, key);
-  chains_.metric =
-      Metric(mode, find_curvature(ensemble_, chains_.workers, mode, key));
-  chains_.step_size = std::pow(static_cast<double>(mode.size()), -0.25);
+  chains_.metric = metric_at(ensemble_, chains_.workers, mode, key);
+  chains_.uses.assign(chains_.size(), settings_.keys_used);
+  take_up(TransitionKind::kNuts);
   chains_.workers.for_chains([&](int chain) {
     const Vector x =
         settings_.starts.empty()
@@ -90,11 +92,10 @@ void Warmup::begin() {
 
 // New auxiliaries take a few refreshes to suit the point.
 void Warmup::place(int chain, const Vector& x, bool redraw) {
-  Target& target = ensemble_.target(chain);
-  if (redraw) target.redraw(chains_.next_key(chain));
+  if (redraw) ensemble_.target(chain).redraw(chains_.next_key(chain));
   bool valid = false;
   for (int i = 0; i < 3; ++i) {
-    valid = chains_.samplers[chain].place(target, x, chains_.next_key(chain));
+    valid = chains_.walkers[chain].place(x, chains_.next_key(chain));
   }
   if (valid) return;
   throw std::domain_error(
@@ -107,25 +108,104 @@ void Warmup::place(int chain, const Vector& x, bool redraw) {
             "it out.");
 }
 
-Window Warmup::run_window(int length) {
-  progress_.iterations += length;
-  return {chains_, length, progress_.target_acceptance};
+// Tunes the ensemble at a window's mean, and puts the chains back where they
+// were, under whatever the metric has become.
+void Warmup::retune(const Window& window, bool redraw) {
+  ensemble_.tune(window.mean.data());
+  chains_.metric.centre = window.centre;
+  chains_.workers.for_chains([&](int chain) {
+    place(chain, Vector(chains_.walkers[chain].x()), redraw);
+  });
 }
 
-// Retunes everything from a window; tells whether little had to change.
-bool Warmup::learn(const Window& window) {
+void Warmup::take_up(TransitionKind kind) {
+  chains_.kind = kind;
+  const auto dimension = static_cast<double>(chains_.metric.centre.size());
+  chains_.step_size = is_split() ? kSplitAngle / std::min(0.7 * paying_steps(),
+                                                          most_split_steps())
+                                 : std::pow(dimension, -0.25);
+  progress_.target_acceptance =
+      settings_.acceptance.value_or(is_split() ? 0.9 : 0.8);
+}
+
+// A target that needs more split steps than this is far from normal, and its
+// tails need the trajectories of NUTS, which are as long as it takes. Either
+// transition needs steps in proportion to the fourth root of the dimension.
+double Warmup::paying_steps() const {
+  const auto dimension = static_cast<double>(chains_.metric.centre.size());
+  return 1.6 * std::pow(std::max(dimension, 100.0), 0.25);
+}
+
+double Warmup::most_split_steps() const {
+  const double allowed = std::ldexp(1.0, settings_.max_depth) - 1.0;
+  const double wanted = settings_.transition ? allowed : 2.0 * paying_steps();
+  return std::max<double>(std::min(allowed, wanted), kFewestSplitSteps);
+}
+
+int Warmup::learning_length(int window) const {
+  if (settings_.warmup) return *settings_.warmup / 5 * window;
+  // Few chains need more iterations to show that the split transition is safe.
+  if (is_split()) return (15 << window) * std::max(4 / chains_.size(), 1);
+  return window < 3 ? 50 * window : 75 << (window - 2);
+}
+
+Window Warmup::run_window(int length) {
+  progress_.iterations += length;
+  if (!settings_.warmup) {
+    chains_.monitor.expect(static_cast<long>(length) * chains_.size());
+  }
+  StepGoal goal = {progress_.target_acceptance, 1e-300, 1e300};
+  if (is_split()) {
+    goal.smallest = kSplitAngle / most_split_steps();
+    goal.largest = kSplitAngle / kFewestSplitSteps;
+  }
+  return {chains_, length, goal};
+}
+
+void Warmup::settle() {
+  const bool allows_split = settings_.max_depth > 1;
+  const TransitionKind next = settings_.transition.value_or(
+      allows_split ? TransitionKind::kSplit : TransitionKind::kNuts);
+  // Given starts may be far away.
+  const int needed = settings_.starts.empty() ? 10 : 25;
+  const int length = std::min(needed, settings_.warmup.value_or(250) / 10);
+  retune(run_window(length), false);
+  if (next != chains_.kind) take_up(next);
+}
+
+void Warmup::learn(int window) {
+  Window done = run_window(learning_length(window));
+  const bool on_trial = is_split() && !settings_.transition;
+  const bool diverging = done.divergent_share > 0.005 && !on_trial;
+  const bool rebalanced = ensemble_.rebalance(done.coupling, diverging);
   double& acceptance = progress_.target_acceptance;
-  const bool diverging = window.divergent_share > 0.005;
-  const double coupling = window.coupling(chains_.metric);
-  const bool rebalanced = ensemble_.rebalance(coupling, diverging);
   const bool cautious = diverging && !settings_.acceptance && acceptance < 0.94;
   if (cautious) acceptance = 0.5 * (1.0 + acceptance);
-  ensemble_.tune(window.mean.data());
-  const double change = chains_.metric.learn(window.draws, window.gradients);
-  chains_.workers.for_chains([&](int chain) {
-    place(chain, Vector(chains_.samplers[chain].x()), rebalanced);
-  });
-  return !rebalanced && !cautious && change < 3.0;
+  const double change =
+      correct_metric(chains_.metric, std::move(done.draws),
+                     std::move(done.gradients), chains_.workers);
+  retune(done, rebalanced);
+
+  // The first try runs on a metric that no draws have corrected.
+  const double limit = std::min(paying_steps() * (window == 1 ? 1.6 : 1.0),
+                                0.95 * most_split_steps());
+  const bool failed = on_trial && (kSplitAngle / chains_.step_size > limit ||
+                                   done.divergent_share > 0.0);
+  if (failed) take_up(TransitionKind::kNuts);
+  chains_.refresh_interval =
+      is_split() && !rebalanced
+          ? choose_refresh_interval(kSplitAngle / chains_.step_size,
+                                    done.coupling)
+          : 1;
+  progress_.settled = !rebalanced && !cautious && !failed && change < 3.0;
+}
+
+void Warmup::finish() {
+  const int automatic = is_split() ? learning_length(1) : 75;
+  const int length =
+      settings_.warmup ? *settings_.warmup - progress_.iterations : automatic;
+  if (length > 0) run_window(length);
+  progress_.finished = true;
 }
 
 }  // namespace ogive

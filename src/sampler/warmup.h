@@ -9,6 +9,10 @@
 
 namespace ogive {
 
+// The first window lets the chains settle, under NUTS. The next two correct the
+// tuning, and try the split transition; NUTS takes over for good if that needs
+// too many steps. Without a set length, up to three more follow while the
+// tuning changes. The last window only tunes the step size.
 class Warmup {
  public:
   // Takes up the settings' saved state, or else places the chains.
@@ -21,15 +25,20 @@ class Warmup {
  private:
   void begin();
   void place(int chain, const Vector& x, bool redraw);
+  void retune(const Window& window, bool redraw);
+  void take_up(TransitionKind kind);
+  bool is_split() const { return chains_.kind == TransitionKind::kSplit; }
+  double paying_steps() const;
+  double most_split_steps() const;
+  int learning_length(int window) const;
   Window run_window(int length);
-  bool learn(const Window& window);
+  void settle();
+  void learn(int window);
+  void finish();
 
   Chains& chains_;
   Ensemble& ensemble_;
   const SamplerSettings& settings_;
-  // The windows that every warm-up of this length has.
-  std::vector<int> first_lengths_;
-  int last_length_;
   WarmupProgress progress_;
 };
 

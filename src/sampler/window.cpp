@@ -1,5 +1,6 @@
 #include "sampler/window.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace ogive {
@@ -9,16 +10,23 @@ namespace {
 // part.
 class StepTuner {
  public:
-  StepTuner(double step, int length, double target)
-      : log_step_(std::log(step)), length_(length), target_(target) {}
+  StepTuner(double step, int length, const StepGoal& goal)
+      : log_step_(std::log(step)), length_(length), goal_(goal) {}
 
-  double step() const { return std::exp(log_step_); }
+  double step() const { return within_limits(log_step_); }
   double mean_log_step() const { return mean_; }
+  double within_limits(double log_step) const {
+    return std::clamp(std::exp(log_step), goal_.smallest, goal_.largest);
+  }
 
   void observe(double acceptance) {
     // Acceptance flattens out towards 1, so a high target needs larger moves.
-    const double gain = 0.5 / std::sqrt((1.0 - target_) * (++count_ + 5.0));
-    log_step_ += gain * (acceptance - target_);
+    const double gain =
+        0.5 / std::sqrt((1.0 - goal_.acceptance) * (++count_ + 5.0));
+    // A little play beyond the limits lets the mean come to rest on one.
+    log_step_ = std::clamp(log_step_ + gain * (acceptance - goal_.acceptance),
+                           std::log(0.8 * goal_.smallest),
+                           std::log(1.25 * goal_.largest));
     const int averaged = count_ - length_ / 3;
     if (averaged > 0) mean_ += (log_step_ - mean_) / averaged;
   }
@@ -26,24 +34,34 @@ class StepTuner {
  private:
   double log_step_;
   int length_;
-  double target_;
+  StepGoal goal_;
   int count_ = 0;
   double mean_ = 0.0;
 };
 
+// Centres the columns, and returns their mean.
+Vector take_mean(Eigen::Ref<Matrix> columns) {
+  Vector mean = columns.rowwise().mean();
+  columns.colwise() -= mean;
+  return mean;
+}
+
 }  // namespace
 
-Window::Window(Chains& chains, int length, double target_acceptance)
-    : draws(chains.metric.root().rows(), chains.size() * length),
-      gradients(draws.rows(), draws.cols()),
-      kicks(draws.rows(), draws.cols()) {
+Window::Window(Chains& chains, int length, const StepGoal& goal)
+    : draws(chains.metric.centre.size(), chains.size() * length),
+      gradients(draws.rows(), draws.cols()) {
   Matrix means(draws.rows(), chains.size());
+  Matrix mean_gradients = means;
+  Matrix moves = Matrix::Zero(draws.rows(), chains.size());
   Vector log_steps(chains.size());
   Vector divergences = Vector::Zero(chains.size());
+  Vector refreshes = Vector::Zero(chains.size());
+  const StepTuner first_tuner(chains.step_size, length, goal);
   chains.workers.for_chains([&](int chain) {
-    const Nuts& sampler = chains.samplers[chain];
+    const Walker& walker = chains.walkers[chain];
     const int first = chain * length;
-    StepTuner tuner(chains.step_size, length, target_acceptance);
+    StepTuner tuner = first_tuner;
     for (int i = first; i < first + length; ++i) {
       const Transition transition = chains.iterate(chain, tuner.step());
       // The gain is still large early on, and the step size with it.
@@ -51,29 +69,28 @@ Window::Window(Chains& chains, int length, double target_acceptance)
         ++divergences[chain];
       }
       tuner.observe(transition.acceptance);
-      draws.col(i) = sampler.point().position;
-      gradients.col(i) = sampler.point().gradient;
-      kicks.col(i) = sampler.refresh_kick();
+      draws.col(i) = walker.point().position;
+      gradients.col(i) = walker.point().gradient;
+      if (!transition.refreshed) continue;
+      ++refreshes[chain];
+      moves.col(chain) +=
+          chains.metric.to_move(walker.refresh_kick()).cwiseAbs2();
     }
     log_steps[chain] = tuner.mean_log_step();
-    means.col(chain) = draws.middleCols(first, length).rowwise().mean();
-    draws.middleCols(first, length).colwise() -= means.col(chain);
-    const Vector mean_gradient =
-        gradients.middleCols(first, length).rowwise().mean();
-    gradients.middleCols(first, length).colwise() -= mean_gradient;
+    means.col(chain) = take_mean(draws.middleCols(first, length));
+    mean_gradients.col(chain) = take_mean(gradients.middleCols(first, length));
   });
-  chains.step_size = std::exp(log_steps.mean());
+  chains.step_size = first_tuner.within_limits(log_steps.mean());
   chains.metric.to_point(means.rowwise().mean(), mean);
+  chains.metric.to_point((means + mean_gradients).rowwise().mean(), centre);
   divergent_share = divergences.sum() / static_cast<double>(draws.cols());
-}
-
-// A kick moves the mean by about the metric times the change of gradient, and
-// the difference of two independent means has twice their variance.
-double Window::coupling(const Metric& metric) const {
-  const Vector moves = (metric.root() * kicks).rowwise().squaredNorm();
-  const Vector variances = metric.root().rowwise().squaredNorm();
-  return moves.cwiseQuotient(variances).maxCoeff() /
-         (2.0 * static_cast<double>(kicks.cols()));
+  // A kick moves the mean by about the metric times the change of gradient, and
+  // the difference of two independent means has twice their variance.
+  coupling = moves.rowwise()
+                 .sum()
+                 .cwiseQuotient(chains.metric.variances())
+                 .maxCoeff() /
+             (2.0 * std::max(refreshes.sum(), 1.0));
 }
 
 }  // namespace ogive

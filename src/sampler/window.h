@@ -7,23 +7,30 @@
 
 namespace ogive {
 
-struct Window {
-  // Runs the chains, and moves their step size towards the target acceptance.
-  Window(Chains& chains, int length, double target_acceptance);
+// The acceptance rate that the step size is tuned to, within limits.
+struct StepGoal {
+  double acceptance;
+  double smallest;
+  double largest;
+};
 
+struct Window {
+  // Runs the chains, and moves their step size towards the goal.
+  Window(Chains& chains, int length, const StepGoal& goal);
+
+  // Whitened and centred within chains, with a column for each iteration of
+  // each chain.
+  Matrix draws;
+  Matrix gradients;
+  Vector mean;  // of x
+  // The same, less the noise that the gradients explain.
+  Vector centre;
+  double divergent_share;
   // How much the auxiliaries hold the point: the variance of a coordinate's
   // mean over auxiliaries, relative to its variance given them, for the worst
   // coordinate. Draws are about 1 + 2 * coupling times as correlated as they
   // would be without auxiliaries.
-  double coupling(const Metric& metric) const;
-
-  // Whitened, with a column for each iteration of each chain. The first two are
-  // centred within chains.
-  Matrix draws;
-  Matrix gradients;
-  Matrix kicks;
-  Vector mean;  // of x
-  double divergent_share;
+  double coupling;
 };
 
 }  // namespace ogive

@@ -23,6 +23,7 @@ class Workers {
   Workers& operator=(const Workers&) = delete;
 
   int threads() const { return static_cast<int>(threads_.size()) + 1; }
+  int chains() const { return static_cast<int>(shares_.size()); }
   // The calling thread's number, below threads().
   static int current();
 

@@ -178,7 +178,7 @@ calibration_controls <- list(
 )
 
 # One replication's ranks among 99 draws, spread evenly over (0, 1).
-calibration_ranks <- function(case, seed) {
+calibration_ranks <- function(seed, case, transition) {
   withr::local_seed(seed)
   drawn <- case$draw()
   # Empty categories and constant items must stay in, warnings or not.
@@ -189,7 +189,7 @@ calibration_ranks <- function(case, seed) {
   model <- suppressWarnings(do.call(ogive_model, arguments))
   run <- run_sampler(
     model, case$method,
-    chains = 1L, sample = 99L, thin = 5L, seed = seed
+    chains = 1L, sample = 99L, thin = 5L, seed = seed, transition = transition
   )
   points <- rbind(drawn$truth, run$draws[, 1, names(drawn$truth)])
   points <- cbind(points, log_lik = log_density(
@@ -212,9 +212,10 @@ uniformity_p <- function(ranks) {
 }
 
 # One row: the smallest p-value, times the number of tests (Bonferroni).
-calibrate <- function(case, replications) {
+# `map` may be a parallel `lapply()`.
+calibrate <- function(case, replications, transition = "auto", map = lapply) {
   ranks <- do.call(
-    cbind, lapply(seq_len(replications), calibration_ranks, case = case)
+    cbind, map(seq_len(replications), calibration_ranks, case, transition)
   )
   p <- apply(ranks, 1, uniformity_p)
   worst <- arrayInd(which.min(p), dim(p))

@@ -1,13 +1,17 @@
 # Sampling and comparing draws.
 
+transitions <- c("split", "nuts")
+
 # The sampler's run, with every choice that bears on it made explicit.
 run_sampler <- function(model, method, replicates = 2L, chains = 2L,
                         sample = 1000L, seed = 1L, thin = 1L, burnin = NULL,
-                        prisamp = FALSE, hardware = choose_hardware("cpu")) {
+                        prisamp = FALSE, hardware = choose_hardware("cpu"),
+                        transition = "auto") {
   settings <- list(
     chains = chains, burnin = burnin, sample = sample, thin = thin,
     adapt_delta = NULL, max_treedepth = 10L, seed = seed, method = method,
-    replicates = replicates, prisamp = prisamp, inits = matrix(0, 1, 0)
+    replicates = replicates, prisamp = prisamp, inits = matrix(0, 1, 0),
+    transition = transition
   )
   withr::local_options(cli.progress_show_after = Inf)
   sample_posterior(model, settings, hardware)

@@ -136,7 +136,8 @@ fuzz_model <- function() {
       wiggle = fuzz_maybe(0.2, "loadings")
     )),
     fuzz_maybe(0.3, list(control = list(
-      method = fuzz_pick("scores", "sequential"), replicates = fuzz_pick(1, 3)
+      method = fuzz_pick("scores", "sequential"), replicates = fuzz_pick(1, 3),
+      transition = fuzz_pick("auto", "split", "nuts")
     ))),
     fuzz_maybe(0.4, list(dp = "neutral"))
   )

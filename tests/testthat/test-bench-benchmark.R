@@ -15,7 +15,8 @@ test_that("a row describes the fit that ocfa() gives for the same data", {
   expect_true(study$warned)
   expect_equal(
     study$ess_per_second,
-    study$ess_bulk / (study$warmup_seconds + study$sampling_seconds)
+    min(fit$diagnostics[c("ess_bulk", "ess_tail")]) /
+      (study$warmup_seconds + study$sampling_seconds)
   )
   expect_equal(study$published_cpu_seconds, 89.79)
   expect_equal(study$published_gpu_seconds, 987.98)

@@ -39,11 +39,11 @@ blavaan_z <- function(fixture, method, label, ...) {
   z_from(10000L)
 }
 
-expect_blavaan <- function(case, method, device = "cpu", ...) {
-  label <- sprintf("|z|, %s, %s, %s", case, method, device)
+expect_blavaan <- function(case, method, transition, device = "cpu", ...) {
+  label <- sprintf("|z|, %s, %s, %s, %s", case, method, transition, device)
   z <- blavaan_z(
     read_fixture(case), method, label,
-    hardware = choose_hardware(device), ...
+    hardware = choose_hardware(device), transition = transition, ...
   )
   expect_figure(label, z, limit)
 }
@@ -65,15 +65,17 @@ test_that("another prior fails the comparison, and its second try is told", {
   expect_gt(max(z), limit)
 })
 
+# Each case meets both transitions and both estimators, paired in turns.
 for (case in cases) {
   test_that(paste("the quartiles are blavaan's in the case", case), {
-    expect_blavaan(case, "sequential")
-    if (!case %in% sequential_only) expect_blavaan(case, "scores")
+    methods <- if (match(case, cases) %% 2 == 0) estimators else rev(estimators)
+    if (case %in% sequential_only) methods[] <- "sequential"
+    for (i in 1:2) expect_blavaan(case, methods[i], transitions[i])
   })
 }
 
 test_that("the quartiles are blavaan's on an OpenCL device too", {
   skip_without_opencl()
-  expect_blavaan("growth", "scores", "opencl", chains = 1L)
-  expect_blavaan("probit", "sequential", "opencl", chains = 1L)
+  expect_blavaan("growth", "scores", "split", "opencl", chains = 1L)
+  expect_blavaan("probit", "sequential", "nuts", "opencl", chains = 1L)
 })

@@ -3,7 +3,8 @@
 for (name in names(calibration_cases)) {
   test_that(paste("true values have uniform ranks in the case", name), {
     skip_on_cran()
-    result <- calibrate(calibration_cases[[name]], 25)
+    turn <- match(name, names(calibration_cases)) %% 2 + 1
+    result <- calibrate(calibration_cases[[name]], 25, transitions[turn])
     expect_gt(result$adjusted_p, calibration_level)
   })
 }

@@ -111,7 +111,7 @@ test_that("inits are honoured, and a higher mode is then named", {
   expect_match(attr(fit, "warnings")$ogive_modes, "lower mode.*over 99%")
 
   fit$format_version <- 1L
-  fit$modes <- NULL
+  fit$modes <- fit$tuning$transition <- NULL
   fit$settings$inits <- matrix(0, 1, 0)
   expect_warning(
     suppressWarnings(
@@ -136,8 +136,7 @@ test_that("a chain starts at its inits, in any coordinates", {
     state <- cpp_sample(
       engine_input(model), cpu, settings, NULL, function(fraction) TRUE
     )$state
-    x <- state$centre +
-      matrix(state$root, length(inits)) %*% state$chains[[1]]$position
+    x <- state$centre + state$roots[[1]] %*% state$chains[[1]]$position
     at <- function(x) {
       probe_density(model, cpu, offsets = x, coordinates = "standardized")
     }

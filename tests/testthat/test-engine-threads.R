@@ -19,6 +19,24 @@ test_that("a seed gives identical draws on 1, 2 and 4 threads", {
   }
 })
 
+test_that("a whole warm-up of a metric in blocks does so too", {
+  skip_on_cran()
+  data <- cbind(one_factor_data(600, c(2, 3, 4, 3)), site = 1:3)
+  model <- ogive_model("f =~ x1 + x2 + x3 + x4", data, group = "site")
+  for (kind in transitions) {
+    run <- function(threads) {
+      run_sampler(
+        model, "scores", 1L, 3L, 10L,
+        burnin = 100L, hardware = choose_hardware("cpu", threads),
+        transition = kind
+      )[c("draws", "state")]
+    }
+    single <- run(1L)
+    expect_length(single$state$roots, 3)
+    expect_identical(run(4L), single)
+  }
+})
+
 test_that("the work after a fit is the same on 1 and 4 threads", {
   skip_on_cran()
   model <- factor_model(one_factor_data(600, c(3, 3, 4, 2)))

@@ -32,6 +32,8 @@ test_that("bayesplot draws a fit as it is", {
   expect_equal(trace$data$value, c(fit$draws[, , "f~~f"]))
 
   skip_if_not_installed("gridExtra")
+  # A violin needs several points.
+  fit$transitions$divergent[1:3, ] <- 1L
   np <- bayesplot::nuts_params(fit)
   expect_s3_class(
     bayesplot::mcmc_pairs(fit, c("f=~x2", "f~~f"), np = np), "bayesplot_grid"

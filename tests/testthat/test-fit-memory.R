@@ -65,3 +65,18 @@ test_that("complete continuous data need no memory for the persons' pass", {
   data[1, 1] <- NA
   expect_gt(pass(data), 0)
 })
+
+test_that("the metric's memory follows its blocks", {
+  syntax <- "f =~ x1 + x2 + x3 + x4"
+  data <- cbind(one_factor_data(1000, rep(4, 4)), site = 1:20)
+  for (tied in list(NULL, "loadings")) {
+    model <- suppressWarnings(
+      ogive_model(syntax, data, group = "site", group.equal = tied)
+    )
+    state <- short_fit(model, burnin = 0, sample = 1)$state
+    held <- length(unlist(state[c("roots", "slopes")]))
+    expect_lte(metric_entries(model), held)
+    expect_gt(metric_entries(model), 0.9 * held)
+    expect_lt(held, length(state$centre)^2 / 10)
+  }
+})

@@ -34,13 +34,18 @@ test_that("draws match a grid, however noisy the estimator", {
   for (factor_sd in c(1, 3)) {
     model <- grid_model(factor_sd)
     exact <- grid_quartiles(model)
-    for (method in estimators) {
-      run <- run_sampler(model, method, replicates = 1L, sample = 10000L)
-      draws <- run$draws[, , rownames(exact$value)]
-      expect_figure(
-        sprintf("|z| against a grid, factor SD %d, %s", factor_sd, method),
-        abs(quartile_z(quartiles_of(draws), exact)), 4
-      )
+    for (kind in transitions) {
+      for (method in estimators) {
+        run <- run_sampler(
+          model, method,
+          replicates = 1L, sample = 10000L, transition = kind
+        )
+        draws <- run$draws[, , rownames(exact$value)]
+        expect_figure(
+          sprintf("|z|, grid, factor SD %d, %s, %s", factor_sd, method, kind),
+          abs(quartile_z(quartiles_of(draws), exact)), 4
+        )
+      }
     }
   }
   # The last run is the noisy one: many of its refreshes are rejected.
@@ -61,4 +66,59 @@ test_that("the two estimators agree on a larger model", {
   expect_figure(
     "|z| between the estimators", abs(do.call(quartile_z, quartiles)), 4
   )
+})
+
+test_that("split steps that are far too long are halved, and stay exact", {
+  # The priors alone: the log of an SD has a long tail and a steep one.
+  model <- grid_model(1)
+  settings <- short_fit(
+    model,
+    prisamp = TRUE, burnin = 0, sample = 1, control = list(transition = "split")
+  )$settings
+  run <- sample_posterior(model, settings, choose_hardware("cpu"))
+  run$state$step_size <- 0.9
+  run$state$roots <- lapply(run$state$roots, `*`, 3)
+  run$state$chains <- lapply(run$state$chains, function(chain) {
+    chain[c("position", "gradient")] <- list(
+      chain$position / 3, chain$gradient * 3
+    )
+    chain
+  })
+  settings$sample <- 20000L
+  run <- sample_posterior(model, settings, choose_hardware("cpu"), run)
+  expect_gt(mean(run$transitions$depth > 0), 0.3)
+  exact <- list(error = 0, value = rbind(
+    "x1|t1" = qnorm(quartile_probs, 0, 1.5),
+    "f~~f" = qgamma(quartile_probs, 1, 0.5)^2
+  ))
+  z <- quartile_z(quartiles_of(run$draws[, , rownames(exact$value)]), exact)
+  expect_figure("|z| against the prior, with halved steps", abs(z), 4)
+})
+
+test_that("the warm-up takes the split transition where it pays", {
+  model <- factor_model(one_factor_data(1000, rep(4, 8)))
+  tuned <- function(model, ...) run_sampler(model, "auto", NULL, 4L, 20L, ...)
+  run <- tuned(model)
+  expect_identical(run$tuning$transition, "split")
+  expect_lte(median(run$transitions$steps), 3)
+  expect_lt(run$tuning$burnin, tuned(model, transition = "nuts")$tuning$burnin)
+  expect_identical(tuned(model, burnin = 50L)$tuning$transition, "nuts")
+  # The log of this SD is almost flat on one side, and has a wall on the other.
+  skewed <- factor_model(
+    one_factor_data(50, rep(2, 3)),
+    dp = c(psi = "gamma(0.02,1)[sd]")
+  )
+  expect_identical(tuned(skewed, prisamp = TRUE)$tuning$transition, "nuts")
+})
+
+test_that("a refresh is rare only where the estimate's noise is slight", {
+  interval <- function(model, method) {
+    run_sampler(
+      model, method, 1L,
+      sample = 1L, transition = "split"
+    )$state$refresh_interval
+  }
+  precise <- factor_model(one_factor_data(300, rep(5, 12)))
+  expect_gt(interval(precise, "scores"), 1)
+  expect_equal(interval(grid_model(3), "sequential"), 1)
 })

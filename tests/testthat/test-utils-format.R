@@ -75,6 +75,20 @@ test_that("a saved fit can be extended and updated", {
   expect_true("x2~~x4" %in% changed$table$name)
 })
 
+test_that("a saved fit goes on to the posterior of a new one", {
+  fit <- saved("fit")
+  longer <- suppressWarnings(extend_fit(fit, 1000, "cpu", cores = 1))
+  expect_identical(longer$tuning$transition, "nuts")
+  new <- run_sampler(fit$model, "sequential")
+  z <- quartile_z(
+    quartiles_of(longer$draws[-(1:30), , ]), quartiles_of(new$draws)
+  )
+  expect_figure("|z| of a saved fit's further draws", abs(z), 4)
+  # From then on it is a fit like any other.
+  more <- function(fit, n) suppressWarnings(extend_fit(fit, n, "cpu", 1))
+  expect_identical(more(more(fit, 3), 4)$draws, longer$draws[1:37, , ])
+})
+
 test_that("a saved checkpoint is taken up", {
   file <- withr::local_tempfile()
   file.copy(saved_path("checkpoint.rds"), file, copy.mode = FALSE)
@@ -85,7 +99,7 @@ test_that("a saved checkpoint is taken up", {
   )
   run <- saved("checkpoint")$run
   expect_identical(fit$draws[1:30, , ], run$draws)
-  expect_equal(phase_seconds(fit, "warmup"), run$seconds[["warmup"]])
+  expect_gt(phase_seconds(fit, "warmup"), run$seconds[["warmup"]])
 })
 
 test_that("a saved study is read and not repeated", {
