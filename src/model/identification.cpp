@@ -74,9 +74,9 @@ class Search {
       : table_(table),
         evidence_(evidence),
         space_(table.parameters),
+        groups_(group_rows(table)),
         members_(table.groups),
         values_(table.rows.size()) {
-    for (int g = 0; g < table.groups; ++g) groups_.emplace_back(table, g);
     for (std::size_t i = 0; i < table.rows.size(); ++i) {
       const TableRow& r = table.rows[i];
       members_[r.group].push_back(static_cast<int>(i));

@@ -62,7 +62,7 @@ Program compile_solution(const Table& table,
   RowValues values;
   for (const TableRow& row : table.rows)
     values.push_back(graph.input(row.value));
-  const GroupRows rows(table, 0);
+  const GroupRows rows = group_rows(table).front();
   const Moments moments(table, rows, values);
   std::vector<Expr> cells;
   for (const SolutionPart& part : parts) add_part(moments, part, cells);

@@ -30,7 +30,7 @@ std::vector<std::vector<int>> Table::rows_by_parameter() const {
   return result;
 }
 
-GroupRows::GroupRows(const Table& table, int group)
+GroupRows::GroupRows(const Table& table, const std::vector<int>& own_rows)
     : paths(table.variables),
       covariances(table.variables),
       variance(table.variables, -1),
@@ -40,9 +40,8 @@ GroupRows::GroupRows(const Table& table, int group)
     thresholds[j].resize(std::max(table.categories[j] - 1, 0));
   }
   std::map<int, std::set<int>> members;
-  for (int i = 0; i < static_cast<int>(table.rows.size()); ++i) {
+  for (const int i : own_rows) {
     const TableRow& r = table.rows[i];
-    if (r.group != group) continue;
     if (r.is_variance()) {
       variance[r.row] = i;
     } else if (r.kind == RowKind::kThreshold) {
@@ -66,9 +65,13 @@ GroupRows::GroupRows(const Table& table, int group)
 }
 
 std::vector<GroupRows> group_rows(const Table& table) {
+  std::vector<std::vector<int>> own_rows(table.groups);
+  for (int i = 0; i < static_cast<int>(table.rows.size()); ++i) {
+    own_rows[table.rows[i].group].push_back(i);
+  }
   std::vector<GroupRows> groups;
   groups.reserve(table.groups);
-  for (int g = 0; g < table.groups; ++g) groups.emplace_back(table, g);
+  for (const std::vector<int>& own : own_rows) groups.emplace_back(table, own);
   return groups;
 }
 

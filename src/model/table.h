@@ -71,7 +71,7 @@ struct Table {
 struct GroupRows {
   using Links = std::map<int, int>;  // from another variable to a row
 
-  GroupRows(const Table& table, int group);
+  GroupRows(const Table& table, const std::vector<int>& own_rows);
 
   std::vector<Links> paths;        // from each of a variable's sources
   std::vector<Links> covariances;  // both ways, without variances
