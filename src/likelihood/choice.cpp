@@ -1,62 +1,83 @@
 #include "likelihood/choice.h"
 
 #include <algorithm>
+#include <climits>
 #include <cmath>
+#include <map>
 #include <stdexcept>
 #include <utility>
 
 namespace ogive {
 namespace {
 
+constexpr int kMostChosenReplicates = 16;
+
+// What one factor's items tell of its loadings, for each person in a group.
+double loading_information(const Table& table, const std::map<int, int>& ties) {
+  const auto items = static_cast<double>(ties.size());
+  double detail = 0.0;
+  int fewest_ties = INT_MAX;
+  bool any_ordinal = false;
+  for (const auto& [item, rows] : ties) {
+    const int categories = table.categories[item];
+    any_ordinal = any_ordinal || categories > 0;
+    detail += categories == 0 || categories > 3 ? 5.0 : 2.0 * categories - 3.0;
+    if (rows > 0) fewest_ties = std::min(fewest_ties, rows);
+  }
+  if (!any_ordinal) return HUGE_VAL;
+  const double spare_items = std::max(items - 2.0, 0.5);
+  return spare_items * spare_items * detail / items *
+         (fewest_ties == INT_MAX ? table.groups : fewest_ties);
+}
+
 // The sites are fitted at one point, so they serve only while the loadings stay
 // near it. Loadings wander far, to where an item is almost free of error, if a
 // factor has few items, few categories and few persons; "scores" then sticks.
-bool has_firm_loadings(const Design& design, int persons) {
+bool has_firm_loadings(const Table& table, int persons) {
   const double least_information = 2000.0;
-  for (int a = 0; a < design.factors - design.residual_factors; ++a) {
-    int items = 0;
-    int ordinal = 0;
-    double detail = 0.0;
-    for (const auto& [item, factor] : design.loadings) {
-      if (factor != a) continue;
-      const int categories = design.categories[item];
-      ++items;
-      if (categories > 0) ++ordinal;
-      detail +=
-          categories == 0 || categories > 3 ? 5.0 : 2.0 * categories - 3.0;
+  const auto rows_of = table.rows_by_parameter();
+  // For each factor and item, how many rows share that loading; 0 if fixed.
+  std::map<int, std::map<int, int>> ties;
+  for (const TableRow& r : table.rows) {
+    if (r.kind != RowKind::kPath || r.is_absent() || !table.is_item(r.row) ||
+        !table.is_latent(r.column)) {
+      continue;
     }
-    const double spare_items = std::max(items - 2.0, 0.5);
-    const double information =
-        spare_items * spare_items * detail / items * persons / design.groups;
-    if (ordinal > 0 && information < least_information) return false;
+    int& rows = ties[r.column][r.row];
+    if (r.parameter >= 0) rows = static_cast<int>(rows_of[r.parameter].size());
   }
-  return true;
+  return std::all_of(ties.begin(), ties.end(), [&](const auto& factor) {
+    return loading_information(table, factor.second) * persons / table.groups >=
+           least_information;
+  });
 }
 
-// Compares rough operation counts for one person. "Sequential" also needs about
-// twice the replicates.
-bool is_cheaper_than_sequential(const Design& design) {
+// How many times as many operations "sequential" takes for one person, roughly.
+// It also needs about twice the replicates.
+double sequential_surcharge(const Design& design) {
   const double p = design.items();
-  return 100.0 * p + 3.0 * std::pow(design.factors, 3) <
-         2.0 * (200.0 * p + 3.0 * p * p);
+  return 2.0 * (200.0 * p + 3.0 * p * p) / design.scores_cost();
 }
 
-bool has_free_ordinal_variance(const Table& table) {
+// An ordinal item is almost free of error too where its residual correlation
+// nears 1 or its residual variance 0.
+bool has_loose_residuals(const Table& table) {
   return std::any_of(
       table.rows.begin(), table.rows.end(), [&](const TableRow& r) {
-        return r.is_variance() && r.parameter >= 0 && table.is_ordinal(r.row);
+        return r.kind == RowKind::kCovariance && !r.is_absent() &&
+               (r.parameter >= 0 || !r.is_variance()) &&
+               (table.is_ordinal(r.row) || table.is_ordinal(r.column));
       });
 }
 
 bool suits_scores(const Table& table, const Design& design, int persons) {
-  // An ordinal item is almost free of error too where its residual correlation
-  // nears 1 or its residual variance 0. Among few items "sequential" costs
-  // little more than "scores" at its best, so the risk is not worth taking.
-  const bool risky =
-      design.residual_factors > 0 || has_free_ordinal_variance(table);
-  if (risky && design.items() <= 12) return false;
-  return has_firm_loadings(design, persons) &&
-         is_cheaper_than_sequential(design);
+  const double surcharge = sequential_surcharge(design);
+  // Even the most replicates that a sticking "scores" takes would cost less.
+  if (surcharge > kMostChosenReplicates) return true;
+  // Among few items "sequential" costs little more than "scores" at its best,
+  // so a risk is not worth taking.
+  if (design.items() <= 12 && has_loose_residuals(table)) return false;
+  return surcharge > 1.0 && has_firm_loadings(table, persons);
 }
 
 }  // namespace
@@ -71,8 +92,8 @@ CompiledModel compile_for(std::optional<Estimator> wanted, const Table& table,
     if (wanted) {
       throw std::invalid_argument(
           "The \"scores\" method needs factors that are not collinear, and "
-          "observed variables that have a residual variance and predict "
-          "nothing. Use the \"sequential\" method.");
+          "observed variables that have a residual variance of their own. "
+          "Use the \"sequential\" method.");
     }
   }
   return CompiledModel::compile(table, coordinates, Estimator::kSequential)
@@ -82,7 +103,7 @@ CompiledModel compile_for(std::optional<Estimator> wanted, const Table& table,
 CompiledModel compile_for_integrals(const Table& table,
                                     Coordinates coordinates) {
   auto model = CompiledModel::compile(table, coordinates, Estimator::kScores);
-  if (model && is_cheaper_than_sequential(model->design()))
+  if (model && sequential_surcharge(model->design()) > 1.0)
     return std::move(*model);
   return compile_for(Estimator::kSequential, table, coordinates, 0);
 }
@@ -95,7 +116,8 @@ int first_replicates(const Design& design) {
 // Doubling the replicates costs less than double and halves the coupling. The
 // first doubling does better, because an antithetic pair cancels all skew.
 int choose_replicates(int current, double coupling, bool diverging) {
-  const bool coupled = coupling > (current == 1 ? 0.25 : 0.6) && current < 16;
+  const bool coupled =
+      coupling > (current == 1 ? 0.25 : 0.6) && current < kMostChosenReplicates;
   return coupled || (diverging && current == 1) ? 2 * current : current;
 }
 

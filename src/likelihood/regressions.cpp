@@ -2,7 +2,9 @@
 
 #include <numeric>
 #include <set>
+#include <utility>
 
+#include "likelihood/projection.h"
 #include "model/arithmetic.h"
 
 namespace ogive {
@@ -21,92 +23,160 @@ Regressions on_innovations(const Table& table, const Moments& moments) {
   return result;
 }
 
-// What makes the items independent, in every group.
-struct Conditioning {
-  std::vector<int> factors;  // the latent variables that items load on
-  std::vector<std::vector<int>> blocks;  // items with correlated residuals
-};
-
-// Empty if an item has no residual, predicts another variable or covaries with
-// a latent one.
-std::optional<Conditioning> find_conditioning(
-    const Table& table, const std::vector<Moments>& groups) {
+// The latent variables that items load on, in any group.
+std::vector<int> find_factors(const Table& table,
+                              const std::vector<Moments>& groups) {
   std::set<int> factors;
-  std::vector<GroupRows::Links> links(table.items());
   for (const Moments& group : groups) {
-    for (int v = 0; v < table.variables; ++v) {
-      for (const auto& path : group.rows().paths[v]) {
-        if (table.is_item(path.first)) return std::nullopt;
-        if (table.is_item(v) && table.is_latent(path.first)) {
-          factors.insert(path.first);
-        }
-      }
-    }
     for (int j = 0; j < table.items(); ++j) {
-      if (group.disturbance_covariance({j})[0].is(0.0)) return std::nullopt;
-      for (const auto& link : group.rows().covariances[j]) {
-        if (!table.is_item(link.first)) return std::nullopt;
-        links[j].insert(link);
+      for (const auto& path : group.rows().paths[j]) {
+        if (table.is_latent(path.first)) factors.insert(path.first);
       }
     }
   }
-  if (factors.empty()) return std::nullopt;
-  return Conditioning{{factors.begin(), factors.end()}, connected_sets(links)};
+  return {factors.begin(), factors.end()};
 }
 
-// Explains the residual correlations C of a block of d items by d - 1 further
-// factors, numbered from `first`. Each item but the last keeps the variance
-// 1 / trace(inverse of C), which is less than C's smallest eigenvalue; the
-// Cholesky factor of the rest gives the loadings and the last item's SD.
-void add_block_factors(const Moments& moments, const std::vector<int>& block,
-                       int first, Regressions& result) {
+// The sets of items whose residuals covary, in any group.
+std::vector<std::vector<int>> find_blocks(
+    const Table& table, const std::vector<Projection>& groups) {
+  std::vector<GroupRows::Links> links(table.items());
+  for (const Projection& group : groups) {
+    for (int j = 0; j < table.items(); ++j) {
+      for (const auto& term : group.residuals[j]) links[j][term.first] = 0;
+    }
+  }
+  return connected_sets(links);
+}
+
+Triangle block_covariance(const Projection& projection,
+                          const std::vector<int>& block) {
+  Triangle result;
+  for (std::size_t i = 0; i < block.size(); ++i) {
+    const Weights& own = projection.residuals[block[i]];
+    for (std::size_t j = 0; j <= i; ++j) {
+      const auto found = own.find(block[j]);
+      result.push_back(found == own.end() ? Expr(0.0) : found->second);
+    }
+  }
+  return result;
+}
+
+Triangle square(const Triangle& symmetric) {
+  const int side = triangle_side(symmetric.size());
+  Triangle result;
+  for (int i = 0; i < side; ++i) {
+    for (int j = 0; j <= i; ++j) {
+      std::vector<Expr> terms(side);
+      for (int k = 0; k < side; ++k) {
+        terms[k] =
+            symmetric[either_entry(i, k)] * symmetric[either_entry(j, k)];
+      }
+      result.push_back(sum(terms));
+    }
+  }
+  return result;
+}
+
+// A smooth upper bound on the eigenvalues of a positive definite matrix: the
+// eighth root of the sum of their eighth powers. A large matrix makes do with
+// their squares.
+Expr eigenvalue_bound(const Triangle& matrix) {
+  const int side = triangle_side(matrix.size());
+  const bool large = side > 32;
+  const Triangle power = large ? matrix : square(square(matrix));
+  std::vector<Expr> terms;
+  for (int i = 0; i < side; ++i) {
+    for (int j = 0; j <= i; ++j) {
+      const Expr& x = power[entry(i, j)];
+      terms.push_back((i == j ? 1.0 : 2.0) * x * x);
+    }
+  }
+  const Expr norm = sqrt(sum(terms));
+  return large ? norm : sqrt(sqrt(norm));
+}
+
+// How much of each variance can stay independent of the others. The more an
+// ordinal item keeps, the closer to normal its answer leaves the factors; a
+// continuous one does so anyway, and makes room. The shares are in proportion
+// to the variances given the other items, and nearly as large as leaves a
+// positive definite rest.
+std::vector<Expr> independent_shares(const Table& table,
+                                     const std::vector<int>& block,
+                                     const Triangle& root) {
+  const int side = static_cast<int>(block.size());
+  Standardized s = standardize(inverse_from_cholesky(root));
+  const auto weight = [&](int i) {
+    return table.is_ordinal(block[i]) ? 1.0 : 0.5;
+  };
+  for (int i = 0; i < side; ++i) {
+    for (int j = 0; j <= i; ++j) {
+      Expr& x = s.correlations[entry(i, j)];
+      x = x * (weight(i) * weight(j));
+    }
+  }
+  const Expr common = 0.95 / eigenvalue_bound(s.correlations);
+  std::vector<Expr> shares(side);
+  for (int i = 0; i < side; ++i) {
+    shares[i] = common * (weight(i) * weight(i)) / (s.sds[i] * s.sds[i]);
+  }
+  return shares;
+}
+
+// Explains the residual covariances of a block of d items by d - 1 further
+// factors. Each item but the last keeps its independent share; the Cholesky
+// factor of the rest gives the loadings and the last item's SD. Tells whether
+// the covariances allow that.
+bool add_block_factors(const Table& table, const std::vector<int>& block,
+                       const Projection& projection, Regressions& result) {
+  const int first = triangle_side(result.precision.size());
   const int last = static_cast<int>(block.size()) - 1;
-  Standardized s = standardize(moments.disturbance_covariance(block));
-  const Triangle inverse = inverse_from_cholesky(cholesky(s.correlations));
-  Expr trace;
-  for (int i = 0; i <= last; ++i) trace = trace + inverse[entry(i, i)];
-  const Expr kept = 1.0 / trace;
-  for (int i = 0; i < last; ++i) s.correlations[entry(i, i)] = 1.0 - kept;
+  Standardized s = standardize(block_covariance(projection, block));
+  const Triangle root = cholesky(s.correlations);
+  if (is_singular(root)) return false;
+  const std::vector<Expr> kept = independent_shares(table, block, root);
+  for (int i = 0; i < last; ++i) {
+    s.correlations[entry(i, i)] = 1.0 - kept[i];
+    result.precision.resize(entry(first + i + 1, 0));
+    result.precision.back() = 1.0;
+    ++result.residual_factors;
+  }
   const Triangle factor = cholesky(s.correlations);
   for (int i = 0; i <= last; ++i) {
     result.residual_sds[block[i]] =
-        s.sds[i] * (i < last ? sqrt(kept) : factor.back());
+        s.sds[i] * (i < last ? sqrt(kept[i]) : factor.back());
     for (int k = 0; k <= i && k < last; ++k) {
+      if (factor[entry(i, k)].is(0.0)) continue;
       result.loadings[block[i]][first + k] = s.sds[i] * factor[entry(i, k)];
     }
   }
+  return true;
 }
 
-// The factors are standardized. Empty if they are collinear.
-std::optional<Regressions> on_factors(const Table& table,
-                                      const Moments& moments,
-                                      const Conditioning& conditioning) {
-  const Standardized s = standardize(moments.covariance(conditioning.factors));
-  const Triangle root = cholesky(s.correlations);
-  int count = static_cast<int>(conditioning.factors.size());
-  Regressions result;
-  result.loadings.resize(table.items());
-  for (int a = 0; a < count; ++a) {
-    if (!(root[entry(a, a)].value() * s.sds[a].value() > 0.0 &&
-          root[entry(a, a)].value() > 1e-6)) {
-      return std::nullopt;
+std::optional<std::vector<Regressions>> on_factors(
+    const Table& table, const std::vector<Moments>& groups) {
+  const std::vector<int> factors = find_factors(table, groups);
+  if (factors.empty()) return std::nullopt;
+  std::vector<Projection> projections;
+  for (const Moments& group : groups) {
+    auto projection = project_items(table, group, factors);
+    if (!projection) return std::nullopt;
+    projections.push_back(std::move(*projection));
+  }
+  const auto blocks = find_blocks(table, projections);
+  std::vector<Regressions> result;
+  for (const Projection& group : projections) {
+    Regressions& on = result.emplace_back();
+    on.loadings = group.loadings;
+    on.precision = inverse_from_cholesky(group.root);
+    for (int a = 0; a < static_cast<int>(factors.size()); ++a) {
+      on.normalizer = on.normalizer - log(group.root[entry(a, a)]);
     }
-    result.normalizer = result.normalizer - log(root[entry(a, a)]);
     for (int j = 0; j < table.items(); ++j) {
-      const Expr loading = moments.path(j, conditioning.factors[a]) * s.sds[a];
-      if (!loading.is(0.0)) result.loadings[j][a] = loading;
+      on.residual_sds.push_back(sqrt(group.residuals[j].at(j)));
     }
-  }
-  for (int j = 0; j < table.items(); ++j) {
-    result.residual_sds.push_back(sqrt(moments.disturbance_covariance({j})[0]));
-  }
-  result.precision = inverse_from_cholesky(root);
-  for (const std::vector<int>& block : conditioning.blocks) {
-    add_block_factors(moments, block, count, result);
-    for (std::size_t i = 1; i < block.size(); ++i) {
-      result.precision.resize(entry(++count, 0));
-      result.precision.back() = 1.0;
-      ++result.residual_factors;
+    for (const std::vector<int>& block : blocks) {
+      if (!add_block_factors(table, block, group, on)) return std::nullopt;
     }
   }
   return result;
@@ -117,19 +187,11 @@ std::optional<Regressions> on_factors(const Table& table,
 std::optional<std::vector<Regressions>> regress_items(
     Estimator estimator, const Table& table,
     const std::vector<Moments>& groups) {
+  if (estimator == Estimator::kScores) return on_factors(table, groups);
   std::vector<Regressions> regressions;
-  if (estimator == Estimator::kSequential) {
-    for (const Moments& group : groups) {
-      regressions.push_back(on_innovations(table, group));
-    }
-  } else {
-    const auto conditioning = find_conditioning(table, groups);
-    if (!conditioning) return std::nullopt;
-    for (const Moments& group : groups) {
-      const auto on = on_factors(table, group, *conditioning);
-      if (!on) return std::nullopt;
-      regressions.push_back(*on);
-    }
+  regressions.reserve(groups.size());
+  for (const Moments& group : groups) {
+    regressions.push_back(on_innovations(table, group));
   }
   return regressions;
 }

@@ -3,7 +3,6 @@
 #ifndef OGIVE_LIKELIHOOD_REGRESSIONS_H
 #define OGIVE_LIKELIHOOD_REGRESSIONS_H
 
-#include <map>
 #include <optional>
 #include <vector>
 
@@ -15,7 +14,7 @@ namespace ogive {
 // One group's items as regressions on factors, or on earlier innovations.
 struct Regressions {
   std::vector<Expr> residual_sds;
-  std::vector<std::map<int, Expr>> loadings;  // for each item, by factor
+  std::vector<Weights> loadings;  // for each item, by factor
   Triangle precision;
   int residual_factors = 0;
   Expr normalizer;

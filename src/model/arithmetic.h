@@ -18,6 +18,11 @@ constexpr int entry(int row, int column) {
   return row * (row + 1) / 2 + column;
 }
 
+// The same for a symmetric matrix, in either order.
+constexpr int either_entry(int a, int b) {
+  return a >= b ? entry(a, b) : entry(b, a);
+}
+
 inline int triangle_side(std::size_t entries) {
   return static_cast<int>(std::sqrt(2.0 * static_cast<double>(entries)));
 }

@@ -21,6 +21,19 @@ Expr record(const Expr& a, const Expr& b) {
   return kOp >= Op::kDivide ? graph->add_once(node) : graph->add(node);
 }
 
+// Makes constants of the entries of a Cholesky factor that are always 0.
+void keep_zeros(const Triangle& matrix, Triangle& factor) {
+  for (int i = 0; i < triangle_side(matrix.size()); ++i) {
+    for (int j = 0; j < i; ++j) {
+      bool zero = matrix[entry(i, j)].is(0.0);
+      for (int k = 0; zero && k < j; ++k) {
+        zero = factor[entry(i, k)].is(0.0) || factor[entry(j, k)].is(0.0);
+      }
+      if (zero) factor[entry(i, j)] = 0.0;
+    }
+  }
+}
+
 }  // namespace
 
 Expr Graph::add(const Node& node) {
@@ -97,6 +110,7 @@ Triangle cholesky(const Triangle& matrix) {
     factor[i] =
         graph->add({Op::kCholesky, sources[i], first, level, values[i]});
   }
+  keep_zeros(matrix, factor);
   return factor;
 }
 

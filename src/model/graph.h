@@ -90,7 +90,7 @@ Expr sum(std::vector<Expr> terms);
 
 // The lower triangle of a matrix, row by row.
 using Triangle = std::vector<Expr>;
-// NaN unless the symmetric matrix is positive definite.
+// Its last entry is NaN unless the symmetric matrix is positive definite.
 Triangle cholesky(const Triangle& matrix);
 // The inverse of the matrix that has this Cholesky factor.
 Triangle inverse_from_cholesky(const Triangle& factor);

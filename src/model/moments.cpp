@@ -1,17 +1,12 @@
 #include "model/moments.h"
 
+#include <set>
 #include <utility>
 
 #include "model/arithmetic.h"
 
 namespace ogive {
 namespace {
-
-using Weights = std::map<int, Expr>;
-
-void add_multiple(Weights& to, const Expr& multiple, const Weights& from) {
-  for (const auto& [key, weight] : from) to[key] = to[key] + multiple * weight;
-}
 
 // Removes a key, and returns its weight.
 Expr take(Weights& weights, int key) {
@@ -21,26 +16,34 @@ Expr take(Weights& weights, int key) {
 
 }  // namespace
 
+void add_multiple(Weights& to, const Expr& multiple, const Weights& from) {
+  for (const auto& [key, weight] : from) to[key] = to[key] + multiple * weight;
+}
+
 // Solves v = B v + disturbances by eliminating one variable at a time from the
 // right-hand sides, which copes with feedback loops and keeps B's zeros.
 Moments::Moments(const Table& table, const GroupRows& rows,
                  const RowValues& values)
     : table_(table), rows_(rows), values_(values), effects_(table.variables) {
   std::vector<Weights> sources(table.variables);
+  std::vector<std::set<int>> targets(table.variables);
   for (int v = 0; v < table.variables; ++v) {
     effects_[v][v] = 1.0;
-    for (const auto& [from, row] : rows.paths[v])
+    for (const auto& [from, row] : rows.paths[v]) {
       sources[v][from] = values[row];
+      targets[from].insert(v);
+    }
   }
   for (const int v : rows.order) {
     const Expr gain = 1.0 / (1.0 - take(sources[v], v));
     for (auto& term : sources[v]) term.second = term.second * gain;
     for (auto& term : effects_[v]) term.second = term.second * gain;
-    for (int other = 0; other < table.variables; ++other) {
+    for (const int other : targets[v]) {
       const Expr weight = take(sources[other], v);
       if (weight.is(0.0)) continue;
       add_multiple(sources[other], weight, sources[v]);
       add_multiple(effects_[other], weight, effects_[v]);
+      for (const auto& term : sources[v]) targets[term.first].insert(other);
     }
   }
 }
@@ -80,24 +83,32 @@ Expr Moments::mean(int variable) const {
   return total;
 }
 
+Weights Moments::disturbance_moments(int variable) const {
+  if (rows_.variance[variable] < 0) return {};
+  Weights moments = {{variable, values_[rows_.variance[variable]]}};
+  for (const auto& [other, row] : rows_.covariances[variable]) {
+    moments[other] = values_[row];
+  }
+  return moments;
+}
+
+Weights Moments::with_disturbances(int variable) const {
+  Weights result;
+  for (const auto& [source, weight] : effects_[variable]) {
+    add_multiple(result, weight, disturbance_moments(source));
+  }
+  return result;
+}
+
 Triangle Moments::covariance(const std::vector<int>& variables) const {
   Triangle result;
   for (std::size_t i = 0; i < variables.size(); ++i) {
-    Weights with_disturbances;
-    for (const auto& [source, weight] : effects_[variables[i]]) {
-      if (rows_.variance[source] < 0) continue;
-      Weights moments = {{source, values_[rows_.variance[source]]}};
-      for (const auto& [other, row] : rows_.covariances[source]) {
-        moments[other] = values_[row];
-      }
-      add_multiple(with_disturbances, weight, moments);
-    }
+    const Weights shared = with_disturbances(variables[i]);
     for (std::size_t j = 0; j <= i; ++j) {
       Expr cell;
       for (const auto& [source, weight] : effects_[variables[j]]) {
-        const auto found = with_disturbances.find(source);
-        if (found != with_disturbances.end())
-          cell = cell + weight * found->second;
+        const auto found = shared.find(source);
+        if (found != shared.end()) cell = cell + weight * found->second;
       }
       result.push_back(cell);
     }

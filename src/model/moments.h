@@ -14,16 +14,23 @@ namespace ogive {
 // One expression for each row of the table.
 using RowValues = std::vector<Expr>;
 
+// A sparse vector, by variable or factor.
+using Weights = std::map<int, Expr>;
+
+void add_multiple(Weights& to, const Expr& multiple, const Weights& from);
+
 class Moments {
  public:
   // The paths must be final. Other values are read when they are needed.
   Moments(const Table& table, const GroupRows& rows, const RowValues& values);
 
   const GroupRows& rows() const { return rows_; }
+  const RowValues& values() const { return values_; }
   // The direct effect of one variable on another.
   Expr path(int to, int from) const;
   // The total effect of a covariate, or of another variable's disturbance.
   Expr effect(int on, int of) const;
+  const Weights& effects_on(int variable) const { return effects_[variable]; }
   Expr intercept(int variable) const;
   // The mean where the covariates are 0, and where they are at their own means.
   Expr origin(int variable) const;
@@ -35,10 +42,11 @@ class Moments {
   // Not given the covariates, which vary as the table says.
   Triangle total_covariance(const std::vector<int>& variables) const;
   Triangle disturbance_covariance(const std::vector<int>& variables) const;
+  // The covariances with each disturbance: of a variable, and of its own one.
+  Weights with_disturbances(int variable) const;
+  Weights disturbance_moments(int variable) const;
 
  private:
-  using Weights = std::map<int, Expr>;
-
   const Table& table_;
   const GroupRows& rows_;
   const RowValues& values_;

@@ -83,10 +83,11 @@ sequential_weight <- function(view, uniforms) {
 }
 
 # Writes the residual covariances of d items as d - 1 factors and a diagonal.
-split_residuals <- function(covariance) {
+split_residuals <- function(covariance, ordinal) {
   last <- nrow(covariance)
-  kept <- 1 / sum(diag(solve(cov2cor(covariance))))
-  variances <- c(kept * diag(covariance)[-last], 0)
+  shares <- ifelse(ordinal, 1, 0.25) / diag(solve(covariance))
+  spectrum <- Re(eigen(solve(covariance, diag(shares)))$values)
+  variances <- c(0.95 * shares[-last] / sum(spectrum^8)^(1 / 8), 0)
   root <- t(chol(covariance - diag(variances)))
   variances[last] <- root[last, last]^2
   list(loadings = root[, -last, drop = FALSE], variances = variances)
@@ -97,13 +98,17 @@ split_residuals <- function(covariance) {
 factor_form <- function(view) {
   items <- view$items
   latent <- which(diag(view$residual) > 0 & colSums(view$paths[items, ]^2) > 0)
-  loadings <- view$paths[items, latent, drop = FALSE]
-  theta <- view$residual[items, items]
+  latent <- setdiff(latent, items)
+  shared <- view$covariance[items, latent, drop = FALSE]
+  loadings <- shared %*% solve(view$covariance[latent, latent])
+  theta <- view$covariance[items, items] - tcrossprod(loadings, shared)
   variances <- diag(theta)
-  linked <- solve(theta) != 0
-  for (block in unique(apply(linked, 1, which, simplify = FALSE))) {
+  links <- which(abs(theta) > 1e-10, arr.ind = TRUE)
+  sets <- connected_components(length(items), links[, 1], links[, 2])
+  for (block in split(items, sets)) {
     if (length(block) == 1) next
-    parts <- split_residuals(theta[block, block])
+    ordinal <- block %in% view$thresholds$row
+    parts <- split_residuals(theta[block, block], ordinal)
     extra <- matrix(0, length(items), length(block) - 1)
     extra[block, ] <- parts$loadings
     loadings <- cbind(loadings, extra)

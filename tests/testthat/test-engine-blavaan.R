@@ -49,8 +49,8 @@ expect_blavaan <- function(case, method, transition, device = "cpu", ...) {
 }
 
 cases <- sub("\\.rds$", "", dir(test_path("fixtures", "blavaan")))
-# These have no factor, or an observed predictor that is modelled.
-sequential_only <- c("mixed", "polychoric", "probit")
+# These have no factor.
+sequential_only <- c("polychoric", "probit")
 
 test_that("there are fixtures to compare with", {
   expect_gte(length(cases), 8)
