@@ -73,6 +73,12 @@ Table as_table(const Rcpp::List& input) {
   const auto priors = as_priors(input["table"]);
   for (std::size_t i = 0; i < priors.size(); ++i)
     table.rows[i].prior = priors[i];
+  table.group_sizes.resize(table.groups);
+  if (!input.containsElementNamed("count")) return table;
+  const auto group = from_zero(input["group"]);
+  const auto count = doubles(input["count"]);
+  for (std::size_t i = 0; i < group.size(); ++i)
+    table.group_sizes[group[i]] += count[i];
   return table;
 }
 

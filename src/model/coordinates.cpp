@@ -5,9 +5,37 @@
 #include <utility>
 
 #include "model/arithmetic.h"
+#include "model/variance_map.h"
 
 namespace ogive {
 namespace {
+
+// How many paths leave each variable, and whether any of them is free.
+struct Reach {
+  int paths = 0;
+  bool any_free = false;
+};
+
+std::vector<Reach> reach_of(const Table& table, const GroupRows& rows) {
+  std::vector<Reach> reach(table.variables);
+  for (const GroupRows::Links& links : rows.paths) {
+    for (const auto& [source, row] : links) {
+      ++reach[source].paths;
+      if (table.rows[row].parameter >= 0) reach[source].any_free = true;
+    }
+  }
+  return reach;
+}
+
+// Pairs of a source and a row.
+std::vector<std::pair<int, int>> narrowest_first(
+    const GroupRows::Links& links, const std::vector<Reach>& reach) {
+  std::vector<std::pair<int, int>> paths(links.begin(), links.end());
+  std::stable_sort(paths.begin(), paths.end(), [&](auto a, auto b) {
+    return reach[a.first].paths < reach[b.first].paths;
+  });
+  return paths;
+}
 
 // Sets the parameters one at a time, each from a new input and from those set
 // before it. The Jacobian is therefore triangular, and the map is inverted as
@@ -50,8 +78,10 @@ class Mapper {
 
   Mapping unconstrained(const std::vector<GroupRows>& groups) {
     for (const GroupRows& rows : groups) {
+      const std::vector<Reach> reach = reach_of(table_, rows);
+      errors_ = vanishing_errors(rows, reach);
       set_variances(rows);
-      set_paths(rows);
+      set_paths(rows, reach);
       for (const auto& block : rows.blocks) set_block(rows, block);
       set_covariances(rows);
       const Moments moments(table_, rows, values_);
@@ -80,7 +110,7 @@ class Mapper {
     return units_[units_used_++];
   }
 
-  // Each of the next four is a new input, mapped so that it starts at `target`.
+  // Each of the next five is a new input, mapped so that it starts at `target`.
 
   Expr any_number(double target) { return graph_.input(target); }
 
@@ -97,10 +127,14 @@ class Mapper {
     return 0.5 * (growth - decay);
   }
 
-  Expr correlation(double target) {
-    const Expr r =
-        1.0 - 2.0 / (1.0 + exp(2.0 * graph_.input(std::atanh(target))));
-    log_slopes_.push_back(log(1.0 - r * r));
+  Expr correlation(double target) { return attenuated(target, 1.0); }
+
+  // The input is Fisher's z, times the attenuation.
+  Expr attenuated(double target, const Expr& attenuation) {
+    const Expr z =
+        graph_.input(std::atanh(target) * attenuation.value()) / attenuation;
+    const Expr r = 1.0 - 2.0 / (1.0 + exp(2.0 * z));
+    log_slopes_.push_back(log((1.0 - r * r) / attenuation));
     return r;
   }
 
@@ -112,13 +146,44 @@ class Mapper {
     set(row, offset + unit * (this->*map)(target));
   }
 
-  // The inputs are log SDs.
+  double persons(int row) const {
+    return 1.0 + table_.group_sizes[table_.rows[row].group];
+  }
+
+  // The error variance of each variable whose own variance may well be 0, and
+  // otherwise 0. A prior on a precision rules that out. So do free paths from a
+  // variable without sources, whose variance is their unit.
+  std::vector<double> vanishing_errors(const GroupRows& rows,
+                                       const std::vector<Reach>& reach) {
+    std::vector<double> errors = error_variances(table_, rows);
+    for (int v = 0; v < table_.variables; ++v) {
+      const int row = rows.variance[v];
+      const bool may_vanish = standardized_ && !table_.is_ordinal(v) &&
+                              row >= 0 && table_.rows[row].parameter >= 0 &&
+                              prior(row).power > 0.0 &&
+                              !(rows.paths[v].empty() && reach[v].any_free);
+      const double ratio = may_vanish ? errors[v] / start(row) : 0.0;
+      errors[v] = constant_unit(ratio > 1e-3 && ratio < 1e6 ? errors[v] : 0.0);
+    }
+    return errors;
+  }
+
+  // The inputs are log SDs, for the variances that have no error variance.
   void set_variances(const GroupRows& rows) {
-    for (const int row : rows.variance) {
+    for (int v = 0; v < table_.variables; ++v) {
+      const int row = rows.variance[v];
       if (!pending(row)) continue;
-      const Expr sd = positive(std::sqrt(start(row)));
-      log_slopes_.push_back(log(2.0 * sd));
-      set(row, sd * sd);
+      if (errors_[v] > 0.0) {
+        const VarianceMap map(persons(row));
+        const auto image =
+            map(graph_.input(map.inverse(start(row) / errors_[v])));
+        log_slopes_.push_back(image.log_slope + std::log(errors_[v]));
+        set(row, errors_[v] * image.ratio);
+      } else {
+        const Expr sd = positive(std::sqrt(start(row)));
+        log_slopes_.push_back(log(2.0 * sd));
+        set(row, sd * sd);
+      }
     }
   }
 
@@ -135,7 +200,9 @@ class Mapper {
 
   // A path is measured by its effect, path times the SD of its source. An
   // ordinal item's effects go through asinh, which shortens their long tails.
-  void set_paths(const GroupRows& rows) {
+  // Each is in SDs of the residual and of the effects of narrower sources: data
+  // tell those apart worst, and a broad factor's share of the whole best.
+  void set_paths(const GroupRows& rows, const std::vector<Reach>& reach) {
     std::vector<Expr> sds(table_.variables, 1.0);
     for (const int v : rows.order) {
       if (rows.variance[v] < 0) {
@@ -151,17 +218,32 @@ class Mapper {
       const bool in_residual_sds =
           !residual.is(0.0) &&
           (!standardized_ || (table_.is_latent(v) && residual.is_constant()));
+      const bool nested = ordinal && !residual.is(0.0);
       Expr variance = residual;
-      for (const auto& [source, row] : rows.paths[v]) {
+      for (const auto& [source, row] : narrowest_first(rows.paths[v], reach)) {
         if (pending(row) && prior(row).is_neutral() && in_residual_sds) {
           set_scaled(row, &Mapper::heavy_tailed, sqrt(residual) / sds[source]);
         }
-        if (pending(row)) set_path(row, ordinal, unit / sds[source]);
+        if (pending(row)) {
+          const Expr scale = nested ? sqrt(variance / residual) : unit;
+          set_path(row, ordinal, scale / floored(sds[source], row, unit));
+        }
         const Expr effect = values_[row] * sds[source];
         variance = variance + effect * effect;
       }
       if (variance.value() > 0.0) sds[v] = sqrt(variance);
     }
+  }
+
+  // Where a source's SD vanishes the prior alone holds its paths, and their
+  // effects would form a funnel. The floor is the SD at which the prior's
+  // effects are as large as those that data cannot tell from 0.
+  Expr floored(const Expr& sd, int row, double unit) const {
+    const Prior& p = prior(row);
+    if (sd.is_constant() || (p.family != "normal" && p.family != "student_t"))
+      return sd;
+    const double floor = unit * std::pow(persons(row), -0.25) / p.b;
+    return sqrt(sd * sd + floor * floor);
   }
 
   // A row whose prior is centred on another is measured from it, or that narrow
@@ -199,6 +281,19 @@ class Mapper {
     return sqrt(values_[rows.variance[a]] * values_[rows.variance[b]]);
   }
 
+  // Data determine a correlation as the errors attenuate it, until a variance
+  // is so small that the prior takes over.
+  Expr attenuation(const GroupRows& rows, int a, int b) const {
+    Expr reliability = 1.0;
+    for (const int v : {a, b}) {
+      const Expr& variance = values_[rows.variance[v]];
+      if (errors_[v] > 0.0)
+        reliability = reliability * variance / (variance + errors_[v]);
+    }
+    if (reliability.is_constant()) return 1.0;
+    return sqrt(reliability + 4.0 / persons(rows.variance[a]));
+  }
+
   // The inputs are the partial correlations of each variable with an earlier
   // one, given those before that; any values make a positive definite block.
   void set_block(const GroupRows& rows, const std::vector<int>& block) {
@@ -214,8 +309,9 @@ class Mapper {
         }
         const Expr sds = sd_product(rows, block[i], block[j]);
         const Expr reach = unexplained * factor[entry(j, j)];
-        const Expr partial = correlation(
-            (start(row) / sds.value() - explained.value()) / reach.value());
+        const Expr partial = attenuated(
+            (start(row) / sds.value() - explained.value()) / reach.value(),
+            attenuation(rows, block[i], block[j]));
         log_slopes_.push_back(log(sds * reach));
         set(row, sds * (explained + reach * partial));
         factor[entry(i, j)] = unexplained * partial;
@@ -228,8 +324,11 @@ class Mapper {
   void set_covariances(const GroupRows& rows) {
     for (int a = 0; a < table_.variables; ++a) {
       for (const auto& [b, row] : rows.covariances[a]) {
-        if (pending(row))
-          set_scaled(row, &Mapper::correlation, sd_product(rows, a, b));
+        if (!pending(row)) continue;
+        const Expr sds = sd_product(rows, a, b);
+        log_slopes_.push_back(log(sds));
+        set(row, sds * attenuated(start(row) / sds.value(),
+                                  attenuation(rows, a, b)));
       }
     }
   }
@@ -286,6 +385,7 @@ class Mapper {
   bool standardized_;
   std::vector<double> units_;
   std::size_t units_used_ = 0;
+  std::vector<double> errors_;  // of the current group's variables
   RowValues values_;
   std::vector<bool> known_;
   std::vector<std::vector<int>> rows_of_;

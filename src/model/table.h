@@ -53,6 +53,7 @@ struct Table {
   std::vector<double> covariate_sds;
   std::vector<double> covariate_correlations;  // a whole matrix
   std::vector<double> item_sds;                // the units of neutral priors
+  std::vector<double> group_sizes;             // persons with an answer
   std::vector<TableRow> rows;
 
   int items() const { return static_cast<int>(categories.size()); }

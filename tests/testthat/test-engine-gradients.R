@@ -28,7 +28,21 @@ layered_model <- function() {
   )
 }
 
+# Growth in factors, with correlated variances that may be 0, and items that
+# load on a general factor too.
+vanishing_model <- function() {
+  ogive_model(
+    "
+      f =~ x1 + x2 + y; g =~ x3 + x4 + z; h =~ x5 + x6 + x7
+      k =~ x2 + x3 + x4 + x5 + x6 + x8; k ~~ 0*i + 0*s
+      i =~ 1*f + 1*g + 1*h; s =~ 0*f + 1*g + 2*h; y ~~ z + x8
+    ",
+    survey_data(30), paste0("x", 1:8)
+  )
+}
+
 models <- list(
+  vanishing = vanishing_model(),
   crowded = crowded_model(), priors = prior_model(), knotted = knotted_model(),
   neutral_sem = neutral_model(neutral_sem),
   neutral_groups = neutral_model(neutral_groups),
