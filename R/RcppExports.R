@@ -17,6 +17,10 @@ cpp_convergence <- function(draws, iterations, chains, variables, scores, thread
     .Call(`_ogive_cpp_convergence`, draws, iterations, chains, variables, scores, threads)
 }
 
+cpp_describe <- function(draws, level, threads) {
+    .Call(`_ogive_cpp_describe`, draws, level, threads)
+}
+
 cpp_loo_terms <- function(log_lik, chains, scores, threads) {
     .Call(`_ogive_cpp_loo_terms`, log_lik, chains, scores, threads)
 }
@@ -47,6 +51,26 @@ cpp_true_correlations <- function(scale, factors) {
 
 cpp_omegas <- function(scale, factors) {
     .Call(`_ogive_cpp_omegas`, scale, factors)
+}
+
+cpp_count_cells <- function(layout, categories) {
+    .Call(`_ogive_cpp_count_cells`, layout, categories)
+}
+
+cpp_cell_probabilities <- function(layout, moments, threads) {
+    .Call(`_ogive_cpp_cell_probabilities`, layout, moments, threads)
+}
+
+cpp_replicate_cells <- function(layout, responses, given, moments, seed, group, numbers, threads) {
+    .Call(`_ogive_cpp_replicate_cells`, layout, responses, given, moments, seed, group, numbers, threads)
+}
+
+cpp_table_deviances <- function(layout, counts, expected, threads) {
+    .Call(`_ogive_cpp_table_deviances`, layout, counts, expected, threads)
+}
+
+cpp_narrow_root <- function(wide) {
+    .Call(`_ogive_cpp_narrow_root`, wide)
 }
 
 cpp_devices <- function() {

@@ -68,15 +68,17 @@ replicated_deviance <- function(size, design) {
 #'
 #' @return A list of the data frames `overall` and `pairs`.
 #' @noRd
-table_check <- function(model, draws) {
+table_check <- function(model, draws, seed, cores) {
   tables <- two_way_tables(model)
   observed <- count_cells(tables, model$responses)
-  deviances <- table_deviances(tables)
   values <- map_tables(model, draws, tables, function(counts, expected) {
-    by_pair <- deviances(cbind(observed, counts), expected)
-    rbind(colSums(by_pair), by_pair)
-  })
-  compared <- compare_discrepancies(values)
+    both <- lapply(list(observed, counts), function(x) {
+      by_pair <- table_deviances(tables, x, expected, cores)
+      rbind(colSums(by_pair), by_pair)
+    })
+    do.call(discrepancy_sums, both)
+  }, seed, cores)
+  compared <- as.data.frame(Reduce(`+`, values) / nrow(draws))
   names <- names(tables$labels)
   pairs <- data.frame(
     lhs = names[tables$pairs$first], rhs = names[tables$pairs$second],
@@ -89,32 +91,14 @@ table_check <- function(model, draws) {
   list(overall = data.frame(check = "tables", compared[1, ]), pairs = pairs)
 }
 
-#' A function that gives each table's discrepancy
+#' Each table's discrepancy
 #'
 #' @param tables List from [two_way_tables()].
-#' @return A function of a matrix of counts, cells by data sets, and a vector of
-#'   their expectations. It gives a matrix: pairs by data sets.
+#' @param counts Numeric matrix like `expected`, or one column for all draws.
+#' @param expected Numeric matrix: cells by draws.
+#' @return A numeric matrix: pairs by draws.
 #' @noRd
-table_deviances <- function(tables) {
-  cells <- tables$cells
-  margins <- lapply(cells[c("first", "second")], function(category) {
-    key <- cells$pair * (max_categories + 1L) + category
-    list(key = key, pair = cells$pair[!duplicated(key)])
-  })
-  distinct <- tables$pairs$first != tables$pairs$second
-  # The first column holds the expectations.
-  deviance <- function(x, pair) {
-    counts <- x[, -1, drop = FALSE]
-    ratio <- pmax(counts, 1) / pmax(x[, 1], 1e-8)
-    2 * rowsum(counts * log(ratio), pair, reorder = FALSE)
-  }
-  function(counts, expected) {
-    x <- cbind(expected, counts)
-    total <- deviance(x, cells$pair)
-    for (margin in margins) {
-      sums <- rowsum(x, margin$key, reorder = FALSE)
-      total <- total - distinct * deviance(sums, margin$pair)
-    }
-    unname(total)
-  }
+table_deviances <- function(tables, counts, expected, cores = 1L) {
+  layout <- table_layout(tables, seq_along(tables$members))
+  call_engine(cpp_table_deviances(layout, as.matrix(counts), expected, cores))
 }

@@ -4,7 +4,7 @@
 #' A model's residuals and derivatives
 #'
 #' @return A list of
-#'   * `sample`, from [sample_statistics()];
+#'   * `sample`, from [sample_statistics()] and [narrow_influence()];
 #'   * `implied`: by group, a matrix of statistics by draws, and `centre`, its
 #'     row means;
 #'   * `point`: the free rows' posterior medians;
@@ -23,7 +23,7 @@ linearize_fit <- function(model, draws, seed) {
   )
   point <- apply(draws, 2, stats::median)
   check_not_determined(model, point)
-  sample <- sample_statistics(model, seed)
+  sample <- lapply(sample_statistics(model, seed), narrow_influence)
   inform_unmeasured(model, sample)
   implied <- lapply(seq_along(sample), function(g) {
     implied_statistics(model, draws, sample, g)
@@ -40,6 +40,21 @@ linearize_fit <- function(model, draws, seed) {
     prior = central_change(deviations, point, shifts),
     locates = (free$kind %in% c("threshold", "intercept") & !free$anchor)[first]
   )
+}
+
+#' Put the influences in no more columns than there are statistics
+#'
+#' All that is made of them depends only on their [tcrossprod()], which is kept.
+#'
+#' @param own One group's list from [sample_statistics()].
+#' @return That list, with `pools`: how many columns there were.
+#' @noRd
+narrow_influence <- function(own) {
+  own$pools <- ncol(own$influence)
+  if (own$pools > nrow(own$influence)) {
+    own$influence <- cpp_narrow_root(own$influence)
+  }
+  own
 }
 
 # Stop if the covariates leave an item too little variance to take steps in.

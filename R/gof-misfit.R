@@ -63,7 +63,7 @@ scaled_misfit <- function(linear, df) {
   count <- sum(unlist(pairs))
   squares <- sum(unlist(Map(function(influence, at, own) {
     influence <- influence[at, , drop = FALSE]
-    squared_norm(influence) - pooling_excess(sum(at), influence, own$n)
+    squared_norm(influence) - pooling_excess(sum(at), own)
   }, weighted$influence, pairs, linear$sample)))
   baseline <- sum(weighted$weigh(observed)[unlist(pairs)]^2) - count
   c(noise, list(
@@ -138,7 +138,7 @@ sampling_noise <- function(linear, weighted, basis) {
     c(
       measured = sum(!is.na(own$value)), noise = noise,
       square = squared_norm(influence) - 2 * sum((influence %*% fitted)^2) -
-        pooling_excess(noise, influence, own$n)
+        pooling_excess(noise, own)
     )
   }, weighted$influence, fitted, linear$sample))
   within <- Reduce(`+`, lapply(fitted, crossprod))
@@ -156,9 +156,6 @@ squared_norm <- function(x) {
 #' What pooling persons adds to [squared_norm()], on average
 #'
 #' @param trace Number: the sum of the squared influences.
-#' @param influence Numeric matrix with a column for each pool.
-#' @param n Integer: the number of persons.
+#' @param own One group's list from [narrow_influence()].
 #' @noRd
-pooling_excess <- function(trace, influence, n) {
-  trace^2 * (1 / ncol(influence) - 1 / n)
-}
+pooling_excess <- function(trace, own) trace^2 * (1 / own$pools - 1 / own$n)

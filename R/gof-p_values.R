@@ -39,7 +39,7 @@
 #' @param seed Integer, or `NULL` for the fit's seed.
 #' @param device String: where to sample latent responses; see
 #'   [ogive_devices()].
-#' @param cores Integer: the most threads to use for that.
+#' @param cores Integer: the most threads to use.
 #' @return A list of class `ogive_p_values`, with
 #'   * `overall`: a data frame with a row for each `check`: the posterior means
 #'     of the `observed` and `replicated` discrepancy, and the `p_value`;
@@ -67,15 +67,13 @@ predictive_p_values <- function(fit, ..., discrepancy = NULL, checks = NULL,
   checks <- choose_checks(checks, discrepancy)
   draws <- spaced_draws(fit, ndraws)
   seed <- report_seed(fit, seed)
+  cores <- check_cores(cores)
   model <- fit$model
   latent <- if ("latent" %in% checks) {
-    cores <- check_cores(cores)
     hardware <- choose_hardware(device, cores, count_answers(model))
     with_optional_seed(seed, latent_check(model, draws, seed, hardware))
   }
-  tables <- if ("tables" %in% checks) {
-    with_optional_seed(seed, table_check(model, draws))
-  }
+  tables <- if ("tables" %in% checks) table_check(model, draws, seed, cores)
   own <- if (!is.null(discrepancy)) {
     with_optional_seed(seed, users_check(fit, draws, discrepancy))
   }
@@ -124,10 +122,19 @@ choose_checks <- function(checks, discrepancy) {
 #' @return A data frame of `observed`, `replicated` and `p_value`.
 #' @noRd
 compare_discrepancies <- function(values) {
-  totals <- Reduce(function(sum, x) sum + cbind(x, x[, 2] >= x[, 1]), values, 0)
-  stats::setNames(
-    as.data.frame(unname(totals) / length(values)),
-    c("observed", "replicated", "p_value")
+  side <- function(k) do.call(cbind, lapply(values, function(x) x[, k]))
+  as.data.frame(discrepancy_sums(side(1), side(2)) / length(values))
+}
+
+#' The sums over some draws behind [compare_discrepancies()]
+#'
+#' @param observed,replicated Numeric matrices: discrepancies by draws.
+#' @noRd
+discrepancy_sums <- function(observed, replicated) {
+  total <- function(x) unname(rowSums(x))
+  cbind(
+    observed = total(observed), replicated = total(replicated),
+    p_value = total(replicated >= observed)
   )
 }
 

@@ -126,12 +126,10 @@ table_residuals <- function(model, draws, level, seed) {
   tables <- two_way_tables(model)
   observed <- count_cells(tables, model$responses)
   expected <- 0
-  replicated <- with_optional_seed(seed, map_tables(
-    model, draws, tables, function(counts, expectation) {
-      expected <<- expected + expectation / nrow(draws)
-      counts
-    }
-  ))
+  gaps <- map_tables(model, draws, tables, function(counts, expectations) {
+    expected <<- expected + rowSums(expectations) / nrow(draws)
+    t(observed - counts)
+  }, seed)
   cells <- tables$cells
   pairs <- tables$pairs[cells$pair, ]
   label <- function(item, category) {
@@ -144,7 +142,7 @@ table_residuals <- function(model, draws, level, seed) {
     lhs_category = label(pairs$first, cells$first),
     rhs_category = label(pairs$second, cells$second),
     observed = observed, expected = expected,
-    interval_table(t(observed - do.call(cbind, replicated)), level)
+    interval_table(do.call(rbind, gaps), level)
   )
   result$estimate <- observed - expected
   result <- result[pairs$first != pairs$second | cells$first == cells$second, ]

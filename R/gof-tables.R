@@ -84,86 +84,108 @@ banded_columns <- function(responses, tables) {
   })
 }
 
+# The tables of some groups, as src/bind_fit_checks.cpp takes them.
+table_layout <- function(tables, groups = 1) {
+  pairs <- tables$pairs[tables$pairs$group %in% groups, ]
+  list(
+    sizes = lengths(tables$labels), first = pairs$first, second = pairs$second
+  )
+}
+
 #' Count the persons in every cell
 #'
 #' @param tables List from [two_way_tables()].
 #' @param responses Numeric matrix like a model's.
 #' @noRd
 count_cells <- function(tables, responses) {
-  sizes <- lengths(tables$labels)
-  pairs <- tables$pairs[tables$pairs$group == 1, ]
-  unlist(use.names = FALSE, lapply(tables$members, function(rows) {
-    y <- banded_columns(responses[rows, , drop = FALSE], tables)
-    offsets <- lapply(y, `-`, 1L)
-    Map(function(j, k) {
-      tabulate(y[[j]] + sizes[[j]] * offsets[[k]], sizes[[j]] * sizes[[k]])
-    }, pairs$first, pairs$second)
+  layout <- table_layout(tables)
+  categories <- do.call(cbind, banded_columns(responses, tables))
+  unlist(lapply(tables$members, function(rows) {
+    cpp_count_cells(layout, categories[rows, , drop = FALSE])
   }))
 }
 
-#' A function from one draw to the cells' probabilities
-#'
-#' It takes the latent responses to be jointly normal in each group, which is
-#' exact if there are no covariates.
+#' A function that runs compiled code on each group's tables at some draws
 #'
 #' @param tables List from [two_way_tables()].
-#' @return A function of a numeric vector with a value for each free row of the
-#'   table. It gives a numeric vector.
+#' @param parts Character vector: the items' moments that `f` needs.
+#' @param f Function of the [table_layout()], the group, the draws' `rows`, and
+#'   the moments, which include `cuts`: a matrix of all items' cuts by draws. It
+#'   gives a matrix of cells by draws.
+#' @return A function of a matrix of draws, which stacks those matrices.
 #' @noRd
-cell_probabilities <- function(model, tables) {
-  items <- item_columns(model)
-  edges <- unname(lengths(tables$labels)) + 1L
-  owner <- rep(items, edges)
-  before <- cumsum(c(0, edges))
-  pairs <- tables$pairs[tables$pairs$group == 1, ]
-  corners <- table_cells(edges[pairs$first], edges[pairs$second])
-  first <- pairs$first[corners$pair]
-  second <- pairs$second[corners$pair]
-  low <- which(corners$first < edges[first] & corners$second < edges[second])
-  across <- low + edges[first[low]]
-  parts <- c("mean", "covariance", "thresholds")
-  moments_of <- group_solutions(model, parts, items)
-
-  function(draw) {
-    unlist(lapply(moments_of, function(moments_at) {
-      moments <- moments_at(draw)
-      cuts <- lapply(c(tables$bands, moments$thresholds), function(inner) {
-        c(-Inf, inner, Inf)
-      })
-      sd <- unname(sqrt(diag(moments$covariance)))
-      z <- (unlist(cuts, use.names = FALSE) - moments$mean[owner]) / sd[owner]
-      below <- bivariate_normal(
-        z[before[first] + corners$first], z[before[second] + corners$second],
-        moments$covariance[cbind(first, second)] / (sd[first] * sd[second])
-      )
-      pmax(below[across + 1] - below[across] - below[low + 1] + below[low], 0)
+by_table_group <- function(model, tables, parts, f) {
+  layout <- table_layout(tables)
+  solve <- group_solutions(model, c(parts, "thresholds"), item_columns(model))
+  bands <- as.double(unlist(tables$bands))
+  function(draws, rows = seq_len(nrow(draws))) {
+    do.call(rbind, lapply(seq_along(solve), function(g) {
+      moments <- solve[[g]](draws[rows, , drop = FALSE])
+      moments$cuts <- do.call(rbind, c(
+        list(matrix(bands, length(bands), length(rows))), moments$thresholds
+      ))
+      call_engine(f(layout, g, rows, moments))
     }))
   }
 }
 
-#' Call a function on each draw's replicated and expected counts
+#' A function from draws to the cells' probabilities
+#'
+#' It takes the latent responses to be jointly normal in each group, which is
+#' exact if there are no covariates.
+#'
+#' @inherit by_table_group params return
+#' @noRd
+cell_probabilities <- function(model, tables, cores = 1L) {
+  parts <- c("mean", "covariance")
+  by_table_group(model, tables, parts, function(layout, group, rows, moments) {
+    cpp_cell_probabilities(layout, moments, cores)
+  })
+}
+
+#' A function from draws to the counts of one replicate for each
+#'
+#' The replicates have the distribution of those of [response_simulator()].
+#'
+#' @inherit by_table_group params return
+#' @noRd
+cell_replicates <- function(model, tables, seed, cores = 1L) {
+  parts <- c("origin", "slopes", "conditional")
+  given <- intersect(item_columns(model), exogenous_columns(model))
+  by_table_group(model, tables, parts, function(layout, group, rows, moments) {
+    responses <- model$responses[tables$members[[group]], , drop = FALSE]
+    cpp_replicate_cells(
+      layout, responses, given, moments, seed, group, rows, cores
+    )
+  })
+}
+
+#' Call a function on the replicated and expected counts, by blocks of draws
 #'
 #' Covariates need not be normal. With any, each cell's expectation is
 #' multiplied by its ratio of replicated to expected counts over a first,
 #' separate pass through the draws.
 #'
-#' @inheritParams cell_probabilities
-#' @param f Function of two numeric vectors by cell: the counts of one
-#'   replicate, made with R's generator, and their expectations.
+#' @param tables List from [two_way_tables()].
+#' @param f Function of two numeric matrices of cells by draws: the counts of
+#'   one replicate, and their expectations.
 #' @return A list of the values of `f`.
 #' @noRd
-map_tables <- function(model, draws, tables, f) {
-  replicate_at <- response_simulator(model)
-  probabilities_at <- cell_probabilities(model, tables)
+map_tables <- function(model, draws, tables, f, seed, cores = 1L) {
+  probabilities <- cell_probabilities(model, tables, cores)
   pair <- tables$cells$pair
   totals <- rowsum(count_cells(tables, model$responses), pair)[pair]
-  replicated <- function(i) count_cells(tables, replicate_at(draws[i, ]))
-  expected <- function(i) totals * probabilities_at(draws[i, ])
-  each <- seq_len(nrow(draws))
-  ratio <- 1
+  blocks <- in_blocks(seq_len(nrow(draws)), length(pair))
   if (length(exogenous_columns(model)) > 0) {
-    total <- function(g) Reduce(function(sum, i) sum + g(i), each, 0.5)
-    ratio <- total(replicated) / total(expected)
+    total <- function(g) {
+      Reduce(function(sum, rows) sum + rowSums(g(draws, rows)), blocks, 0)
+    }
+    first <- cell_replicates(model, tables, derive_seed(seed, 1L), cores)
+    totals <- totals * (total(first) + 0.5) /
+      (totals * total(probabilities) + 0.5)
   }
-  lapply(each, function(i) f(replicated(i), ratio * expected(i)))
+  replicated <- cell_replicates(model, tables, derive_seed(seed, 2L), cores)
+  lapply(blocks, function(rows) {
+    f(replicated(draws, rows), totals * probabilities(draws, rows))
+  })
 }

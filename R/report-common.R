@@ -6,8 +6,8 @@
 #' @inheritParams describe_columns
 #' @return A data frame of `estimate`, `sd`, `lower` and `upper`.
 #' @noRd
-interval_table <- function(draws, level, medians = FALSE) {
-  table <- describe_columns(draws, level, hpd = FALSE, medians)
+interval_table <- function(draws, level, medians = FALSE, cores = 1L) {
+  table <- describe_columns(draws, level, hpd = FALSE, medians, cores)
   table[c("estimate", "sd", "lower", "upper")]
 }
 

@@ -36,45 +36,37 @@ estimate_table <- function(fit, level, hpd) {
 
 #' Summarize the draws of many variables
 #'
-#' @param draws Numeric matrix: draws by variables.
+#' @param draws Numeric matrix: draws by variables. A definition such as
+#'   `sqrt(a)` may hold `NaN`, and is then all `NA`.
 #' @inheritParams summary.ogive_fit
-#' @param medians Logical vector, recycled: which are to be described by their
-#'   medians?
-#' @return A data frame with the columns of [describe_draws()].
+#' @param medians Logical vector, recycled: for which are `estimate` and `sd`
+#'   the median and the scaled median absolute deviation?
+#' @return A data frame of `estimate`, `sd`, `lower`, `upper` and `median`.
 #' @noRd
 describe_columns <- function(draws, level, hpd,
-                             medians = choose_medians(draws)) {
+                             medians = choose_medians(draws), cores = 1L) {
   medians <- rep_len(medians, ncol(draws))
-  rows <- vapply(seq_len(ncol(draws)), function(j) {
-    describe_draws(draws[, j], level, hpd, medians[j])
-  }, c(estimate = 0, sd = 0, lower = 0, upper = 0, median = 0))
-  as.data.frame(t(rows))
-}
-
-#' Summarize the draws of one variable
-#'
-#' @param x Numeric vector. A definition such as `sqrt(a)` may hold `NaN`.
-#' @inheritParams summary.ogive_fit
-#' @param median Logical: are `estimate` and `sd` the median and the scaled
-#'   median absolute deviation?
-#' @return A named numeric vector.
-#' @noRd
-describe_draws <- function(x, level, hpd, median) {
-  missing <- anyNA(x)
-  if (missing) x <- NA_real_
-  probs <- c((1 - level) / 2, (1 + level) / 2, 0.5)
-  cuts <- stats::quantile(x, probs, names = FALSE, na.rm = missing)
-  if (hpd) cuts[1:2] <- shortest_interval(x, level)
-  c(
-    estimate = if (median) cuts[3] else mean(x),
-    sd = if (median) stats::mad(x) else stats::sd(x),
-    lower = cuts[1], upper = cuts[2], median = cuts[3]
-  )
+  table <- as.data.frame(call_engine(cpp_describe(draws, level, cores)))
+  known <- !is.na(table$median)
+  table[!known, ] <- NA_real_
+  if (nrow(draws) < 2) table$sd[] <- NA_real_
+  for (j in which(known & medians)) {
+    table$estimate[j] <- table$median[j]
+    table$sd[j] <- stats::mad(draws[, j])
+  }
+  if (hpd) {
+    ends <- vapply(which(known), function(j) {
+      shortest_interval(draws[, j], level)
+    }, numeric(2))
+    table$lower[known] <- ends[1, ]
+    table$upper[known] <- ends[2, ]
+  }
+  table
 }
 
 #' The shortest interval that holds a share of the draws
 #'
-#' @inheritParams describe_draws
+#' @param x Numeric vector.
 #' @return Two numbers.
 #' @noRd
 shortest_interval <- function(x, level) {

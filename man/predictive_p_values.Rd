@@ -37,7 +37,7 @@ all.}
 \item{device}{String: where to sample latent responses; see
 \code{\link[=ogive_devices]{ogive_devices()}}.}
 
-\item{cores}{Integer: the most threads to use for that.}
+\item{cores}{Integer: the most threads to use.}
 }
 \value{
 A list of class \code{ogive_p_values}, with

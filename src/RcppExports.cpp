@@ -68,6 +68,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_describe
+Rcpp::NumericMatrix cpp_describe(const Rcpp::NumericMatrix& draws, double level, int threads);
+RcppExport SEXP _ogive_cpp_describe(SEXP drawsSEXP, SEXP levelSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type draws(drawsSEXP);
+    Rcpp::traits::input_parameter< double >::type level(levelSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_describe(draws, level, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_loo_terms
 Rcpp::NumericMatrix cpp_loo_terms(const Rcpp::NumericMatrix& log_lik, int chains, const std::vector<double>& scores, int threads);
 RcppExport SEXP _ogive_cpp_loo_terms(SEXP log_likSEXP, SEXP chainsSEXP, SEXP scoresSEXP, SEXP threadsSEXP) {
@@ -162,6 +174,69 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::List& >::type scale(scaleSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type factors(factorsSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_omegas(scale, factors));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_count_cells
+Rcpp::NumericVector cpp_count_cells(const Rcpp::List& layout, const Rcpp::IntegerMatrix& categories);
+RcppExport SEXP _ogive_cpp_count_cells(SEXP layoutSEXP, SEXP categoriesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type layout(layoutSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type categories(categoriesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_count_cells(layout, categories));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_cell_probabilities
+Rcpp::NumericMatrix cpp_cell_probabilities(const Rcpp::List& layout, const Rcpp::List& moments, int threads);
+RcppExport SEXP _ogive_cpp_cell_probabilities(SEXP layoutSEXP, SEXP momentsSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type layout(layoutSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type moments(momentsSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_cell_probabilities(layout, moments, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_replicate_cells
+Rcpp::NumericMatrix cpp_replicate_cells(const Rcpp::List& layout, const Rcpp::NumericMatrix& responses, SEXP given, const Rcpp::List& moments, int seed, int group, const std::vector<int>& numbers, int threads);
+RcppExport SEXP _ogive_cpp_replicate_cells(SEXP layoutSEXP, SEXP responsesSEXP, SEXP givenSEXP, SEXP momentsSEXP, SEXP seedSEXP, SEXP groupSEXP, SEXP numbersSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type layout(layoutSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type responses(responsesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type given(givenSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type moments(momentsSEXP);
+    Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< int >::type group(groupSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type numbers(numbersSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_replicate_cells(layout, responses, given, moments, seed, group, numbers, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_table_deviances
+Rcpp::NumericMatrix cpp_table_deviances(const Rcpp::List& layout, const Rcpp::NumericMatrix& counts, const Rcpp::NumericMatrix& expected, int threads);
+RcppExport SEXP _ogive_cpp_table_deviances(SEXP layoutSEXP, SEXP countsSEXP, SEXP expectedSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type layout(layoutSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type counts(countsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type expected(expectedSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_table_deviances(layout, counts, expected, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_narrow_root
+Rcpp::NumericMatrix cpp_narrow_root(const Rcpp::NumericMatrix& wide);
+RcppExport SEXP _ogive_cpp_narrow_root(SEXP wideSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type wide(wideSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_narrow_root(wide));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -298,6 +373,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ogive_cpp_measure", (DL_FUNC) &_ogive_cpp_measure, 6},
     {"_ogive_cpp_casewise", (DL_FUNC) &_ogive_cpp_casewise, 5},
     {"_ogive_cpp_convergence", (DL_FUNC) &_ogive_cpp_convergence, 6},
+    {"_ogive_cpp_describe", (DL_FUNC) &_ogive_cpp_describe, 3},
     {"_ogive_cpp_loo_terms", (DL_FUNC) &_ogive_cpp_loo_terms, 4},
     {"_ogive_cpp_waic_terms", (DL_FUNC) &_ogive_cpp_waic_terms, 2},
     {"_ogive_cpp_sample", (DL_FUNC) &_ogive_cpp_sample, 5},
@@ -306,6 +382,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ogive_cpp_step_series", (DL_FUNC) &_ogive_cpp_step_series, 2},
     {"_ogive_cpp_true_correlations", (DL_FUNC) &_ogive_cpp_true_correlations, 2},
     {"_ogive_cpp_omegas", (DL_FUNC) &_ogive_cpp_omegas, 2},
+    {"_ogive_cpp_count_cells", (DL_FUNC) &_ogive_cpp_count_cells, 2},
+    {"_ogive_cpp_cell_probabilities", (DL_FUNC) &_ogive_cpp_cell_probabilities, 3},
+    {"_ogive_cpp_replicate_cells", (DL_FUNC) &_ogive_cpp_replicate_cells, 8},
+    {"_ogive_cpp_table_deviances", (DL_FUNC) &_ogive_cpp_table_deviances, 4},
+    {"_ogive_cpp_narrow_root", (DL_FUNC) &_ogive_cpp_narrow_root, 1},
     {"_ogive_cpp_devices", (DL_FUNC) &_ogive_cpp_devices, 0},
     {"_ogive_cpp_instruction_sets", (DL_FUNC) &_ogive_cpp_instruction_sets, 0},
     {"_ogive_cpp_physical_memory", (DL_FUNC) &_ogive_cpp_physical_memory, 0},

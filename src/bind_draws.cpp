@@ -7,6 +7,7 @@
 #include "job.h"
 #include "report/convergence.h"
 #include "report/criteria.h"
+#include "report/description.h"
 #include "support/share_out.h"
 
 namespace {
@@ -49,6 +50,18 @@ Rcpp::NumericMatrix cpp_convergence(const Rcpp::NumericVector& draws,
             chains, scores.data());
         row << found.rhat, found.ess_bulk, found.ess_tail;
       });
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_describe(const Rcpp::NumericMatrix& draws, double level,
+                                 int threads) {
+  const auto columns = as_array(draws);
+  return fill_rows(draws.ncol(), {"estimate", "sd", "lower", "upper", "median"},
+                   threads, [&](int i, auto row) {
+                     const auto found = ogive::describe(columns.col(i), level);
+                     row << found.mean, found.sd, found.lower, found.upper,
+                         found.median;
+                   });
 }
 
 // `log_lik` is draws by persons.

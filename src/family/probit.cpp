@@ -59,10 +59,8 @@ double normal_below(double x) { return apply<Op::kNormalCdf>(x, x); }
 // The derivative in rho is the density, so the probability is that under
 // independence plus an integral over the correlation. The variable is the log
 // of acos(rho), in which the integrand stays smooth as rho nears 1.
-double bivariate_normal(double a, double b, double rho) {
-  double result = normal_below(a) * normal_below(b) + 0.0 * rho;
-  if (!std::isfinite(a) || !std::isfinite(b) || !(std::abs(rho) > 0.0))
-    return result;
+BivariateNormal::BivariateNormal(double rho) : rho_(rho) {
+  if (!(std::abs(rho) > 0.0)) return;
   // Angles below 1e-9 add less than that to the integral.
   const double least_angle =
       std::max(std::acos(std::min(std::abs(rho), 1.0)), 1e-9);
@@ -70,18 +68,31 @@ double bivariate_normal(double a, double b, double rho) {
   // The rule's error falls at this rate for an integrand that is analytic
   // within pi / 4 of the real line.
   const int nodes = static_cast<int>(2.0 + 8.0 / std::asinh(0.5 * kPi / width));
-  const double side = rho < 0.0 ? -1.0 : 1.0;
-  const double gap = 0.5 * (a - side * b) * (a - side * b);
-  double integral = 0.0;
+  nodes_.reserve(nodes);
   for (const Abscissa& node : rule_of(nodes)) {
     const double angle = 0.5 * kPi * std::exp(-width * node.place);
     const double sine = std::sin(angle);
-    integral +=
-        node.weight * angle *
-        std::exp(-gap / (sine * sine) - side * a * b / (1.0 + std::cos(angle)));
+    nodes_.push_back({node.weight * angle * width / (2.0 * kPi),
+                      0.5 / (sine * sine), 1.0 / (1.0 + std::cos(angle))});
   }
-  result += side * integral * width / (2.0 * kPi);
-  return std::clamp(result, 0.0, 1.0);
+}
+
+double BivariateNormal::below(double a, double b, double independent) const {
+  const double result = independent + 0.0 * rho_;
+  if (!std::isfinite(a) || !std::isfinite(b) || nodes_.empty()) return result;
+  const double side = rho_ < 0.0 ? -1.0 : 1.0;
+  const double gap = (a - side * b) * (a - side * b);
+  const double product = side * a * b;
+  double integral = 0.0;
+  for (const Node& node : nodes_) {
+    integral +=
+        node.weight * std::exp(-gap * node.of_gap - product * node.of_product);
+  }
+  return std::clamp(result + side * integral, 0.0, 1.0);
+}
+
+double bivariate_normal(double a, double b, double rho) {
+  return BivariateNormal(rho).below(a, b, normal_below(a) * normal_below(b));
 }
 
 int series_length(double correlation) {

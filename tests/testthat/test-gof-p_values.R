@@ -31,13 +31,13 @@ test_that("a pair's discrepancy is its table's G-squared less its margins'", {
   tables <- two_way_tables(model)
   counts <- count_cells(tables, model$responses)
   draw <- start_of(model)[names(free_parameters(model))] + 0.1
-  expected <- 100 * cell_probabilities(model, tables)(draw)
+  expected <- 100 * cell_probabilities(model, tables)(rbind(draw))
   g2 <- function(f) {
     both <- lapply(list(counts, expected), function(x) f(matrix(x[10:18], 3)))
     2 * sum(both[[1]] * log(both[[1]] / both[[2]]), na.rm = TRUE)
   }
   expect_equal(
-    drop(table_deviances(tables)(counts, expected)),
+    drop(table_deviances(tables, counts, expected)),
     c(g2(rowSums), g2(c) - g2(rowSums) - g2(colSums), g2(colSums)),
     tolerance = 1e-5
   )

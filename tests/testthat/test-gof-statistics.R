@@ -120,3 +120,13 @@ test_that("what the data cannot estimate is NA", {
   expect_null(sample_margin(rep(1:2, each = 9), 2, cbind(-8.5:8.5)))
   expect_null(sample_margin(rep(1, 9), 2, matrix(0, 9, 0)))
 })
+
+test_that("narrowed influences keep their products, at any scale and rank", {
+  x <- withr::with_seed(1, matrix(rnorm(200), 5))
+  x <- rbind(x, 0, x[1, ] - x[2, ], x[3, ])
+  units <- 10^c(0, -9, 6, 0, 0, 0, 0, -3)
+  narrow <- narrow_influence(list(influence = units * x))
+  expect_identical(c(ncol(narrow$influence), narrow$pools), c(8L, 40L))
+  expect_equal(tcrossprod(narrow$influence / units), tcrossprod(x))
+  expect_identical(narrow$influence[6, ], numeric(8))
+})

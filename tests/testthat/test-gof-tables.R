@@ -21,7 +21,7 @@ test_that("the cells' probabilities are mvtnorm's", {
   model <- ogive_model("f =~ x1 + y; f ~ 0.4*1; f =~ 0.8*y", survey, "x1")
   draw <- start_of(model)[names(free_parameters(model))]
   tables <- two_way_tables(model)
-  ours <- cell_probabilities(model, tables)(draw)
+  ours <- cell_probabilities(model, tables)(rbind(draw))
   moments <- dense_moments(model)
   edges <- list(
     c(-Inf, tables$bands$y, Inf), c(-Inf, draw[paste0("x1|t", 1:4)], Inf)
@@ -41,9 +41,9 @@ test_that("expected counts allow for a covariate that is far from normal", {
   data <- data.frame(x = rep(1:3, 400), u = rep(c(0, 0, 0, 1), 300))
   model <- ogive_model("x ~ 4*u", data, "x")
   draws <- matrix(c(0, 2), 100, 2, byrow = TRUE)
-  expected <- withr::with_seed(1, map_tables(
-    model, draws, two_way_tables(model), function(counts, expected) expected
-  ))
+  expected <- map_tables(
+    model, draws, two_way_tables(model), function(counts, expected) expected, 1L
+  )
   exact <- 900 * diff(pnorm(c(-Inf, 0, 2, Inf))) +
     300 * diff(pnorm(c(-Inf, 0, 2, Inf) - 4))
   expect_equal(expected[[1]][c(1, 5, 9)], exact, tolerance = 0.01)
@@ -57,4 +57,34 @@ test_that("modelled covariates have tables with the responses only", {
     paste(names[tables$pairs$first], names[tables$pairs$second]),
     c("u x1", "v x1", "x1 x1")
   )
+})
+
+test_that("replicated tables are distributed as those of replicated data", {
+  survey$x1[1:30] <- survey$u[20:60] <- survey$v[50:70] <- NA
+  syntax <- "f =~ x1 + x2 + y; f ~ 0.8*u + 0.5*v; u ~~ 0.4*v"
+  models <- list(
+    ogive_model(syntax, survey, c("x1", "x2"), fixed.x = FALSE),
+    ogive_model(
+      "f =~ x1 + x2 + y; f ~ 0.8*z", survey, c("x1", "x2"),
+      group = "group"
+    )
+  )
+  for (model in models) {
+    tables <- two_way_tables(model)
+    draw <- start_of(model)[names(free_parameters(model))]
+    draws <- matrix(draw, 150, length(draw), byrow = TRUE)
+    simulate <- response_simulator(model)
+    slow <- withr::with_seed(
+      1, replicate(150, count_cells(tables, simulate(draw)))
+    )
+    fast <- cell_replicates(model, tables, 1L)(draws)
+    expect_identical(cell_replicates(model, tables, 1L, 2L)(draws), fast)
+    expect_identical(
+      rowsum(fast, tables$cells$pair), rowsum(slow, tables$cells$pair)
+    )
+    variances <- cbind(column_variances(t(fast)), column_variances(t(slow)))
+    z <- rowMeans(fast - slow) / sqrt(rowSums(variances) / 150)
+    expect_lt(max(abs(z), na.rm = TRUE), 4.5)
+    expect_equal(sum(variances[, 1]), sum(variances[, 2]), tolerance = 0.1)
+  }
 })
