@@ -16,7 +16,9 @@
 #'   Jacobian), and a column of `gradient` and of `parameters`. If `passes` is
 #'   0, `auxiliaries` and `sites` have a row for each person and the columns of
 #'   `inst/kernels/tile.h`; otherwise `seconds` is the time for all chains to
-#'   take one gradient. `refreshed` is the refreshes' acceptance rate.
+#'   take one gradient, and with `refreshes`, `refresh_seconds` is that for a
+#'   refresh and a gradient. `refreshed` is the refreshes' acceptance rate, and
+#'   `sparse` tells whether the pass skips missing answers.
 #' @noRd
 probe_density <- function(model, hardware, method = "auto", offsets = NULL,
                           coordinates = "natural", replicates = 1L, seed = 1L,

@@ -26,6 +26,8 @@ struct Probe {
   std::vector<double> sites;
   double refreshed = 0.0;
   double seconds = 0.0;
+  double refresh_seconds = 0.0;
+  bool sparse = false;
 };
 
 void visit(Target& target, CompiledModel& model,
@@ -40,14 +42,21 @@ void visit(Target& target, CompiledModel& model,
                           model.free_parameters() + x.size());
 }
 
-// The mean time of a density with its gradient, while all chains are at work.
-double time_passes(Posterior& posterior, Workers& workers, int passes) {
+// The mean time of a density with its gradient, after a refresh or not, while
+// all chains are at work.
+double time_passes(Posterior& posterior, Workers& workers, int passes,
+                   bool refreshing) {
   const std::vector<double> x = posterior.start();
   const auto run = [&](int count) {
     workers.for_chains([&](int chain) {
       std::vector<double> gradient(x.size());
+      Target& target = posterior.target(chain);
       for (int i = 0; i < count; ++i) {
-        posterior.target(chain).evaluate(x.data(), gradient.data());
+        if (refreshing) {
+          target.refresh(subkey(chain, i), x.data(), gradient.data());
+        } else {
+          target.evaluate(x.data(), gradient.data());
+        }
       }
     });
   };
@@ -100,8 +109,13 @@ Rcpp::List cpp_probe(const Rcpp::List& input, const Rcpp::List& hardware,
         result.refreshed += target.refreshed_share() / refreshes;
       }
       for (const auto& offset : columns) visit(target, model, offset, result);
+      result.sparse = posterior.pass()->is_sparse();
       if (passes > 0) {
-        result.seconds = time_passes(posterior, used.workers, passes);
+        result.seconds = time_passes(posterior, used.workers, passes, false);
+        if (refreshes > 0) {
+          result.refresh_seconds =
+              time_passes(posterior, used.workers, passes, true);
+        }
       } else {
         result.auxiliaries = posterior.pass()->read(0, Store::kAuxiliaries);
         result.sites = posterior.pass()->read(0, Store::kSites);
@@ -117,6 +131,8 @@ Rcpp::List cpp_probe(const Rcpp::List& input, const Rcpp::List& hardware,
       Named("parameters") = probe.parameters,
       Named("auxiliaries") = probe.auxiliaries, Named("sites") = probe.sites,
       Named("refreshed") = probe.refreshed, Named("seconds") = probe.seconds,
+      Named("refresh_seconds") = probe.refresh_seconds,
+      Named("sparse") = probe.sparse,
       Named("device_seconds") = as_seconds(seconds));
 }
 

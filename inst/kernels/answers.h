@@ -10,20 +10,26 @@ typedef struct {
 } Bounds;
 
 INLINE int table_size(const Tile* t, int item) {
-  return LIST(table_start, item + 1) - LIST(table_start, item);
+  return ITEM_LIST(table_start, item + 1) - ITEM_LIST(table_start, item);
 }
 
 INLINE void find_bounds(const Tile* t, int item, Bounds* b) {
-  look_up(t->parameters + LIST(table_start, item), table_size(t, item),
-          codes_of(t, item), &b->lower, &b->upper);
-  if (item < t->shape.continuous || t->shape.covariates > 0) {
+  if (SPARSE) {
+    GLOBAL const int* places = t->places + place_of(t, item);
+    b->lower = gather_lanes(t->parameters, places);
+    b->upper = gather_lanes(t->parameters + 1, places);
+  } else {
+    look_up(t->parameters + ITEM_LIST(table_start, item), table_size(t, item),
+            codes_of(t, item), &b->lower, &b->upper);
+  }
+  if (item < t->form.continuous || t->shape.covariates > 0) {
     real shift = 0.0;
-    if (item < t->shape.continuous) {
-      shift = continuous_answer(t, item) * PARAMETER(scale, item);
+    if (item < t->form.continuous) {
+      shift = continuous_answer(t, item) * ITEM_PARAMETER(scale, item);
     }
     for (int q = 0; q < t->shape.covariates; ++q) {
       shift = shift - covariate(t, q) *
-                          PARAMETER(slope, item * t->shape.covariates + q);
+                          ITEM_PARAMETER(slope, item * t->shape.covariates + q);
     }
     b->lower = b->lower + shift;
     b->upper = b->upper + shift;
@@ -34,13 +40,13 @@ INLINE void find_bounds(const Tile* t, int item, Bounds* b) {
 // bounds are these, measured from its conditional mean.
 INLINE void answer_term(const Tile* t, int item, real lower, real upper,
                         Interval* in) {
-  if (item >= t->shape.continuous) {
+  if (item >= t->form.continuous) {
     const int binary_table = FIRST_CODE + 3;
     normal_interval(lower, upper, table_size(t, item) > binary_table, in);
     return;
   }
   const truth missing = has_code(t, item, MISSING_CODE);
-  in->mass = choose(missing, 1.0, NORMAL_PEAK * PARAMETER(scale, item));
+  in->mass = choose(missing, 1.0, NORMAL_PEAK * ITEM_PARAMETER(scale, item));
   in->upper_slope = choose(missing, 0.0, -upper);
   in->log_scale = 0.5 * upper * in->upper_slope;
   in->lower_slope = 0.0;
@@ -55,7 +61,7 @@ INLINE void answer_term(const Tile* t, int item, real lower, real upper,
 // are these.
 INLINE real answer_residual(const Tile* t, int item, const Interval* in,
                             real lower, real u) {
-  if (item >= t->shape.continuous) return interval_quantile(in, u);
+  if (item >= t->form.continuous) return interval_quantile(in, u);
   return choose(has_code(t, item, MISSING_CODE), normal_quantile(u), lower);
 }
 
@@ -84,16 +90,15 @@ INLINE void multiply(LogProduct* p, real factor, real log_factor) {
 
 // The derivative of replicate r's log weight when both bounds move together.
 INLINE real shift_slope(const Tile* t, int r, int item) {
-  const int at = r * t->shape.items + item;
-  return ROW(lower_slope, at) + ROW(upper_slope, at);
+  const int at = r * t->form.items + item;
+  return LOWER_SLOPE(at) + UPPER_SLOPE(at);
 }
 
 INLINE real cut_gradient(const Tile* t, int cut) {
-  const int item = LIST(cut_item, cut);
-  const int below = LIST(cut_code, cut);
-  return choose(
-      has_code(t, item, below), ROW(upper_slope, item),
-      choose(has_code(t, item, below + 1), ROW(lower_slope, item), 0.0));
+  const int item = ITEM_LIST(cut_item, cut);
+  const int below = ITEM_LIST(cut_code, cut);
+  return choose(has_code(t, item, below), UPPER_SLOPE(item),
+                choose(has_code(t, item, below + 1), LOWER_SLOPE(item), 0.0));
 }
 
 // The sum of the replicates' shares in the gradient.
@@ -106,15 +111,16 @@ INLINE real total_weight(const Tile* t) {
 INLINE real scale_gradient(const Tile* t, int item) {
   return shift_slope(t, 0, item) * continuous_answer(t, item) +
          choose(has_code(t, item, MISSING_CODE), 0.0,
-                total_weight(t) / PARAMETER(scale, item));
+                total_weight(t) / ITEM_PARAMETER(scale, item));
 }
 
 // Adds the gradient of all that sets the bounds. The first replicate's slopes
 // must by now be the weighted totals over all replicates.
 STAGE void sum_bound_gradients(Tile* t) {
   const int covariates = t->shape.covariates;
-  SUM_EACH(i, t->shape.cuts, cut, cut_gradient(t, i));
-  SUM_EACH(j, t->shape.continuous, scale, scale_gradient(t, j));
-  SUM_EACH(i, t->shape.items * covariates, slope,
-           -shift_slope(t, 0, i / covariates) * covariate(t, i % covariates));
+  SUM_EACH_ITEM(i, t->form.cuts, cut, cut_gradient(t, i));
+  SUM_EACH_ITEM(j, t->form.continuous, scale, scale_gradient(t, j));
+  SUM_EACH_ITEM(
+      i, t->form.items * covariates, slope,
+      -shift_slope(t, 0, i / covariates) * covariate(t, i % covariates));
 }

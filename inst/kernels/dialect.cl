@@ -5,7 +5,7 @@
 // word or condition for each of them: a vector on the CPU, and here one
 // work-item's scalar. A work-group has SLICES work-items a person, which share
 // out the loops written with EACH and meet at SYNC. The host defines LANES,
-// SLICES, LOCAL_SCRATCH and SUMS_AT_ONCE.
+// SLICES, SPARSE, LOCAL_SCRATCH and SUMS_AT_ONCE.
 
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 
@@ -47,13 +47,19 @@ typedef bool truth;
 // For each i, adds the sum of `term` over the tile's persons to sum `slot` + i.
 // A sum always belongs to the same work-item, which visits the persons in turn.
 #define SUM_EACH(i, count, slot, term)                                    \
-  for (int i = ((int)get_local_id(0) - t->shape.slots.slot) & (TEAM - 1); \
+  for (int at = t->shape.slots.slot - t->shape.first_common,              \
+           i = ((int)get_local_id(0) - at) & (TEAM - 1);                  \
        i < (count); i += TEAM) {                                          \
     double over_persons = 0.0;                                            \
     for (t->lane = 0; t->lane < LANES; ++t->lane) over_persons += (term); \
     t->lane = OWN_LANE;                                                   \
-    t->sums[t->shape.slots.slot + i] += over_persons;                     \
+    t->sums[at + i] += over_persons;                                      \
   }
+
+// Adds each person's term to the sum at their place. Here it is left beside the
+// place, for add_chunks to collect, since atomic additions have no fixed order.
+#define ADD_TERM(at, term) \
+  t->terms[at] = (t->repeated ? t->terms[at] : 0.0) + (term)
 
 INLINE real choose(truth condition, real yes, real no) {
   return condition ? yes : no;
@@ -61,9 +67,11 @@ INLINE real choose(truth condition, real yes, real no) {
 INLINE real root(real x) { return sqrt(x); }
 INLINE real as_real(word x) { return as_double(x); }
 INLINE word as_word(real x) { return as_ulong(x); }
-INLINE word lane_numbers(int first) { return first; }
 INLINE real load_lanes(GLOBAL const double* from) { return *from; }
 INLINE void store_lanes(GLOBAL double* to, real x) { *to = x; }
+INLINE real gather_lanes(GLOBAL const double* from, GLOBAL const int* places) {
+  return from[*places];
+}
 // A device hides the wait for memory behind other work-items.
 INLINE void prefetch_lanes(GLOBAL const double* from) {}
 

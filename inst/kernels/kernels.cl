@@ -3,54 +3,76 @@
 // A work-group runs the task that the host names as TASK on one chunk.
 __kernel __attribute__((reqd_work_group_size(TEAM, 1, 1))) void run_chunk(
     Shape shape, ulong input_size, ulong sites_stride, ulong auxiliaries_stride,
-    ulong casewise_stride, GLOBAL const int* restrict lists,
+    ulong casewise_stride, ulong terms_stride, GLOBAL const int* restrict lists,
+    GLOBAL const Form* restrict forms, GLOBAL const TileStart* restrict starts,
     GLOBAL const Chunk* restrict chunks, GLOBAL const double* restrict inputs,
     GLOBAL const uchar* restrict codes, GLOBAL const double* restrict values,
-    GLOBAL double* sites, GLOBAL double* auxiliaries, GLOBAL double* casewise,
-    GLOBAL double* sums, SCRATCH double* scratch) {
+    GLOBAL const int* restrict places, GLOBAL double* sites,
+    GLOBAL double* auxiliaries, GLOBAL double* casewise, GLOBAL double* kept,
+    GLOBAL double* sums, GLOBAL double* terms, SCRATCH double* scratch) {
   GLOBAL const TaskHeader* header =
       (GLOBAL const TaskHeader*)(inputs + get_group_id(1) * input_size);
-  const Persons all = {codes, values, sites + header->chain * sites_stride,
+  const Persons all = {starts,
+                       forms,
+                       codes,
+                       values,
+                       sites + header->chain * sites_stride,
                        auxiliaries + header->chain * auxiliaries_stride,
                        casewise + header->chain * casewise_stride};
   const Chunk chunk = chunks[get_group_id(0)];
   const size_t place = get_group_id(1) * get_num_groups(0) + get_group_id(0);
+  const int common_sums = shape.slots.sums - shape.first_common;
   Tile tile;
   tile.shape = shape;
+  tile.form = shape.form;
   tile.task = header->task;
   tile.lists = lists;
   tile.parameters =
       (GLOBAL const double*)(header + 1) + chunk.group * shape.slots.parameters;
+  tile.places = places;
+  tile.kept = kept + place * shape.kept_rows * LANES;
   tile.scratch = scratch;
   if (!LOCAL_SCRATCH) tile.scratch += place * shape.rows.count * SCRATCH_STRIDE;
-  tile.sums = sums + place * shape.slots.sums;
+  tile.sums = sums + place * common_sums;
+  tile.terms = terms + get_group_id(1) * terms_stride;
   tile.lane = OWN_LANE;
-  for (int i = get_local_id(0); i < shape.slots.sums; i += TEAM)
-    tile.sums[i] = 0.0;
+  for (int i = get_local_id(0); i < common_sums; i += TEAM) tile.sums[i] = 0.0;
   for (int i = 0; i < chunk.tiles; ++i) {
-    move_tile(&tile, all, chunk, i);
+    move_tile(&tile, all, chunk.first_tile + i);
     TASK(&tile);
     SYNC();
   }
 }
 
-// A work-group adds up a few of one group's sums over its chunks, always in the
-// same order. The third dimension runs over groups.
+// A work-group adds up a few of one group's sums, always in the same order:
+// those before `first_common` over the terms that `term_order` lists for each,
+// and the others over the chunks. The third dimension runs over groups.
 __kernel __attribute__((reqd_work_group_size(TEAM, 1, 1))) void add_chunks(
-    int count, GLOBAL const int* restrict group_start,
-    GLOBAL const double* restrict sums, GLOBAL double* totals) {
+    int count, int first_common, ulong terms_stride,
+    GLOBAL const int* restrict group_start,
+    GLOBAL const ulong* restrict term_start,
+    GLOBAL const ulong* restrict term_order, GLOBAL const double* restrict sums,
+    GLOBAL const double* restrict terms, GLOBAL double* totals) {
   __local double partial[TEAM];
   const int id = get_local_id(0);
   const size_t header = get_global_id(1);
   const size_t group = get_global_id(2);
   const size_t groups = get_global_size(2);
-  const size_t first_chunk = header * group_start[groups];
   const int slot = SUMS_AT_ONCE * get_group_id(0) + id % SUMS_AT_ONCE;
-  const int end = slot < count ? group_start[group + 1] : 0;
+  const int strand = id / SUMS_AT_ONCE;
+  const int strands = TEAM / SUMS_AT_ONCE;
   double sum = 0.0;
-  for (int c = group_start[group] + id / SUMS_AT_ONCE; c < end;
-       c += TEAM / SUMS_AT_ONCE) {
-    sum += sums[(first_chunk + c) * count + slot];
+  if (SPARSE && slot < first_common) {
+    GLOBAL const ulong* start = term_start + (group * first_common + slot);
+    for (ulong i = start[0] + strand; i < start[1]; i += strands)
+      sum += terms[header * terms_stride + term_order[i]];
+  } else if (slot < count) {
+    const size_t first_chunk = header * group_start[groups];
+    const int end = group_start[group + 1];
+    for (int c = group_start[group] + strand; c < end; c += strands) {
+      sum += sums[(first_chunk + c) * (count - first_common) + slot -
+                  first_common];
+    }
   }
   partial[id] = sum;
   MEET(CLK_LOCAL_MEM_FENCE);

@@ -5,9 +5,16 @@
 
 INLINE void prepare(Tile* t) { (void)t; }
 
+INLINE void fit_sites(Tile* t) { (void)t; }
+
+INLINE void make_pair(real u, real* first, real* second) {
+  *first = u;
+  *second = 1.0 - u;
+}
+
 // The auxiliaries are the uniforms themselves, whose log density is 0.
 STAGE void shape_auxiliaries(Tile* t) {
-  const int p = t->shape.items;
+  const int p = t->form.items;
   EACH(r, t->shape.replicates) {
     ROW(auxiliary, r * (p + 1) + p) = 0.0;
   }
@@ -19,13 +26,13 @@ INLINE double loading_on(const Tile* t, int item, int earlier) {
 }
 
 INLINE real uniform_of(const Tile* t, int r, int item) {
-  return ROW(auxiliary, r * (t->shape.items + 1) + item);
+  return ROW(auxiliary, r * (t->form.items + 1) + item);
 }
 
 // This sum and the next run in two strands, which halves the time that one
 // addition waits for another.
 INLINE real conditional_mean(const Tile* t, int r, int item) {
-  const int first = r * t->shape.items;
+  const int first = r * t->form.items;
   real sum = 0.0;
   real other = 0.0;
   int i = 0;
@@ -41,10 +48,10 @@ INLINE real conditional_mean(const Tile* t, int r, int item) {
 // The derivative of the log weight in an item's innovation, once rows.stretch
 // holds the later items' total slopes.
 INLINE real innovation_adjoint(const Tile* t, int r, int item) {
-  const int first = r * t->shape.items;
+  const int first = r * t->form.items;
   real sum = 0.0;
   real other = 0.0;
-  int i = t->shape.items - 1;
+  int i = t->form.items - 1;
   for (; i - 1 > item; i -= 2) {
     other = other - loading_on(t, i, item) * ROW(stretch, first + i);
     sum = sum - loading_on(t, i - 1, item) * ROW(stretch, first + i - 1);
@@ -56,7 +63,7 @@ INLINE real innovation_adjoint(const Tile* t, int r, int item) {
 
 // Sets each replicate's log weight, innovations and direct slopes.
 STAGE void weigh(Tile* t, bool with_slopes) {
-  const int p = t->shape.items;
+  const int p = t->form.items;
   EACH(r, t->shape.replicates) {
     LogProduct weight;
     begin_product(&weight, 0.0);
@@ -73,8 +80,8 @@ STAGE void weigh(Tile* t, bool with_slopes) {
           answer_residual(t, j, &in, b.lower - mean, uniform_of(t, r, j));
       ROW(innovation, at) = innovation;
       if (with_slopes) {
-        ROW(lower_slope, at) = in.lower_slope;
-        ROW(upper_slope, at) = in.upper_slope;
+        LOWER_SLOPE(at) = in.lower_slope;
+        UPPER_SLOPE(at) = in.upper_slope;
         ROW(stretch, at) =
             ROOT_TWO_PI * in.mass *
             exponential(0.5 * innovation * innovation + in.log_scale);
@@ -90,7 +97,7 @@ INLINE real log_weight(const Tile* t, int r) { return ROW(partial, r); }
 // A replicate settles the whole of a latent response, and leaves no rest.
 INLINE real settled_response(const Tile* t, int r, int item) {
   return conditional_mean(t, r, item) +
-         ROW(innovation, r * t->shape.items + item);
+         ROW(innovation, r * t->form.items + item);
 }
 
 INLINE real expected_rest(const Tile* t, int r, int item) {
@@ -107,14 +114,14 @@ INLINE real drawn_rest(const Tile* t, int item, real settled, real u) {
 // items. An innovation e at uniform u moves with its bounds a and b as
 // phi(e) de = (1 - u) phi(a) da + u phi(b) db.
 INLINE void sweep_back(Tile* t, int r) {
-  const int p = t->shape.items;
+  const int p = t->form.items;
   const real weight = ROW(weight, r);
   for (int j = p - 1; j >= 0; --j) {
     const int at = r * p + j;
     const real adjoint = innovation_adjoint(t, r, j);
-    real lower = ROW(lower_slope, at);
-    real upper = ROW(upper_slope, at);
-    if (j < t->shape.continuous) {
+    real lower = LOWER_SLOPE(at);
+    real upper = UPPER_SLOPE(at);
+    if (j < t->form.continuous) {
       upper =
           weight * upper + choose(has_code(t, j, MISSING_CODE), 0.0, adjoint);
     } else {
@@ -123,17 +130,17 @@ INLINE void sweep_back(Tile* t, int r) {
       lower = lower * (weight - (1.0 - u) * moved);
       upper = upper * (weight + u * moved);
     }
-    ROW(lower_slope, at) = lower;
-    ROW(upper_slope, at) = upper;
+    LOWER_SLOPE(at) = lower;
+    UPPER_SLOPE(at) = upper;
     // The stretch has served; its row now holds the sum of the two slopes.
     ROW(stretch, at) = lower + upper;
   }
 }
 
 INLINE real loading_gradient(const Tile* t, int e) {
-  const int p = t->shape.items;
-  const int j = LIST(loading_item, e);
-  const int i = LIST(loading_factor, e);
+  const int p = t->form.items;
+  const int j = ITEM_LIST(loading_item, e);
+  const int i = ITEM_LIST(loading_factor, e);
   real sum = -ROW(stretch, j) * ROW(innovation, i);
   for (int r = 1; r < t->shape.replicates; ++r) {
     sum = sum - ROW(stretch, r * p + j) * ROW(innovation, r * p + i);
@@ -143,16 +150,16 @@ INLINE real loading_gradient(const Tile* t, int e) {
 
 // Adds the gradient of the log weights, each times its rows.weight.
 STAGE void differentiate(Tile* t) {
-  const int p = t->shape.items;
+  const int p = t->form.items;
   EACH(r, t->shape.replicates) {
     sweep_back(t, r);
   }
   SYNC();
-  SUM_EACH(e, t->shape.loadings, loading, loading_gradient(t, e));
+  SUM_EACH(e, t->form.loadings, loading, loading_gradient(t, e));
   EACH(j, p) {
     for (int r = 1; r < t->shape.replicates; ++r) {
-      ROW(lower_slope, j) = ROW(lower_slope, j) + ROW(lower_slope, r * p + j);
-      ROW(upper_slope, j) = ROW(upper_slope, j) + ROW(upper_slope, r * p + j);
+      LOWER_SLOPE(j) = LOWER_SLOPE(j) + LOWER_SLOPE(r * p + j);
+      UPPER_SLOPE(j) = UPPER_SLOPE(j) + UPPER_SLOPE(r * p + j);
     }
   }
   SYNC();

@@ -23,7 +23,9 @@
 // Zeros after the last table, so that any table can be loaded as whole vectors.
 #define TABLE_PADDING 16
 
-// Where each list starts in the array of structure indices.
+// Where each list of a form starts in the array of structure indices. Factors
+// are numbered in the order of their elimination, and an "entry" is a place in
+// the lower triangle of P that its Cholesky factor fills. Entry a is (a, a).
 typedef struct {
   int table_start;     // items + 1: an item's table among the parameters
   int cut_item;        // cuts
@@ -33,12 +35,55 @@ typedef struct {
   int loading_factor;  // loadings
   int factor_start;    // factors + 1: into factor_loading
   int factor_loading;  // (item, loading) for each loading, sorted by factor
-  int entry_row;       // entries of a lower triangle, row by row
-  int entry_column;    // entries
   int entry_start;     // entries + 1: into entry_pair
   int entry_pair;      // (item, loading, loading) for each term of an entry
-  int lattice;         // dimensions: steps of the integration sequence
+  int fellow_start;    // loadings + 1: into fellow
+  int fellow;          // (loading, entry) for each loading of the same item
+} ItemLists;
+
+// The lists that all forms share. A "precision" is an element of the factors'
+// inverse correlation matrix that the model does not hold at 0.
+typedef struct {
+  int entry_precision;  // entries: its precision, or -1
+  int precision_place;  // (factor, factor, entry) for each precision
+  int neighbour_start;  // factors + 1: into neighbour
+  int neighbour;        // (factor, precision) along a row of that matrix
+  int level_start;      // levels + 1: into step
+  int step;             // STEP_SIZE numbers for each, as steps.h says
+  int product;          // (row, row) for each product in a step
+  int lattice;          // dimensions: steps of the integration sequence
 } Lists;
+
+#define STEP_SIZE 4
+#define PIVOT (-1)
+
+// A run of levels, which does one job of linear algebra.
+typedef struct {
+  int first_level;
+  int end_level;
+} Routine;
+
+// Where each kind of an item's parameters starts in a sparse tile's places,
+// after one row for each item's lower bound.
+typedef struct {
+  int cut;
+  int scale;
+  int slope;
+  int loading;
+  int count;  // how many rows there are
+} Places;
+
+// The items of a tile. In a dense pass they are the model's own. In a sparse
+// one each is a blank, which every person fills with an answer to some item of
+// its kind, and which has at most the two cuts beside that answer.
+typedef struct {
+  int items;
+  int continuous;  // these items come first
+  int cuts;
+  int loadings;
+  ItemLists lists;
+  Places places;
+} Form;
 
 // Where each kind starts in one group's parameters, and in its sums. The sums
 // hold the parameters' gradient in the same places, then two totals.
@@ -47,7 +92,7 @@ typedef struct {
   int scale;       // continuous items: 1 / SD
   int slope;       // items x covariates
   int loading;     // under "sequential", on the innovations of earlier items
-  int precision;   // entries of the factors' inverse correlation matrix
+  int precision;   // precisions
   int normalizer;  // added to each person's log weight
   int log_likelihood;
   int accepted;
@@ -56,54 +101,65 @@ typedef struct {
 } Slots;
 
 // Where each quantity starts in a tile's scratch, which has one value a person
-// in each row. "R" is the number of replicates.
+// in each row. "R" is the number of replicates. The rows up to the end of the
+// slopes are all that a weighing leaves for the gradient.
 typedef struct {
   int auxiliary;    // R x (dimensions + 1), the last being -log density
-  int lower_slope;  // R x items: d log weight / d lower bound
-  int upper_slope;  // R x items
-  int partial;      // R x slices: terms of the log weight
   int weight;       // R: each replicate's share in the gradient
-  int estimate;     // log of the mean weight
-  int previous;     // an earlier estimate
-  int accepted;
-  int site_term;    // "scores"; items: a site's precision times its centre
-  int triangle;     // entries: P, then L, then the adjoint of P
-  int inverse;      // entries: inverse of L
-  int product;      // entries
-  int total;        // factors: P m, then its adjoint v
-  int centre;       // factors: L' m
-  int mean_slope;   // factors: adjoint of the centre
-  int score;        // R x factors
-  int score_slope;  // R x factors: d log weight / d score
-  int whitened;     // R x factors: the score slope times the inverse of L
+  int score;        // "scores"; R x factors
+  int score_slope;  // R x factors: d log weight / d score, then whitened
   int innovation;   // "sequential"; R x items
   int stretch;      // R x items: mass / density at the innovation
-  int count;        // how many rows there are
+  int slope;        // R x items x 2: d log weight / d each bound
+  int partial;      // R x slices: terms of the log weight
+  int estimate;     // log of the mean weight
+  int previous;     // an earlier estimate
+  int accepted;     // 1 or 0
+  int zero;         // "scores"; constants for the steps
+  int minus_one;
+  int loading;    // loadings, in a sparse pass
+  int site_term;  // items: a site's precision times its centre
+  int triangle;   // entries: P, then L with its diagonal inverted
+  int adjoint;    // entries: twice the adjoint of P, or else its inverse
+  int total;      // factors: P m, then its adjoint
+  int centre;     // factors: L' m
+  int count;      // how many rows there are
 } Rows;
 
 typedef struct {
-  int items;
-  int continuous;  // these items come first
   int covariates;
-  int cuts;
-  int loadings;
   int factors;
-  int entries;     // factors * (factors + 1) / 2
+  int entries;
+  int precisions;
   int dimensions;  // auxiliaries in one replicate
   int replicates;
-  int site_rows;
   int casewise_rows;
+  int kept_rows;     // the most that a weighing leaves
+  int first_common;  // the sums before this one are reached through places
+  Form form;         // of the first tile, and in a dense pass of all
   Lists lists;
+  Routine factorize;  // elimination.cpp says what each does
+  Routine find_scores;
+  Routine find_adjoints;
+  Routine find_moments;
   Slots slots;
   Rows rows;
 } Shape;
+
+// A tile's form, and its first row in each array whose rows follow the form.
+typedef struct {
+  key_type form;
+  key_type codes;
+  key_type values;
+  key_type places;
+  key_type sites;
+} TileStart;
 
 // Consecutive tiles of one group, whose sums one thread or work-group forms.
 typedef struct {
   int group;
   int first_tile;
   int tiles;
-  int first_person;
 } Chunk;
 
 typedef struct {

@@ -4,12 +4,13 @@
 // centre (midpoint of the answer's inner bounds) + shift / w. Together with
 // the prior the sites give N(m, inverse of P), with P = L L'.
 
-INLINE int entry_of(int row, int column) {
-  return (row * (row + 1) >> 1) + column;
+INLINE int site_rows(const Tile* t) {
+  return 2 * t->form.items + t->shape.factors;
 }
 
-INLINE int symmetric_entry(int a, int b) {
-  return a >= b ? entry_of(a, b) : entry_of(b, a);
+INLINE real loading_of(const Tile* t, int e) {
+  if (SPARSE) return ROW(loading, e);
+  return PARAMETER(loading, e);
 }
 
 INLINE real site_precision(const Tile* t, int item) {
@@ -17,13 +18,13 @@ INLINE real site_precision(const Tile* t, int item) {
 }
 
 INLINE truth is_extreme(const Tile* t, int item, int which) {
-  return has_code(t, t->shape.items + item, which);
+  return has_code(t, t->form.items + item, which);
 }
 
 // The share of the lower bound in the midpoint. An extreme answer's outer bound
 // has none: it is open, or it borders an empty category and wanders far.
 INLINE real lower_share(const Tile* t, int item) {
-  if (item < t->shape.continuous) return 0.0;
+  if (item < t->form.continuous) return 0.0;
   return choose(is_extreme(t, item, LOWEST_ANSWER), 0.0,
                 choose(is_extreme(t, item, HIGHEST_ANSWER), 1.0, 0.5));
 }
@@ -36,119 +37,82 @@ INLINE real midpoint(const Tile* t, int item, const Bounds* b) {
 // lambda' x, for the vector x that starts at scratch row `first`.
 INLINE real loaded(const Tile* t, int item, int first) {
   real sum = 0.0;
-  for (int e = LIST(item_start, item); e < LIST(item_start, item + 1); ++e) {
+  for (int e = ITEM_LIST(item_start, item); e < ITEM_LIST(item_start, item + 1);
+       ++e) {
     sum =
-        sum + PARAMETER(loading, e) * ANY_ROW(first + LIST(loading_factor, e));
+        sum + loading_of(t, e) * ANY_ROW(first + ITEM_LIST(loading_factor, e));
   }
   return sum;
 }
 
-// Element a of the inverse of L times the vector at scratch row `first`.
-INLINE real whiten(const Tile* t, int a, int first) {
+// The element of A lambda that belongs to a loading's factor, where lambda is
+// its item's loadings and A the symmetric matrix in rows.adjoint.
+INLINE real spread_loadings(const Tile* t, int e) {
   real sum = 0.0;
-  for (int b = 0; b <= a; ++b) {
-    sum = sum + ROW(inverse, entry_of(a, b)) * ANY_ROW(first + b);
+  const int end = 2 * ITEM_LIST(fellow_start, e + 1);
+  for (int i = 2 * ITEM_LIST(fellow_start, e); i < end; i += 2) {
+    sum = sum + loading_of(t, ITEM_LIST(fellow, i)) *
+                    ROW(adjoint, ITEM_LIST(fellow, i + 1));
   }
   return sum;
 }
 
-// The same with the inverse of L transposed.
-INLINE real unwhiten(const Tile* t, int a, int first) {
-  real sum = 0.0;
-  for (int b = a; b < t->shape.factors; ++b) {
-    sum = sum + ROW(inverse, entry_of(b, a)) * ANY_ROW(first + b);
+// Sets the rows that depend on the parameters alone.
+STAGE void set_constants(Tile* t) {
+  ONCE() {
+    ROW(zero, 0) = 0.0;
+    ROW(minus_one, 0) = -1.0;
   }
-  return sum;
+  if (SPARSE) {
+    EACH(e, t->form.loadings) ROW(loading, e) = ITEM_PARAMETER(loading, e);
+    SYNC();
+  }
 }
 
 // Sets rows.site_term, and P and P m in rows.triangle and rows.total.
 STAGE void combine_sites(Tile* t) {
-  EACH(j, t->shape.items) {
+  EACH(j, t->form.items) {
     Bounds b;
     find_bounds(t, j, &b);
     ROW(site_term, j) = load_row(t, t->sites, 2 * j + 1) +
                         site_precision(t, j) * midpoint(t, j, &b);
   }
   EACH(entry, t->shape.entries) {
-    real sum = PARAMETER(precision, entry);
-    const int end = 3 * LIST(entry_start, entry + 1);
-    for (int i = 3 * LIST(entry_start, entry); i < end; i += 3) {
-      sum = sum + site_precision(t, LIST(entry_pair, i)) *
-                      (PARAMETER(loading, LIST(entry_pair, i + 1)) *
-                       PARAMETER(loading, LIST(entry_pair, i + 2)));
+    const int prior = LIST(entry_precision, entry);
+    real sum = prior < 0 ? 0.0 : PARAMETER(precision, prior);
+    const int end = 3 * ITEM_LIST(entry_start, entry + 1);
+    for (int i = 3 * ITEM_LIST(entry_start, entry); i < end; i += 3) {
+      sum = sum + site_precision(t, ITEM_LIST(entry_pair, i)) *
+                      (loading_of(t, ITEM_LIST(entry_pair, i + 1)) *
+                       loading_of(t, ITEM_LIST(entry_pair, i + 2)));
     }
     ROW(triangle, entry) = sum;
   }
   SYNC();
   EACH(a, t->shape.factors) {
     real sum = 0.0;
-    const int end = 2 * LIST(factor_start, a + 1);
-    for (int i = 2 * LIST(factor_start, a); i < end; i += 2) {
-      sum = sum + ROW(site_term, LIST(factor_loading, i)) *
-                      PARAMETER(loading, LIST(factor_loading, i + 1));
+    const int end = 2 * ITEM_LIST(factor_start, a + 1);
+    for (int i = 2 * ITEM_LIST(factor_start, a); i < end; i += 2) {
+      sum = sum + ROW(site_term, ITEM_LIST(factor_loading, i)) *
+                      loading_of(t, ITEM_LIST(factor_loading, i + 1));
     }
     ROW(total, a) = sum;
   }
-}
-
-// Sets rows.inverse from P. Of L itself only the part below the diagonal is
-// formed.
-STAGE void invert_cholesky(Tile* t) {
-  const int k = t->shape.factors;
-  for (int c = 0; c < k; ++c) {
-    EACH(i, k - c) {
-      real sum = ROW(triangle, entry_of(c + i, c));
-      for (int m = 0; m < c; ++m) {
-        sum = sum -
-              ROW(triangle, entry_of(c + i, m)) * ROW(triangle, entry_of(c, m));
-      }
-      ROW(triangle, entry_of(c + i, c)) = sum;
-    }
-    SYNC();
-    const real unit = 1.0 / root(ROW(triangle, entry_of(c, c)));
-    ONCE() {
-      ROW(inverse, entry_of(c, c)) = unit;
-    }
-    EACH(i, k - c - 1) {
-      const int entry = entry_of(c + 1 + i, c);
-      ROW(triangle, entry) = ROW(triangle, entry) * unit;
-    }
-    SYNC();
-  }
-  EACH(c, k - 1) {
-    for (int a = c + 1; a < k; ++a) {
-      real sum = 0.0;
-      for (int m = c; m < a; ++m) {
-        sum =
-            sum - ROW(triangle, entry_of(a, m)) * ROW(inverse, entry_of(m, c));
-      }
-      ROW(inverse, entry_of(a, c)) = sum * ROW(inverse, entry_of(a, a));
-    }
-  }
   SYNC();
 }
 
-// Sets rows.site_term, rows.inverse and rows.centre for the current parameters.
+// Sets rows.site_term, L and rows.centre for the current parameters.
 STAGE void approximate_scores(Tile* t) {
   combine_sites(t);
-  invert_cholesky(t);
-  EACH(a, t->shape.factors) {
-    ROW(centre, a) = whiten(t, a, t->shape.rows.total);
-  }
-  SYNC();
+  run_routine(t, t->shape.factorize);
 }
 
-// The variance of lambda' eta under the approximation.
+// The variance of lambda' eta. rows.adjoint must hold the inverse of P.
 INLINE real loaded_variance(const Tile* t, int item) {
   real variance = 0.0;
-  for (int a = 0; a < t->shape.factors; ++a) {
-    real sum = 0.0;
-    for (int e = LIST(item_start, item); e < LIST(item_start, item + 1); ++e) {
-      const int b = LIST(loading_factor, e);
-      if (b > a) continue;
-      sum = sum + PARAMETER(loading, e) * ROW(inverse, entry_of(a, b));
-    }
-    variance = variance + sum * sum;
+  const int end = ITEM_LIST(item_start, item + 1);
+  for (int e = ITEM_LIST(item_start, item); e < end; ++e) {
+    variance = variance + loading_of(t, e) * spread_loadings(t, e);
   }
   return variance;
 }
@@ -196,21 +160,22 @@ INLINE void update_site(Tile* t, int item) {
 // half of P, normal draws would give weights of infinite variance, and a chain
 // that rarely meets the large ones looks converged while it is biased.
 INLINE real tail_weight(const Tile* t, int a) {
-  real fitted = PARAMETER(precision, entry_of(a, a));
+  real fitted = PARAMETER(precision, LIST(entry_precision, a));
   real above = fitted;
   real below = fitted;
-  const int end = 2 * LIST(factor_start, a + 1);
-  for (int i = 2 * LIST(factor_start, a); i < end; i += 2) {
-    const int j = LIST(factor_loading, i);
-    const double loading = PARAMETER(loading, LIST(factor_loading, i + 1));
+  const int end = 2 * ITEM_LIST(factor_start, a + 1);
+  for (int i = 2 * ITEM_LIST(factor_start, a); i < end; i += 2) {
+    const int j = ITEM_LIST(factor_loading, i);
+    const real loading = loading_of(t, ITEM_LIST(factor_loading, i + 1));
+    const truth rises = loading > 0.0;
     const real observed = choose(has_code(t, j, MISSING_CODE), 0.0, 1.0);
     const real has_lower =
         choose(is_extreme(t, j, LOWEST_ANSWER), 0.0, observed);
     const real has_upper =
         choose(is_extreme(t, j, HIGHEST_ANSWER), 0.0, observed);
     fitted = fitted + loading * loading * site_precision(t, j);
-    above = above + loading * loading * (loading > 0.0 ? has_upper : has_lower);
-    below = below + loading * loading * (loading > 0.0 ? has_lower : has_upper);
+    above = above + loading * loading * choose(rises, has_upper, has_lower);
+    below = below + loading * loading * choose(rises, has_lower, has_upper);
   }
   // 0 while the weaker side keeps 80% of P, and 0.08 once it keeps 30% or less.
   const real kept = choose(above < below, above, below) / fitted;
@@ -220,8 +185,9 @@ INLINE real tail_weight(const Tile* t, int a) {
 // Fits the sites afresh, so that they depend on the parameters alone. A
 // continuous answer is its own exact site.
 STAGE void fit_sites(Tile* t) {
-  EACH(j, t->shape.items) {
-    const double first = j < t->shape.continuous ? 1.0 : 0.5;
+  set_constants(t);
+  EACH(j, t->form.items) {
+    const double first = j < t->form.continuous ? 1.0 : 0.5;
     store_row(t, t->sites, 2 * j,
               choose(has_code(t, j, MISSING_CODE), 0.0, first));
     store_row(t, t->sites, 2 * j + 1, 0.0);
@@ -229,16 +195,14 @@ STAGE void fit_sites(Tile* t) {
   for (int sweep = 0; sweep < 12; ++sweep) {
     SYNC_GLOBAL();
     approximate_scores(t);
-    EACH(a, t->shape.factors) {
-      ROW(score, a) = unwhiten(t, a, t->shape.rows.centre);
-    }
+    run_routine(t, t->shape.find_moments);
     SYNC_GLOBAL();
-    EACH(j, t->shape.items - t->shape.continuous) {
-      update_site(t, t->shape.continuous + j);
+    EACH(j, t->form.items - t->form.continuous) {
+      update_site(t, t->form.continuous + j);
     }
   }
   SYNC_GLOBAL();
   EACH(a, t->shape.factors) {
-    store_row(t, t->sites, 2 * t->shape.items + a, tail_weight(t, a));
+    store_row(t, t->sites, 2 * t->form.items + a, tail_weight(t, a));
   }
 }

@@ -1,18 +1,20 @@
 // What the host can ask of a tile. The estimator that precedes this file
-// supplies prepare, shape_auxiliaries, weigh, log_weight, differentiate,
-// settled_response, expected_rest and drawn_rest.
+// supplies fit_sites, prepare, make_pair, shape_auxiliaries, weigh, log_weight,
+// differentiate, settled_response, expected_rest and drawn_rest.
 
 INLINE word person_key(const Tile* t) {
   if (t->task.common) return t->task.key;
-  return random_bits(t->task.key, lane_numbers(t->first_person + LANE));
+  return random_bits(t->task.key, person_number(t));
 }
 
 // Replicates come in antithetic pairs.
 INLINE void set_pair(Tile* t, int r, int d, real u) {
   const int width = t->shape.dimensions + 1;
-  ROW(auxiliary, r * width + d) = u;
-  if (r + 1 < t->shape.replicates)
-    ROW(auxiliary, (r + 1) * width + d) = 1.0 - u;
+  real first;
+  real second;
+  make_pair(u, &first, &second);
+  ROW(auxiliary, r * width + d) = first;
+  if (r + 1 < t->shape.replicates) ROW(auxiliary, (r + 1) * width + d) = second;
 }
 
 // Fills the scratch with independent auxiliaries. Number 0 of a person's stream
@@ -71,54 +73,71 @@ STAGE void estimate(Tile* t, bool with_slopes) {
   SYNC();
 }
 
-// Replaces the stored auxiliaries with fresh ones.
-STAGE void redraw_task(Tile* t) {
-  draw_auxiliaries(t);
+INLINE void store_auxiliaries(Tile* t) {
   EACH(i, auxiliary_rows(t)) {
     store_row(t, t->auxiliaries, i, ROW(auxiliary, i));
   }
 }
 
-// The Metropolis step between the stored auxiliaries, whose estimate is in
-// rows.previous, and those in the scratch. Both places end with the chosen
-// ones.
-STAGE void accept_auxiliaries(Tile* t) {
-  const real u = to_uniform(random_bits(person_key(t), (key_type)0));
-  const truth accept = logarithm(u) < ROW(estimate, 0) - ROW(previous, 0);
-  EACH(i, auxiliary_rows(t)) {
-    const real kept =
-        choose(accept, ROW(auxiliary, i), load_row(t, t->auxiliaries, i));
-    ROW(auxiliary, i) = kept;
-    store_row(t, t->auxiliaries, i, kept);
-  }
+// Replaces the stored auxiliaries with fresh ones.
+STAGE void redraw_task(Tile* t) {
+  draw_auxiliaries(t);
+  store_auxiliaries(t);
+}
+
+// How many rows, from the first on, a weighing leaves for the gradient.
+INLINE int weighed_rows(const Tile* t) {
+  return t->shape.rows.slope + 2 * t->shape.replicates * t->form.items;
+}
+
+// Puts aside the stored auxiliaries' weighing.
+STAGE void keep_weighing(Tile* t) {
+  const int rows = weighed_rows(t);
+  EACH(i, rows) store_row(t, t->kept, i, ANY_ROW(i));
   ONCE() {
-    ROW(accepted, 0) = choose(accept, person_count(t), 0.0);
+    ROW(previous, 0) = ROW(estimate, 0);
   }
   SYNC();
-  SUM_EACH(i, 1, accepted, ROW(accepted, 0));
+}
+
+// The Metropolis step between the kept auxiliaries and those in the scratch.
+// The scratch ends with the chosen ones' weighing, and the store with them.
+STAGE void accept_auxiliaries(Tile* t) {
+  ONCE() {
+    const real u = to_uniform(random_bits(person_key(t), (key_type)0));
+    const truth accept = logarithm(u) < ROW(estimate, 0) - ROW(previous, 0);
+    ROW(accepted, 0) = choose(accept, 1.0, 0.0);
+    ROW(estimate, 0) = choose(accept, ROW(estimate, 0), ROW(previous, 0));
+  }
+  SYNC();
+  const truth accepted = ROW(accepted, 0) > 0.5;
+  const int rows = weighed_rows(t);
+  EACH(i, rows) {
+    ANY_ROW(i) = choose(accepted, ANY_ROW(i), load_row(t, t->kept, i));
+  }
+  store_auxiliaries(t);
+  SYNC();
+  SUM_EACH(i, 1, accepted, person_count(t) * ROW(accepted, 0));
 }
 
 // Sums the log estimate and its gradient, after a refresh if one is asked for.
 // The refresh forms both of its estimates here, so both belong to these
-// parameters. The three estimates share one loop because a device's compiler
-// inlines every call, and takes seconds over each copy.
+// parameters. They share one loop because a device's compiler inlines every
+// call, and takes seconds over each copy.
 STAGE void sample_task(Tile* t) {
-  enum { kStored, kProposed, kChosen };
   EACH(i, auxiliary_rows(t)) {
     ROW(auxiliary, i) = load_row(t, t->auxiliaries, i);
   }
-  SYNC();
   prepare(t);
-  for (int of = t->task.refresh ? kStored : kChosen; of <= kChosen; ++of) {
-    estimate(t, of == kChosen);
-    if (of == kStored) {
-      ONCE() {
-        ROW(previous, 0) = ROW(estimate, 0);
-      }
+  SYNC();
+  for (int proposed = 0; proposed <= t->task.refresh; ++proposed) {
+    if (proposed) {
+      keep_weighing(t);
       draw_auxiliaries(t);
     }
-    if (of == kProposed) accept_auxiliaries(t);
+    estimate(t, true);
   }
+  if (t->task.refresh) accept_auxiliaries(t);
   SUM_EACH(i, 1, log_likelihood, person_count(t) * ROW(estimate, 0));
   differentiate(t);
 }
@@ -168,6 +187,7 @@ STAGE void integrate_task(Tile* t) {
     }
     SYNC();
     differentiate(t);
+    t->repeated = true;
     SYNC();
   }
   if (!t->task.with_gradient) store_sum(t, &total);
@@ -176,8 +196,9 @@ STAGE void integrate_task(Tile* t) {
 // Stores the same casewise value, and after it each latent response's weighted
 // mean and one draw of each, in the units of the bounds. The draw comes from
 // one replicate, which each batch replaces with the probability of its share.
+// The pass must be dense.
 STAGE void respond_task(Tile* t) {
-  const int p = t->shape.items;
+  const int p = t->form.items;
   const word key = person_key(t);
   const key_type first_number = t->shape.dimensions;
   prepare(t);

@@ -1,25 +1,37 @@
 // A tile: LANES persons of one group, and the ways to reach their data.
+//
+// SPARSE tells whether the pass skips missing answers. If so, the persons of a
+// tile have answered different items, and each finds an item's parameters, and
+// the sums for their gradient, through places of their own.
 
 typedef struct {
   Shape shape;
+  Form form;
   Task task;
   GLOBAL const int* lists;
   GLOBAL const double* parameters;
   // Each of these has rows of LANES values.
   GLOBAL const unsigned char* codes;  // items, then their second codes
-  GLOBAL const double* values;  // a person's count, continuous, covariates
+  // a person's count and number, continuous answers and covariates
+  GLOBAL const double* values;
+  GLOBAL const int* places;  // of all tiles; see place_of()
   // items x (precision, shift), then the factors' tail weights
   GLOBAL double* sites;
   GLOBAL double* auxiliaries;  // as rows.auxiliary
   GLOBAL double* casewise;     // as integrate_task and respond_task say
+  GLOBAL double* kept;         // a copy of the first rows of the scratch
   SCRATCH real* scratch;
-  GLOBAL sum_type* sums;
-  int first_person;
+  GLOBAL sum_type* sums;  // from shape.first_common on
+  GLOBAL double* terms;   // where ADD_TERM leaves the others
+  size_t first_place;
+  bool repeated;  // whether the tile has added to the gradient before
   int lane;
 } Tile;
 
 // The arrays of a whole data set, tile after tile.
 typedef struct {
+  GLOBAL const TileStart* starts;
+  GLOBAL const Form* forms;
   GLOBAL const unsigned char* codes;
   GLOBAL const double* values;
   GLOBAL double* sites;
@@ -28,23 +40,38 @@ typedef struct {
 } Persons;
 
 #define LIST(name, i) (t->lists[t->shape.lists.name + (i)])
+#define ITEM_LIST(name, i) (t->lists[t->form.lists.name + (i)])
 #define PARAMETER(name, i) (t->parameters[t->shape.slots.name + (i)])
 #define ANY_ROW(row) (t->scratch[(row)*SCRATCH_STRIDE + LANE])
 #define ROW(name, i) ANY_ROW(t->shape.rows.name + (i))
+#define LOWER_SLOPE(i) ROW(slope, 2 * (i))
+#define UPPER_SLOPE(i) ROW(slope, 2 * (i) + 1)
+
+// PARAMETER and SUM_EACH for the parameters that belong to an item.
+#define ITEM_PARAMETER(name, i) \
+  item_parameter(t, t->shape.slots.name + (i), t->form.places.name + (i))
+#define SUM_EACH_ITEM(i, count, slot, term)                                \
+  if (SPARSE) {                                                            \
+    EACH(i, count) ADD_TERM(place_of(t, t->form.places.slot + (i)), term); \
+  } else {                                                                 \
+    SUM_EACH(i, count, slot, term);                                        \
+  }
 
 INLINE int auxiliary_rows(const Tile* t) {
   return t->shape.replicates * (t->shape.dimensions + 1);
 }
 
-// Points the tile at the i-th tile of a chunk.
-INLINE void move_tile(Tile* t, Persons all, Chunk chunk, int i) {
-  const size_t at = (size_t)(chunk.first_tile + i) * LANES;
-  t->codes = all.codes + at * 2 * t->shape.items;
-  t->values = all.values + at * (1 + t->shape.continuous + t->shape.covariates);
-  t->sites = all.sites + at * t->shape.site_rows;
+INLINE void move_tile(Tile* t, Persons all, int number) {
+  const TileStart start = all.starts[number];
+  if (SPARSE) t->form = all.forms[start.form];
+  t->codes = all.codes + start.codes * LANES;
+  t->values = all.values + start.values * LANES;
+  t->sites = all.sites + start.sites * LANES;
+  t->first_place = start.places * LANES;
+  const size_t at = (size_t)number * LANES;
   t->auxiliaries = all.auxiliaries + at * auxiliary_rows(t);
   t->casewise = all.casewise + at * t->shape.casewise_rows;
-  t->first_person = chunk.first_person + i * LANES;
+  t->repeated = false;
 }
 
 INLINE real load_row(const Tile* t, GLOBAL const double* rows, int row) {
@@ -55,10 +82,20 @@ INLINE void store_row(const Tile* t, GLOBAL double* rows, int row, real x) {
   store_lanes(rows + (row * LANES + LANE), x);
 }
 
-// Asks for a row of the next tile, in an array with `count` rows a tile, so
-// that it arrives during this tile's arithmetic.
+// Asks for a row of the next tile, in an array with `count` rows in this one,
+// so that it arrives during this tile's arithmetic.
 INLINE void expect_row(GLOBAL const double* rows, int count, int row) {
   prefetch_lanes(rows + (count + row) * LANES);
+}
+
+// Where a row of this tile's places is among those of all tiles.
+INLINE size_t place_of(const Tile* t, int row) {
+  return t->first_place + (row * LANES + LANE);
+}
+
+INLINE real item_parameter(const Tile* t, int slot, int row) {
+  if (SPARSE) return gather_lanes(t->parameters, t->places + place_of(t, row));
+  return t->parameters[slot];
 }
 
 INLINE GLOBAL const unsigned char* codes_of(const Tile* t, int item) {
@@ -72,10 +109,15 @@ INLINE truth has_code(const Tile* t, int item, int code) {
 // How many persons a lane stands for; 0 in the padding of a group's last tile.
 INLINE real person_count(const Tile* t) { return load_row(t, t->values, 0); }
 
+// What keys a person's random numbers, wherever the person sits.
+INLINE word person_number(const Tile* t) {
+  return as_word(load_row(t, t->values, 1) + TWO_TO_52) << 12 >> 12;
+}
+
 INLINE real continuous_answer(const Tile* t, int item) {
-  return load_row(t, t->values, 1 + item);
+  return load_row(t, t->values, 2 + item);
 }
 
 INLINE real covariate(const Tile* t, int q) {
-  return load_row(t, t->values, 1 + t->shape.continuous + q);
+  return load_row(t, t->values, 2 + t->form.continuous + q);
 }

@@ -2,21 +2,11 @@
 
 #include <algorithm>
 
+#include "likelihood/elimination.h"
 #include "likelihood/lattice.h"
-#include "model/arithmetic.h"
 
 namespace ogive {
 namespace {
-
-// Hands out consecutive places.
-class Counter {
- public:
-  int take(int count) { return (next_ += count) - count; }
-  int next() const { return next_; }
-
- private:
-  int next_ = 0;
-};
 
 using List = std::vector<int>;
 
@@ -39,86 +29,150 @@ void append_buckets(List& lists, const std::vector<List>& buckets, int width,
   contents_at = append(lists, contents);
 }
 
-int table_size(const Design& design, int item) {
-  return FIRST_CODE + std::max(design.categories[item], 1) + 1;
+// What the kernels need to know of one of a form's items.
+struct Item {
+  int table_size;
+  int cuts;
+  bool continuous;
+  List factors;
+};
+
+// The model's items, or for a sparse pass the blanks that they fit.
+std::vector<Item> describe_items(Design design, const Elimination& elimination,
+                                 bool sparse) {
+  std::vector<Item> items;
+  for (int j = 0; j < design.items(); ++j) {
+    if (sparse) design.categories[j] = design.blank_categories(j);
+    items.push_back({design.table_size(j),
+                     design.cuts_of(j),
+                     design.categories[j] == 0,
+                     {}});
+  }
+  const bool scores = design.estimator == Estimator::kScores;
+  for (const auto& [item, factor] : design.loadings) {
+    items[item].factors.push_back(scores ? elimination.rank(factor) : factor);
+  }
+  return items;
 }
 
-void list_items(const Design& design, Layout& layout) {
-  List table_start = {layout.shape.slots.normalizer + 1};
+Form list_items(const std::vector<Item>& items, const Shape& shape,
+                List& lists) {
+  Form form{};
+  List table_start = {shape.slots.normalizer + 1};
   List cut_item;
   List cut_code;
-  for (int j = 0; j < design.items(); ++j) {
-    table_start.push_back(table_start.back() + table_size(design, j));
-    for (int k = 0; k < design.cuts_of(j); ++k) {
+  List loading_item;
+  std::vector<List> factors_of;
+  for (const Item& item : items) {
+    const int j = form.items++;
+    if (item.continuous) ++form.continuous;
+    table_start.push_back(table_start.back() + item.table_size);
+    for (int k = 0; k < item.cuts; ++k) {
       cut_item.push_back(j);
       cut_code.push_back(FIRST_CODE + k);
     }
+    loading_item.insert(loading_item.end(), item.factors.size(), j);
+    factors_of.push_back(item.factors);
   }
-  std::vector<List> factors_of(design.items());
-  List loading_item;
-  for (const Loading& loading : design.loadings) {
-    factors_of[loading.item].push_back(loading.factor);
-    loading_item.push_back(loading.item);
-  }
-  Lists& at = layout.shape.lists;
-  at.table_start = append(layout.lists, table_start);
-  at.cut_item = append(layout.lists, cut_item);
-  at.cut_code = append(layout.lists, cut_code);
-  at.loading_item = append(layout.lists, loading_item);
-  append_buckets(layout.lists, factors_of, 1, at.item_start, at.loading_factor);
+  form.cuts = static_cast<int>(cut_item.size());
+  form.loadings = static_cast<int>(loading_item.size());
+  ItemLists& at = form.lists;
+  at.table_start = append(lists, table_start);
+  at.cut_item = append(lists, cut_item);
+  at.cut_code = append(lists, cut_code);
+  at.loading_item = append(lists, loading_item);
+  append_buckets(lists, factors_of, 1, at.item_start, at.loading_factor);
+  return form;
 }
 
-void list_factors(const Design& design, Layout& layout) {
-  std::vector<List> loadings_of(design.factors);
-  std::vector<List> pairs_of(layout.shape.entries);
-  for (int e = 0; e < layout.shape.loadings; ++e) {
-    const auto [item, factor] = design.loadings[e];
-    append(loadings_of[factor], {item, e});
-    for (int f = e; f >= 0 && design.loadings[f].item == item; --f) {
-      append(pairs_of[entry(factor, design.loadings[f].factor)], {item, e, f});
+void list_loadings(const std::vector<Item>& items,
+                   const Elimination& elimination, Form& form, List& lists) {
+  std::vector<List> loadings_of(elimination.factors());
+  std::vector<List> pairs_of(elimination.entries());
+  std::vector<List> fellows_of(form.loadings);
+  int first = 0;
+  for (int j = 0; j < form.items; ++j) {
+    const List& factors = items[j].factors;
+    const int end = first + static_cast<int>(factors.size());
+    for (int e = first; e < end; ++e) {
+      const int factor = factors[e - first];
+      append(loadings_of[factor], {j, e});
+      for (int f = first; f < end; ++f) {
+        const int entry = elimination.entry(factor, factors[f - first]);
+        append(fellows_of[e], {f, entry});
+        if (f <= e) append(pairs_of[entry], {j, e, f});
+      }
     }
+    first = end;
   }
-  List entry_row;
-  List entry_column;
-  for (int a = 0; a < design.factors; ++a) {
-    for (int b = 0; b <= a; ++b) {
-      entry_row.push_back(a);
-      entry_column.push_back(b);
-    }
-  }
-  Lists& at = layout.shape.lists;
-  at.entry_row = append(layout.lists, entry_row);
-  at.entry_column = append(layout.lists, entry_column);
-  append_buckets(layout.lists, loadings_of, 2, at.factor_start,
-                 at.factor_loading);
-  append_buckets(layout.lists, pairs_of, 3, at.entry_start, at.entry_pair);
+  ItemLists& at = form.lists;
+  append_buckets(lists, loadings_of, 2, at.factor_start, at.factor_loading);
+  append_buckets(lists, pairs_of, 3, at.entry_start, at.entry_pair);
+  append_buckets(lists, fellows_of, 2, at.fellow_start, at.fellow);
 }
 
-Rows scratch_rows(const Shape& s, bool scores, int slices) {
+Places place_rows(const Form& form, int covariates) {
+  Places places{};
+  Counter counter;
+  counter.take(form.items);
+  places.cut = counter.take(form.cuts);
+  places.scale = counter.take(form.continuous);
+  places.slope = counter.take(form.items * covariates);
+  places.loading = counter.take(form.loadings);
+  places.count = counter.next();
+  return places;
+}
+
+void list_factors(const Design& design, const Elimination& elimination,
+                  Shape& shape, List& lists) {
+  List entry_precision(shape.entries, -1);
+  List precision_place;
+  std::vector<List> neighbours_of(shape.factors);
+  for (int i = 0; i < shape.precisions; ++i) {
+    const int a = elimination.rank(design.precisions[i].first);
+    const int b = elimination.rank(design.precisions[i].second);
+    entry_precision[elimination.entry(a, b)] = i;
+    append(precision_place, {a, b, elimination.entry(a, b)});
+    append(neighbours_of[a], {b, i});
+    if (a != b) append(neighbours_of[b], {a, i});
+  }
+  Lists& at = shape.lists;
+  at.entry_precision = append(lists, entry_precision);
+  at.precision_place = append(lists, precision_place);
+  append_buckets(lists, neighbours_of, 2, at.neighbour_start, at.neighbour);
+  const StepLists steps = write_routines(elimination, shape);
+  at.level_start = append(lists, steps.level_start);
+  at.step = append(lists, steps.step);
+  at.product = append(lists, steps.product);
+}
+
+// With room for this many items, and for a copy of this many loadings.
+Rows scratch_rows(const Shape& s, bool scores, int items, int loadings,
+                  int slices) {
   Rows rows{};
   Counter counter;
   rows.auxiliary = counter.take(s.replicates * (s.dimensions + 1));
-  rows.lower_slope = counter.take(s.replicates * s.items);
-  rows.upper_slope = counter.take(s.replicates * s.items);
-  rows.partial = counter.take(s.replicates * (scores ? slices : 1));
   rows.weight = counter.take(s.replicates);
+  for (int* row : {&rows.score, &rows.score_slope}) {
+    *row = counter.take(s.replicates * s.factors);
+  }
+  for (int* row : {&rows.innovation, &rows.stretch}) {
+    *row = counter.take(scores ? 0 : s.replicates * items);
+  }
+  rows.slope = counter.take(2 * s.replicates * items);
+  rows.partial = counter.take(s.replicates * (scores ? slices : 1));
   for (int* row : {&rows.estimate, &rows.previous, &rows.accepted}) {
     *row = counter.take(1);
   }
   if (scores) {
-    rows.site_term = counter.take(s.items);
-    for (int* row : {&rows.triangle, &rows.inverse, &rows.product}) {
-      *row = counter.take(s.entries);
-    }
-    for (int* row : {&rows.total, &rows.centre, &rows.mean_slope}) {
-      *row = counter.take(s.factors);
-    }
-    for (int* row : {&rows.score, &rows.score_slope, &rows.whitened}) {
-      *row = counter.take(s.replicates * s.factors);
-    }
-  } else {
-    rows.innovation = counter.take(s.replicates * s.items);
-    rows.stretch = counter.take(s.replicates * s.items);
+    rows.zero = counter.take(1);
+    rows.minus_one = counter.take(1);
+    rows.loading = counter.take(loadings);
+    rows.site_term = counter.take(items);
+    rows.triangle = counter.take(s.entries);
+    rows.adjoint = counter.take(s.entries);
+    rows.total = counter.take(s.factors);
+    rows.centre = counter.take(s.factors);
   }
   rows.count = counter.next();
   return rows;
@@ -126,53 +180,41 @@ Rows scratch_rows(const Shape& s, bool scores, int slices) {
 
 }  // namespace
 
-int Design::continuous() const {
-  return static_cast<int>(std::count(categories.begin(), categories.end(), 0));
-}
-
-Slots Design::slots() const {
-  int cuts = 0;
-  int tables = 0;
-  for (int j = 0; j < items(); ++j) {
-    cuts += cuts_of(j);
-    tables += table_size(*this, j);
-  }
-  Slots slots{};
-  Counter counter;
-  slots.cut = counter.take(cuts);
-  slots.scale = counter.take(continuous());
-  slots.slope = counter.take(items() * covariates);
-  slots.loading = counter.take(static_cast<int>(loadings.size()));
-  slots.precision = counter.take(entry(factors, 0));
-  slots.normalizer = counter.take(1);
-  slots.parameters = counter.next() + tables + TABLE_PADDING;
-  slots.log_likelihood = counter.take(1);
-  slots.accepted = counter.take(1);
-  slots.sums = counter.next();
-  return slots;
-}
-
-double Design::scores_cost() const {
-  return 100.0 * items() + 3.0 * factors * factors * factors;
-}
-
-Layout::Layout(const Design& design, int replicates, int slices) {
+Layout::Layout(const Design& design, const Roster& roster, int replicates,
+               int slices) {
   const bool scores = design.estimator == Estimator::kScores;
+  const Elimination elimination(design);
   shape.slots = design.slots();
-  shape.items = design.items();
-  shape.continuous = design.continuous();
   shape.covariates = design.covariates;
-  shape.cuts = shape.slots.scale - shape.slots.cut;
-  shape.loadings = static_cast<int>(design.loadings.size());
   shape.factors = design.factors;
-  shape.entries = entry(design.factors, 0);
+  shape.entries = elimination.entries();
+  shape.precisions = static_cast<int>(design.precisions.size());
   shape.dimensions = scores ? design.factors : design.items();
   shape.replicates = replicates;
-  shape.site_rows = scores ? 2 * shape.items + shape.factors : 0;
-  shape.casewise_rows = design.with_responses ? 1 + 2 * shape.items : 1;
-  shape.rows = scratch_rows(shape, scores, slices);
-  list_items(design, *this);
-  if (scores) list_factors(design, *this);
+  shape.casewise_rows = design.with_responses ? 1 + 2 * design.items() : 1;
+  shape.first_common = roster.sparse ? shape.slots.precision : 0;
+
+  const std::vector<Item> all =
+      describe_items(design, elimination, roster.sparse);
+  int most_items = 0;
+  int most_loadings = 0;
+  for (const List& kinds : roster.forms) {
+    std::vector<Item> items;
+    items.reserve(kinds.size());
+    for (const int kind : kinds) items.push_back(all[kind]);
+    Form form = list_items(items, shape, lists);
+    if (scores) list_loadings(items, elimination, form, lists);
+    if (roster.sparse) {
+      form.places = place_rows(form, design.covariates);
+      most_loadings = std::max(most_loadings, form.loadings);
+    }
+    most_items = std::max(most_items, form.items);
+    forms.push_back(form);
+  }
+  shape.form = forms[0];
+  shape.rows = scratch_rows(shape, scores, most_items, most_loadings, slices);
+  shape.kept_rows = shape.rows.partial;
+  if (scores) list_factors(design, elimination, shape, lists);
   shape.lists.lattice =
       append(lists, design.lattice_points > 0
                         ? lattice_steps(shape.dimensions, design.lattice_points)

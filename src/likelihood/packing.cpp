@@ -1,5 +1,6 @@
 #include "likelihood/packing.h"
 
+#include <algorithm>
 #include <set>
 
 #include "likelihood/regressions.h"
@@ -44,8 +45,9 @@ void append_group(const Table& table, const Moments& moments,
                       ? Expr(0.0)
                       : found->second * units[item]);
   }
-  out.insert(out.end(), regressions.precision.begin(),
-             regressions.precision.end());
+  for (const auto& [a, b] : design.precisions) {
+    out.push_back(regressions.precision[entry(a, b)]);
+  }
   out.push_back(regressions.normalizer);
   out.insert(out.end(), tables.begin(), tables.end());
   out.resize(out.size() + TABLE_PADDING);
@@ -74,6 +76,16 @@ std::optional<Packing> pack(Estimator estimator, const Table& table,
         factors.insert(loading.first);
     }
     for (const int factor : factors) design.loadings.push_back({j, factor});
+  }
+  for (int a = 0; a < design.factors; ++a) {
+    for (int b = 0; b <= a; ++b) {
+      const auto is_zero = [&](const Regressions& group) {
+        return group.precision[entry(a, b)].is(0.0);
+      };
+      if (a == b ||
+          !std::all_of(regressions.begin(), regressions.end(), is_zero))
+        design.precisions.emplace_back(a, b);
+    }
   }
   for (int g = 0; g < table.groups; ++g) {
     append_group(table, groups[g], regressions[g], packing);

@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "likelihood/layout.h"
+#include "likelihood/design.h"
 #include "model/moments.h"
 
 namespace ogive {

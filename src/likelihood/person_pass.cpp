@@ -1,21 +1,66 @@
 #include "likelihood/person_pass.h"
 
+#include <utility>
+
 namespace ogive {
+
+PersonPass::PersonPass(const Design& design, const People& people,
+                       const Roster& roster, Layout layout, int lanes,
+                       int tiles_per_chunk)
+    : layout_(std::move(layout)),
+      tiling_(design, people, roster, layout_, lanes, tiles_per_chunk),
+      items_(design.items()),
+      sparse_(roster.sparse),
+      own_sites_(design.own_sites) {}
 
 int PersonPass::rows_of(Store store) const {
   const Shape& s = shape();
   if (store == Store::kAuxiliaries) return s.replicates * (s.dimensions + 1);
-  if (store == Store::kSites) return s.site_rows;
+  if (store == Store::kSites) return s.factors > 0 ? 2 * items_ + s.factors : 0;
   return s.casewise_rows;
 }
 
 std::size_t PersonPass::stride_of(Store store) const {
-  const bool shared = store == Store::kSites && !own_sites_;
-  return shared ? 0 : tiling_.size(rows_of(store));
+  return store == Store::kSites && !own_sites_ ? 0 : size_of(store, 1);
 }
 
 std::size_t PersonPass::size_of(Store store, int chains) const {
-  return tiling_.size(rows_of(store)) + (chains - 1) * stride_of(store);
+  if (store != Store::kSites) return chains * tiling_.size(rows_of(store));
+  return (own_sites_ ? chains : 1) * tiling_.starts.back().sites *
+         tiling_.lanes;
+}
+
+template <class Action>
+void PersonPass::for_each_value(Store store, Action action) const {
+  const std::size_t persons = tiling_.seats.size();
+  const std::size_t rows = rows_of(store);
+  const std::size_t lanes = tiling_.lanes;
+  if (store != Store::kSites || !sparse_) {
+    std::vector<std::size_t> firsts(persons);
+    for (std::size_t i = 0; i < persons; ++i) {
+      firsts[i] = tiling_.index(i, tiling_.seats[i] / lanes * rows);
+    }
+    for (std::size_t row = 0; row < rows; ++row) {
+      for (std::size_t i = 0; i < persons; ++i)
+        action(row * persons + i, firsts[i] + row * lanes);
+    }
+    return;
+  }
+  for (std::size_t i = 0; i < persons; ++i) {
+    const TileStart& start = tiling_.start_of(i);
+    const int blanks = layout_.forms[start.form].items;
+    const auto visit = [&](int column, int row) {
+      action(column * persons + i, tiling_.index(i, start.sites + row));
+    };
+    for (int j = 0; j < blanks; ++j) {
+      const int item = tiling_.items[tiling_.index(i, start.codes / 2 + j)];
+      if (item < 0) continue;
+      visit(2 * item, 2 * j);
+      visit(2 * item + 1, 2 * j + 1);
+    }
+    for (int a = 0; a < shape().factors; ++a)
+      visit(2 * items_ + a, 2 * blanks + a);
+  }
 }
 
 std::vector<double> PersonPass::read(int first_chain, Store store, int chains) {
@@ -24,17 +69,12 @@ std::vector<double> PersonPass::read(int first_chain, Store store, int chains) {
   if (!tiles.empty()) {
     copy_out(store, first_chain * stride, tiles.size(), tiles.data());
   }
-  const int rows = rows_of(store);
-  const int persons = static_cast<int>(tiling_.places.size());
-  std::vector<std::size_t> firsts(persons);
-  for (int i = 0; i < persons; ++i) firsts[i] = tiling_.index(i, 0, rows);
-  std::vector<double> matrices(firsts.size() * rows * chains);
-  auto to = matrices.begin();
+  const std::size_t size = tiling_.seats.size() * rows_of(store);
+  std::vector<double> matrices(size * chains);
   for (int chain = 0; chain < chains; ++chain) {
-    for (int row = 0; row < rows; ++row) {
-      const double* from = tiles.data() + chain * stride + row * tiling_.lanes;
-      for (const std::size_t first : firsts) *to++ = from[first];
-    }
+    for_each_value(store, [&](std::size_t to, std::size_t from) {
+      matrices[chain * size + to] = tiles[chain * stride + from];
+    });
   }
   return matrices;
 }
@@ -42,15 +82,12 @@ std::vector<double> PersonPass::read(int first_chain, Store store, int chains) {
 void PersonPass::write(int chain, Store store,
                        const std::vector<double>& matrix) {
   // The lanes that hold no person must still give finite terms, and an
-  // auxiliary may be a uniform.
-  std::vector<double> tiles(size_of(store, 1), 0.5);
-  const int rows = rows_of(store);
-  const int persons = static_cast<int>(tiling_.places.size());
-  auto value = matrix.begin();
-  for (int row = 0; row < rows; ++row) {
-    for (int i = 0; i < persons; ++i)
-      tiles[tiling_.index(i, row, rows)] = *value++;
-  }
+  // auxiliary may be a uniform. An empty blank's site must have no pull.
+  std::vector<double> tiles(size_of(store, 1),
+                            store == Store::kSites ? 0.0 : 0.5);
+  for_each_value(store, [&](std::size_t from, std::size_t to) {
+    tiles[to] = matrix[from];
+  });
   if (!tiles.empty()) {
     copy_in(store, chain * stride_of(store), tiles.size(), tiles.data());
   }

@@ -4,7 +4,6 @@
 #define OGIVE_LIKELIHOOD_PERSON_PASS_H
 
 #include <memory>
-#include <utility>
 #include <vector>
 
 #include "likelihood/layout.h"
@@ -47,18 +46,18 @@ class PersonPass {
 
   // A store as a matrix, column after column, with a row for each person; then
   // the next chain's, up to `chains` of them. No chain may be running
-  // meanwhile.
+  // meanwhile. The sites have columns for all of the model's items.
   std::vector<double> read(int first_chain, Store store, int chains = 1);
   void write(int chain, Store store, const std::vector<double>& matrix);
 
   int rows_of(Store store) const;
   const Shape& shape() const { return layout_.shape; }
+  // Whether the pass skips missing answers.
+  bool is_sparse() const { return sparse_; }
 
  protected:
-  PersonPass(Layout layout, Tiling tiling, bool own_sites)
-      : layout_(std::move(layout)),
-        tiling_(std::move(tiling)),
-        own_sites_(own_sites) {}
+  PersonPass(const Design& design, const People& people, const Roster& roster,
+             Layout layout, int lanes, int tiles_per_chunk);
 
   // A store is one array. Each chain's tiles start this far after the last's.
   std::size_t stride_of(Store store) const;
@@ -72,6 +71,12 @@ class PersonPass {
   const Tiling tiling_;
 
  private:
+  // Calls action(place in the matrix, place in the store) for a chain's values.
+  template <class Action>
+  void for_each_value(Store store, Action action) const;
+
+  int items_;
+  bool sparse_;
   bool own_sites_;
 };
 

@@ -10,45 +10,39 @@
 
 namespace ogive {
 
-// A view of the data, which must outlive its users.
-struct People {
-  int size = 0;
-  // Column after column: the items, then the covariates. Categories count from
-  // 1, and NaN is a missing answer.
-  const double* responses = nullptr;
-  std::vector<int> group;
-  // How many persons each row stands for. A count other than 1 is exact only
-  // for a row whose estimate does not depend on the auxiliaries.
-  std::vector<double> count;
-  std::vector<double> covariate_means;
-  // For each item and group, the outermost categories that count as chosen.
-  std::vector<int> lowest;
-  std::vector<int> highest;
-};
-
-// Persons are sorted by group, and a tile holds `lanes` of one group. Their
-// numbers in that order key their random streams, whatever the tiles' size.
+// A tile holds `lanes` neighbours of the roster. A person's number among all
+// persons, sorted by group alone, keys their random stream, so that neither the
+// tiles' size nor the skipping of missing answers changes it.
 struct Tiling {
-  Tiling(const Design& design, const People& people, int tile_lanes,
-         int tiles_per_chunk);
+  Tiling(const Design& design, const People& people, const Roster& roster,
+         const Layout& layout, int tile_lanes, int tiles_per_chunk);
 
+  int tiles() const { return static_cast<int>(starts.size()) - 1; }
   // The size of an array with this many rows in each tile.
   std::size_t size(int rows) const {
-    return static_cast<std::size_t>(tiles) * rows * lanes;
+    return static_cast<std::size_t>(tiles()) * rows * lanes;
   }
-  // Where a person's value is in such an array.
-  std::size_t index(int person, int row, int rows) const {
-    const std::size_t place = places[person];
-    return (place / lanes * rows + row) * lanes + place % lanes;
+  const TileStart& start_of(int person) const {
+    return starts[seats[person] / lanes];
+  }
+  // Where a person's value is in a row, counted over all tiles.
+  std::size_t index(int person, std::size_t row) const {
+    return row * lanes + seats[person] % lanes;
   }
 
   int lanes;
-  int tiles = 0;
-  std::vector<int> places;
+  std::vector<int> seats;         // each person's lane, counted over all tiles
+  std::vector<TileStart> starts;  // each tile's, and the end
   std::vector<Chunk> chunks;
   std::vector<int> group_start;  // each group's first chunk, and the end
+  // As inst/kernels/tile.h describes them. A place that no answer needs is the
+  // normalizer's, where its term is dropped.
   std::vector<unsigned char> codes;
   std::vector<double> values;
+  std::vector<int> places;
+  // In a sparse pass, the item in each blank, or -1. A tile has half as many
+  // rows of these as of codes.
+  std::vector<int> items;
 };
 
 }  // namespace ogive

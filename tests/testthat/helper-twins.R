@@ -45,10 +45,13 @@ person_view <- function(model, parameters, person) {
   view$inner <- t(vapply(view$items, function(j) {
     last <- model$variables$categories[j]
     answer <- model$responses[person, j]
+    if (is.na(answer)) {
+      return(c(FALSE, FALSE))
+    }
     chosen <- range(peers[, j], na.rm = TRUE)
-    lowest <- isTRUE(last > 0 && answer <= min(chosen[1], last - 1))
-    highest <- isTRUE(last > 0 && answer == chosen[2])
-    !is.na(answer) & c(!lowest, lowest || !highest)
+    lowest <- last > 0 && answer <= min(chosen[1], last - 1)
+    highest <- last > 0 && answer == chosen[2]
+    c(!lowest, lowest || !highest)
   }, logical(2)))
   view$lower <- bounds[1, ] - view$mean[view$items]
   view$upper <- bounds[2, ] - view$mean[view$items]
@@ -94,14 +97,16 @@ split_residuals <- function(covariance, ordinal) {
 }
 
 # The items as independent regressions on factors of mean 0 and covariance psi.
+# The residuals' factors come first, as in the kernels.
 # A free residual covariance must not be exactly 0 here.
 factor_form <- function(view) {
   items <- view$items
   latent <- which(diag(view$residual) > 0 & colSums(view$paths[items, ]^2) > 0)
   latent <- setdiff(latent, items)
   shared <- view$covariance[items, latent, drop = FALSE]
-  loadings <- shared %*% solve(view$covariance[latent, latent])
-  theta <- view$covariance[items, items] - tcrossprod(loadings, shared)
+  slopes <- shared %*% solve(view$covariance[latent, latent])
+  theta <- view$covariance[items, items] - tcrossprod(slopes, shared)
+  loadings <- matrix(0, length(items), 0)
   variances <- diag(theta)
   links <- which(abs(theta) > 1e-10, arr.ind = TRUE)
   sets <- connected_components(length(items), links[, 1], links[, 2])
@@ -114,8 +119,10 @@ factor_form <- function(view) {
     loadings <- cbind(loadings, extra)
     variances[block] <- parts$variances
   }
-  psi <- diag(ncol(loadings))
-  psi[seq_along(latent), seq_along(latent)] <- view$covariance[latent, latent]
+  psi <- diag(ncol(loadings) + length(latent))
+  true <- ncol(loadings) + seq_along(latent)
+  psi[true, true] <- view$covariance[latent, latent]
+  loadings <- cbind(loadings, slopes)
   stopifnot(isTRUE(all.equal(
     loadings %*% psi %*% t(loadings) + diag(variances),
     view$covariance[items, items]
@@ -138,6 +145,25 @@ approximate_factors <- function(view, sites) {
     bounds = bounds, scaled = scaled, weight = weight, pull = pull,
     precision = precision, centre = drop(solve(precision, t(scaled) %*% pull))
   ))
+}
+
+# At the fixed point of expectation propagation, swapping a site for its answer
+# leaves the first two moments alone. Gives their changes, in SDs.
+site_errors <- function(model, probe, persons = seq_along(model$group)) {
+  nodes <- seq(-10, 10, 0.02)
+  abs(unlist(lapply(persons, function(i) {
+    view <- person_view(model, probe$parameters[, 1], i)
+    fit <- approximate_factors(view, probe$sites[i, ])
+    means <- drop(fit$scaled %*% fit$centre)
+    sds <- sqrt(diag(fit$scaled %*% solve(fit$precision, t(fit$scaled))))
+    vapply(seq_along(means), function(j) {
+      x <- means[j] + sds[j] * nodes
+      bounds <- rep(1, length(x)) %o% fit$bounds[j, ]
+      tilted <- answer_likelihood(bounds[, 1], bounds[, 2], x, 1) *
+        exp(fit$weight[j] * x^2 / 2 - fit$pull[j] * x - nodes^2 / 2)
+      c(weighted.mean(nodes, tilted), weighted.mean(nodes^2, tilted) - 1)
+    }, numeric(2))
+  })))
 }
 
 # The auxiliaries are z, and then -log of its density less k log(2 pi) / 2.

@@ -49,23 +49,8 @@ for (method in estimators) {
 
 test_that("the sites are at the fixed point of expectation propagation", {
   model <- crowded_model()
-  probe <- probe_density(model, cpu, "scores")
-  nodes <- seq(-10, 10, 0.02)
-  errors <- lapply(seq_len(nrow(model$responses)), function(i) {
-    view <- person_view(model, probe$parameters[, 1], i)
-    fit <- approximate_factors(view, probe$sites[i, ])
-    means <- drop(fit$scaled %*% fit$centre)
-    sds <- sqrt(diag(fit$scaled %*% solve(fit$precision, t(fit$scaled))))
-    # Swapping a site for its answer must leave the first two moments alone.
-    vapply(seq_along(means), function(j) {
-      x <- means[j] + sds[j] * nodes
-      bounds <- rep(1, length(x)) %o% fit$bounds[j, ]
-      tilted <- answer_likelihood(bounds[, 1], bounds[, 2], x, 1) *
-        exp(fit$weight[j] * x^2 / 2 - fit$pull[j] * x - nodes^2 / 2)
-      c(weighted.mean(nodes, tilted), weighted.mean(nodes^2, tilted) - 1)
-    }, numeric(2))
-  })
-  expect_figure("sites' moments, in SDs", abs(unlist(errors)), 0.01)
+  errors <- site_errors(model, probe_density(model, cpu, "scores"))
+  expect_figure("sites' moments, in SDs", errors, 0.01)
 })
 
 test_that("\"scores\" refuses a model that it cannot express", {

@@ -18,7 +18,7 @@ expect_clean <- function(code, limits = character()) {
     is.null(utils::packageDescription("ogive")$Built), "ogive is not installed"
   )
   helpers <- normalizePath(testthat::test_path(
-    c("helper-engine.R", "helper-model.R")
+    c("helper-engine.R", "helper-model.R", "helper-sparse.R")
   ))
   file <- withr::local_tempfile()
   task <- rlang::set_env(evaluate_on, baseenv())
@@ -96,6 +96,19 @@ for (gpu in names(simulated_gpus)) {
     })
   }
 }
+
+test_that("the sparse kernels are clean", {
+  expect_clean(quote({
+    data <- sparse_data(19, "booklets", 24, c(2, 4, 4))
+    model <- factor_model(data[1:24], 2)
+    probe <- probe_density(
+      model, choose_hardware(device, 2L), "scores",
+      replicates = 2L, refreshes = 1L
+    )
+    stopifnot(probe$sparse)
+    probe[c("log_density", "gradient", "auxiliaries")]
+  }))
+})
 
 test_that("the augmented density's kernels and a split product are clean", {
   expect_clean(quote({

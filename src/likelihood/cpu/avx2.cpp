@@ -47,8 +47,12 @@ INLINE void look_up_half(const double* table, int /*size*/,
 
 }  // namespace
 
-const InstructionSet kAvx2 = {"avx2", kLanes, scores::run_chunk,
-                              sequential::run_chunk, run_intervals};
+const InstructionSet kAvx2 = {"avx2",
+                              kLanes,
+                              scores::run_chunk,
+                              sparse_scores::run_chunk,
+                              sequential::run_chunk,
+                              run_intervals};
 
 }  // namespace ogive
 

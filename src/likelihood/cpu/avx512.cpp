@@ -57,8 +57,12 @@ INLINE void look_up_half(const double* table, int size,
 
 }  // namespace
 
-const InstructionSet kAvx512 = {"avx512", kLanes, scores::run_chunk,
-                                sequential::run_chunk, run_intervals};
+const InstructionSet kAvx512 = {"avx512",
+                                kLanes,
+                                scores::run_chunk,
+                                sparse_scores::run_chunk,
+                                sequential::run_chunk,
+                                run_intervals};
 
 }  // namespace ogive
 

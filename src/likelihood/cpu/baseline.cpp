@@ -34,7 +34,11 @@ INLINE void look_up_half(const double* table, int /*size*/,
 
 }  // namespace
 
-const InstructionSet kBaseline = {"baseline", kLanes, scores::run_chunk,
-                                  sequential::run_chunk, run_intervals};
+const InstructionSet kBaseline = {"baseline",
+                                  kLanes,
+                                  scores::run_chunk,
+                                  sparse_scores::run_chunk,
+                                  sequential::run_chunk,
+                                  run_intervals};
 
 }  // namespace ogive

@@ -22,10 +22,12 @@ class AlignedArray {
 // A chunk is large enough to repay forming its sums, and small enough that many
 // threads get even shares. The thread count plays no part, so it cannot change
 // the order of any sum.
-int tiles_per_chunk(const Design& design, int persons, int replicates,
-                    int lanes) {
-  const int answers = design.items() * replicates;
-  const int repaying = std::clamp(24 * design.slots().sums / answers, 64, 256);
+int tiles_per_chunk(const Design& design, const Roster& roster, int persons,
+                    int replicates, int lanes) {
+  const int answers = roster.mean_items * replicates;
+  const int sums = design.slots().sums;
+  const int repaying = std::max(std::clamp(24 * sums / answers, 64, 256),
+                                roster.sparse ? 4 * sums / answers : 0);
   const int most_chunks = 256;
   // Few persons with many answers each would otherwise leave threads idle.
   const int sharing = std::max({persons / 8, 4096 / answers, 64});
@@ -40,15 +42,16 @@ int tiles_per_chunk(const Design& design, int persons, int replicates,
 class CpuPass : public PersonPass {
  public:
   CpuPass(const InstructionSet& set, Workers& workers, const Monitor& monitor,
-          const Design& design, const People& people, int replicates,
-          int chains)
-      : PersonPass(
-            Layout(design, replicates, 1),
-            Tiling(design, people, set.lanes,
-                   tiles_per_chunk(design, people.size, replicates, set.lanes)),
-            design.own_sites),
-        run_chunk_(design.estimator == Estimator::kScores ? set.run_scores
-                                                          : set.run_sequential),
+          const Design& design, const People& people, const Roster& roster,
+          int replicates, int chains)
+      : PersonPass(design, people, roster,
+                   Layout(design, roster, replicates, 1), set.lanes,
+                   tiles_per_chunk(design, roster, people.size, replicates,
+                                   set.lanes)),
+        run_chunk_(design.estimator == Estimator::kSequential
+                       ? set.run_sequential
+                   : roster.sparse ? set.run_sparse_scores
+                                   : set.run_scores),
         workers_(workers),
         monitor_(monitor),
         sums_stride_((static_cast<std::size_t>(shape().slots.sums) + 7) / 8 *
@@ -57,8 +60,10 @@ class CpuPass : public PersonPass {
         casewise_(size_of(Store::kCasewise, chains)),
         auxiliaries_(padded(Store::kAuxiliaries, chains)),
         chunk_sums_(chains, AlignedArray(tiling_.chunks.size() * sums_stride_)),
+        kept_(workers.threads(), rows(shape().kept_rows)),
         scratch_(workers.threads(), rows(shape().rows.count)),
-        accumulators_(workers.threads(), rows(shape().slots.sums)) {}
+        accumulators_(workers.threads(),
+                      rows(shape().slots.sums - shape().first_common)) {}
 
   void run(int chain, TaskKind kind, const Task& task, const double* parameters,
            double* sums) override {
@@ -106,12 +111,14 @@ class CpuPass : public PersonPass {
     const auto own = [&](Store store) {
       return data_of(store) + chain * stride_of(store);
     };
-    run_chunk_({&shape(), &task, kind, chunk, layout_.lists.data(),
-                parameters + group * shape().slots.parameters,
-                tiling_.codes.data(), tiling_.values.data(), own(Store::kSites),
-                own(Store::kAuxiliaries), own(Store::kCasewise),
-                scratch_[thread].data(), accumulators_[thread].data(),
-                chunk_sums_[chain].data() + c * sums_stride_});
+    run_chunk_(
+        {&shape(), &task, kind, chunk, layout_.lists.data(),
+         layout_.forms.data(), tiling_.starts.data(),
+         parameters + group * shape().slots.parameters, tiling_.codes.data(),
+         tiling_.values.data(), tiling_.places.data(), own(Store::kSites),
+         own(Store::kAuxiliaries), own(Store::kCasewise), kept_[thread].data(),
+         scratch_[thread].data(), accumulators_[thread].data(),
+         chunk_sums_[chain].data() + c * sums_stride_});
   }
 
   double* data_of(Store store) {
@@ -137,6 +144,7 @@ class CpuPass : public PersonPass {
   AlignedArray casewise_;
   AlignedArray auxiliaries_;
   std::vector<AlignedArray> chunk_sums_;    // for each chain
+  std::vector<AlignedArray> kept_;          // for each thread
   std::vector<AlignedArray> scratch_;       // for each thread
   std::vector<AlignedArray> accumulators_;  // for each thread
 };
@@ -151,7 +159,8 @@ class CpuBackend : public Backend {
                                         const People& people, int replicates,
                                         int chains) override {
     return std::make_unique<CpuPass>(set_, workers_, monitor_, design, people,
-                                     replicates, chains);
+                                     Roster(design, people), replicates,
+                                     chains);
   }
 
  private:

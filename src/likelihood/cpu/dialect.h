@@ -21,12 +21,17 @@
 #define LANE (static_cast<void>(t), 0)
 #define SLICES 1
 #define SLICE 0
+#define SPARSE kSparse
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define EACH(i, count) for (int i = 0; i < (count); ++i)
 #define ONCE()
-#define SUM_EACH(i, count, slot, term) \
-  EACH(i, count) accumulate(t->sums[t->shape.slots.slot + i], (term))
+#define SUM_EACH(i, count, slot, term)                                         \
+  EACH(i, count)                                                               \
+  accumulate(                                                                  \
+      t->sums[t->shape.slots.slot - (SPARSE ? t->shape.first_common : 0) + i], \
+      (term))
+#define ADD_TERM(at, term) scatter_lanes(t->terms, t->places + (at), (term))
 // NOLINTEND(bugprone-macro-parentheses)
 
 #endif

@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <cstring>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "likelihood/person_pass.h"
@@ -18,19 +19,23 @@
 namespace ogive {
 
 // One chunk's work. The scratch and the accumulators are aligned to 128 bytes,
-// with `lanes` numbers for each row and for each sum.
+// with `lanes` numbers for each row and for each common sum.
 struct ChunkJob {
   const Shape* shape;
   const Task* task;
   TaskKind kind;
   Chunk chunk;
   const int* lists;
+  const Form* forms;
+  const TileStart* starts;
   const double* parameters;
   const unsigned char* codes;
   const double* values;
+  const int* places;
   double* sites;
   double* auxiliaries;
   double* casewise;
+  double* kept;
   double* scratch;
   double* accumulators;
   double* sums;
@@ -54,6 +59,7 @@ struct InstructionSet {
   const char* name;
   int lanes;
   void (*run_scores)(const ChunkJob&);
+  void (*run_sparse_scores)(const ChunkJob&);
   void (*run_sequential)(const ChunkJob&);
   void (*run_intervals)(const IntervalJob&);
 };

@@ -3,20 +3,35 @@
 // clang-format off
 #include "../../../inst/kernels/normal.h"
 #include "../../../inst/kernels/random.h"
-#include "../../../inst/kernels/tile.h"
-#include "../../../inst/kernels/answers.h"
-#include "../../../inst/kernels/sites.h"
-// clang-format on
 
 namespace scores {
+constexpr bool kSparse = false;
+#include "../../../inst/kernels/tile.h"
+#include "../../../inst/kernels/answers.h"
+#include "../../../inst/kernels/steps.h"
+#include "../../../inst/kernels/sites.h"
 #include "../../../inst/kernels/scores.h"
 #include "likelihood/cpu/run_chunk.h"
 }  // namespace scores
 
+namespace sparse_scores {
+constexpr bool kSparse = true;
+#include "../../../inst/kernels/tile.h"
+#include "../../../inst/kernels/answers.h"
+#include "../../../inst/kernels/steps.h"
+#include "../../../inst/kernels/sites.h"
+#include "../../../inst/kernels/scores.h"
+#include "likelihood/cpu/run_chunk.h"
+}  // namespace sparse_scores
+
 namespace sequential {
+constexpr bool kSparse = false;
+#include "../../../inst/kernels/tile.h"
+#include "../../../inst/kernels/answers.h"
 #include "../../../inst/kernels/sequential.h"
 #include "likelihood/cpu/run_chunk.h"
 }  // namespace sequential
+// clang-format on
 
 inline void run_intervals(const IntervalJob& job) {
   for (std::size_t i = 0; i < job.count; i += kLanes) {

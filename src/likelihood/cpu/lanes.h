@@ -77,12 +77,6 @@ INLINE real choose(truth condition, real yes, real no) {
 
 INLINE real root(real x) { return {square_root(x.low), square_root(x.high)}; }
 
-INLINE word lane_numbers(int first) {
-  static constexpr unsigned char kNumbers[16] = {0, 1, 2,  3,  4,  5,  6,  7,
-                                                 8, 9, 10, 11, 12, 13, 14, 15};
-  return word(widen(kNumbers), widen(kNumbers + kWidth)) + word(first);
-}
-
 INLINE real load_lanes(const double* from) {
   Doubles low;
   Doubles high;
@@ -94,6 +88,30 @@ INLINE real load_lanes(const double* from) {
 INLINE void store_lanes(double* to, real x) {
   std::memcpy(to, &x.low, sizeof x.low);
   std::memcpy(to + kWidth, &x.high, sizeof x.high);
+}
+
+// Single loads are as fast as the processors' gather instructions, or faster.
+template <std::size_t... kLane>
+INLINE real gather_each(const double* from, const int* places,
+                        std::index_sequence<kLane...> /*lanes*/) {
+  return {Doubles{from[places[kLane]]...},
+          Doubles{from[places[kWidth + kLane]]...}};
+}
+
+INLINE real gather_lanes(const double* from, const int* places) {
+  return gather_each(from, places, std::make_index_sequence<kWidth>());
+}
+
+template <std::size_t... kLane>
+INLINE void scatter_each(double* to, const int* places, real x,
+                         std::index_sequence<kLane...> /*lanes*/) {
+  ((to[places[kLane]] += x.low[kLane]), ...);
+  ((to[places[kWidth + kLane]] += x.high[kLane]), ...);
+}
+
+// Adds lane after lane, since several may have the same place.
+INLINE void scatter_lanes(double* to, const int* places, real x) {
+  scatter_each(to, places, x, std::make_index_sequence<kWidth>());
 }
 
 // Into the second-level cache, a line of 8 doubles at a time.

@@ -28,9 +28,14 @@ INLINE real choose(truth condition, real yes, real no) {
   return condition ? yes : no;
 }
 INLINE real root(real x) { return std::sqrt(x); }
-INLINE word lane_numbers(int first) { return first; }
 INLINE real load_lanes(const double* from) { return *from; }
 INLINE void store_lanes(double* to, real x) { *to = x; }
+INLINE real gather_lanes(const double* from, const int* places) {
+  return from[*places];
+}
+INLINE void scatter_lanes(double* to, const int* places, real x) {
+  to[*places] += x;
+}
 INLINE void prefetch_lanes(const double* from) {
   __builtin_prefetch(from, 0, 2);
 }
@@ -49,7 +54,11 @@ INLINE double total_of(sum_type sum) { return sum; }
 
 }  // namespace
 
-const InstructionSet kScalar = {"scalar", kLanes, scores::run_chunk,
-                                sequential::run_chunk, run_intervals};
+const InstructionSet kScalar = {"scalar",
+                                kLanes,
+                                scores::run_chunk,
+                                sparse_scores::run_chunk,
+                                sequential::run_chunk,
+                                run_intervals};
 
 }  // namespace ogive

@@ -14,14 +14,15 @@
 namespace ogive {
 
 struct Geometry {
-  Geometry(const DeviceInfo& device, const Design& design, int persons,
-           int replicates) {
+  Geometry(const DeviceInfo& device, const Design& design, const Roster& roster,
+           int persons, int replicates)
+      : sparse(roster.sparse) {
     // On a CPU a work-group is one thread anyway, and PoCL 3.1 takes minutes
     // over these kernels' barriers, or miscompiles them.
     if (!device.is_gpu) lanes = slices = 1;
     while (team() > device.largest_group && slices > 1) slices /= 2;
     while (team() > device.largest_group) lanes /= 2;
-    rows = Layout(design, replicates, slices).shape.rows.count;
+    rows = Layout(design, roster, replicates, slices).shape.rows.count;
     // A driver keeps a little local memory for itself.
     const auto fits = [&] {
       return static_cast<double>(scratch_bytes()) + 1024 <= device.local_memory;
@@ -45,10 +46,12 @@ struct Geometry {
     return "-DLANES=" + std::to_string(lanes) +
            " -DSLICES=" + std::to_string(slices) +
            " -DSUMS_AT_ONCE=" + std::to_string(sums_at_once()) +
+           " -DSPARSE=" + (sparse ? "1" : "0") +
            " -DLOCAL_SCRATCH=" + (local_scratch ? "1" : "0");
   }
 
-  int lanes = 16;
+  bool sparse;
+  int lanes = Roster::kPanel;
   int slices = 8;
   int rows = 0;
   bool local_scratch = false;

@@ -8,6 +8,7 @@
 #include "device/opencl.h"
 #include "likelihood/opencl/geometry.h"
 #include "likelihood/opencl/launch_schedule.h"
+#include "likelihood/opencl/term_index.h"
 #include "support/rendezvous.h"
 
 namespace ogive {
@@ -18,6 +19,18 @@ constexpr std::array<const char*, kTaskKinds> kTaskNames = {
     "redraw_task", "sample_task", "integrate_task", "respond_task",
     "fit_sites"};
 constexpr std::size_t kHeaderDoubles = sizeof(TaskHeader) / sizeof(double);
+
+std::vector<std::string> source_files(Estimator estimator) {
+  std::vector<std::string> files = {"dialect.cl", "shape.h", "normal.h",
+                                    "random.h",   "tile.h",  "answers.h"};
+  if (estimator == Estimator::kScores) {
+    files.insert(files.end(), {"steps.h", "sites.h", "scores.h"});
+  } else {
+    files.emplace_back("sequential.h");
+  }
+  files.insert(files.end(), {"tasks.h", "kernels.cl"});
+  return files;
+}
 
 // What a pass and its back end share.
 struct Session {
@@ -34,6 +47,10 @@ struct Request {
   double* sums;  // null if they are not wanted
 };
 
+bool forms_sums(TaskKind kind, const Task& task) {
+  return kind == TaskKind::kSample || task.with_gradient != 0;
+}
+
 struct Kernels {
   cl::Kernel run_chunk;
   cl::Kernel add_chunks;
@@ -45,11 +62,11 @@ struct Kernels {
 class OpenclPass : public PersonPass {
  public:
   OpenclPass(Session& session, const Geometry& geometry, const Design& design,
-             const People& people, int replicates, int chains)
-      : PersonPass(
-            Layout(design, replicates, geometry.slices),
-            Tiling(design, people, geometry.lanes, geometry.tiles_per_chunk),
-            design.own_sites),
+             const People& people, const Roster& roster, int replicates,
+             int chains)
+      : PersonPass(design, people, roster,
+                   Layout(design, roster, replicates, geometry.slices),
+                   geometry.lanes, geometry.tiles_per_chunk),
         session_(session),
         geometry_(geometry),
         estimator_(design.estimator),
@@ -58,16 +75,29 @@ class OpenclPass : public PersonPass {
         queue_(session.device.make_queue()),
         quick_queue_(session.device.make_queue(false)),
         lists_(upload(layout_.lists)),
+        forms_(upload(layout_.forms)),
+        starts_(upload(tiling_.starts)),
         chunks_(upload(tiling_.chunks)),
         group_start_(upload(tiling_.group_start)),
         codes_(upload(tiling_.codes)),
         values_(upload(tiling_.values)),
+        places_(upload(tiling_.places)),
         sites_(doubles(size_of(Store::kSites, chains))),
         casewise_(doubles(size_of(Store::kCasewise, chains))),
         auxiliaries_(doubles(size_of(Store::kAuxiliaries, chains))),
         inputs_(doubles(chains * input_size())),
-        chunk_sums_(doubles(chains * chunk_count() * shape().slots.sums)),
+        // A lattice rule refreshes nothing.
+        kept_(doubles(design.lattice_points > 0
+                          ? 0
+                          : chains * chunk_count() * shape().kept_rows *
+                                geometry.lanes)),
+        chunk_sums_(doubles(chains * chunk_count() *
+                            (shape().slots.sums - shape().first_common))),
+        terms_(doubles(chains * tiling_.places.size())),
         totals_(doubles(chains * sum_count())) {
+    const TermIndex index(tiling_, shape().first_common);
+    term_start_ = upload(index.start);
+    term_order_ = upload(index.order);
     if (!geometry.local_scratch) {
       scratch_ = session.device.make_buffer(chains * chunk_count() *
                                             geometry.scratch_bytes());
@@ -95,6 +125,8 @@ class OpenclPass : public PersonPass {
 
   void run(int chain, TaskKind kind, const Task& task, const double* parameters,
            double* sums) override {
+    if (!forms_sums(kind, task))
+      std::fill_n(std::exchange(sums, nullptr), sum_count(), 0.0);
     rendezvous_.submit(
         chain, {kind, {task, static_cast<key_type>(chain)}, parameters, sums},
         [this](std::vector<Request>& requests) {
@@ -135,7 +167,7 @@ class OpenclPass : public PersonPass {
   template <class T>
   cl::Buffer upload(const std::vector<T>& data) {
     cl::Buffer buffer = session_.device.make_buffer(data.size() * sizeof(T));
-    send(buffer, 0, data.data(), data.size() * sizeof(T));
+    if (!data.empty()) send(buffer, 0, data.data(), data.size() * sizeof(T));
     return buffer;
   }
 
@@ -145,9 +177,11 @@ class OpenclPass : public PersonPass {
       return bind_kernel(program, "run_chunk", shape(), cl_ulong{input_size()},
                          cl_ulong{stride_of(Store::kSites)},
                          cl_ulong{stride_of(Store::kAuxiliaries)},
-                         cl_ulong{stride_of(Store::kCasewise)}, lists_, chunks,
-                         inputs_, codes_, values_, sites_, auxiliaries_,
-                         casewise_, chunk_sums_, scratch);
+                         cl_ulong{stride_of(Store::kCasewise)},
+                         cl_ulong{tiling_.places.size()}, lists_, forms_,
+                         starts_, chunks, inputs_, codes_, values_, places_,
+                         sites_, auxiliaries_, casewise_, kept_, chunk_sums_,
+                         terms_, scratch);
     };
     return geometry_.local_scratch ? bind(cl::Local(geometry_.scratch_bytes()))
                                    : bind(scratch_);
@@ -160,8 +194,9 @@ class OpenclPass : public PersonPass {
     const TaskHeader header{};
     send(inputs_, 0, &header, sizeof header);
     const std::vector<cl::Buffer> held = {
-        empty,  lists_,    inputs_,      codes_,      values_,
-        sites_, casewise_, auxiliaries_, chunk_sums_, scratch_};
+        empty,        lists_,  forms_,      starts_, inputs_,
+        codes_,       values_, places_,     sites_,  casewise_,
+        auxiliaries_, kept_,   chunk_sums_, terms_,  scratch_};
     run_cancellably(
         [held, queue = session_.device.make_queue(),
          kernel = bind_task(program, empty), team = team()] {
@@ -179,19 +214,18 @@ class OpenclPass : public PersonPass {
     if (kernels.run_chunk() != nullptr) return kernels;
     Stopwatch stopwatch;
     const cl::Program program = session_.device.program(
-        session_.kernel_folder,
-        {"dialect.cl", "shape.h", "normal.h", "random.h", "tile.h", "answers.h",
-         "sites.h",
-         estimator_ == Estimator::kScores ? "scores.h" : "sequential.h",
-         "tasks.h", "kernels.cl"},
+        session_.kernel_folder, source_files(estimator_),
         geometry_.options() + " -DTASK=" + kTaskNames[number],
         session_.monitor);
     rehearse(program);
     session_.seconds.compilation += stopwatch.lap();
-    kernels = {bind_task(program, chunks_),
-               bind_kernel(program, "add_chunks", shape().slots.sums,
-                           group_start_, chunk_sums_, totals_),
-               {}};
+    kernels = {
+        bind_task(program, chunks_),
+        bind_kernel(program, "add_chunks", shape().slots.sums,
+                    shape().first_common, cl_ulong{tiling_.places.size()},
+                    group_start_, term_start_, term_order_, chunk_sums_, terms_,
+                    totals_),
+        {}};
     return kernels;
   }
 
@@ -214,20 +248,25 @@ class OpenclPass : public PersonPass {
       std::copy_n(requests[i].parameters, input_size() - kHeaderDoubles,
                   header + kHeaderDoubles);
     }
+    const bool with_sums =
+        std::any_of(requests, requests + count,
+                    [](const Request& r) { return r.sums != nullptr; });
     const int stands_for = kernels.schedule.next();
     if (stands_for == 0) {
-      enqueue(quick_queue_, kernels, count, {});
+      enqueue(quick_queue_, kernels, count, with_sums, {});
     } else {
       cl::Event write;
       cl::Event work;
       cl::Event add;
       cl::Event read;
-      enqueue(queue_, kernels, count, {&write, &work, &add, &read});
-      const double working = seconds_of(work) + seconds_of(add);
+      enqueue(queue_, kernels, count, with_sums, {&write, &work, &add, &read});
+      const double working =
+          seconds_of(work) + (with_sums ? seconds_of(add) : 0.0);
       kernels.schedule.observe(working);
       session_.seconds.kernels += stands_for * working;
       session_.seconds.transfer +=
-          stands_for * (seconds_of(write) + seconds_of(read));
+          stands_for *
+          (seconds_of(write) + (with_sums ? seconds_of(read) : 0.0));
     }
     for (std::size_t i = 0; i < count; ++i) {
       if (requests[i].sums == nullptr) continue;
@@ -239,7 +278,8 @@ class OpenclPass : public PersonPass {
   // From the staged inputs to the staged sums. The last command blocks, so the
   // two queues never work at once.
   void enqueue(const cl::CommandQueue& queue, const Kernels& kernels,
-               std::size_t count, const std::array<cl::Event*, 4>& events) {
+               std::size_t count, bool with_sums,
+               const std::array<cl::Event*, 4>& events) {
     const std::size_t adders =
         (shape().slots.sums - 1) / geometry_.sums_at_once() + 1;
     queue.enqueueWriteBuffer(inputs_, CL_FALSE, 0,
@@ -248,6 +288,10 @@ class OpenclPass : public PersonPass {
     queue.enqueueNDRangeKernel(kernels.run_chunk, cl::NullRange,
                                {chunk_count() * team(), count}, {team(), 1},
                                nullptr, events[1]);
+    if (!with_sums) {
+      queue.finish();
+      return;
+    }
     queue.enqueueNDRangeKernel(kernels.add_chunks, cl::NullRange,
                                {adders * team(), count, groups_},
                                {team(), 1, 1}, nullptr, events[2]);
@@ -288,16 +332,23 @@ class OpenclPass : public PersonPass {
   cl::CommandQueue queue_;
   cl::CommandQueue quick_queue_;  // for the launches that are not timed
   cl::Buffer lists_;
+  cl::Buffer forms_;
+  cl::Buffer starts_;
   cl::Buffer chunks_;
   cl::Buffer group_start_;
   cl::Buffer codes_;
   cl::Buffer values_;
+  cl::Buffer places_;
+  cl::Buffer term_start_;
+  cl::Buffer term_order_;
   cl::Buffer sites_;
   cl::Buffer casewise_;
   cl::Buffer auxiliaries_;
   // These have room for the input of each chain.
   cl::Buffer inputs_;
+  cl::Buffer kept_;
   cl::Buffer chunk_sums_;
+  cl::Buffer terms_;
   cl::Buffer totals_;
   cl::Buffer scratch_;
   // Page-locked host memory, which the device reaches without a further copy.
@@ -314,11 +365,12 @@ class OpenclBackend : public Backend {
   std::unique_ptr<PersonPass> make_pass(const Design& design,
                                         const People& people, int replicates,
                                         int chains) override {
-    const Geometry geometry(session_.device.info(), design, people.size,
+    const Roster roster(design, people);
+    const Geometry geometry(session_.device.info(), design, roster, people.size,
                             replicates);
     return explaining_failures([&] {
       return std::make_unique<OpenclPass>(session_, geometry, design, people,
-                                          replicates, chains);
+                                          roster, replicates, chains);
     });
   }
 

@@ -1,0 +1,44 @@
+#include "likelihood/design.h"
+
+#include "likelihood/elimination.h"
+
+namespace ogive {
+
+int Design::continuous() const {
+  return static_cast<int>(std::count(categories.begin(), categories.end(), 0));
+}
+
+Slots Design::slots() const {
+  int cuts = 0;
+  int tables = 0;
+  for (int j = 0; j < items(); ++j) {
+    cuts += cuts_of(j);
+    tables += table_size(j);
+  }
+  Slots slots{};
+  Counter counter;
+  slots.cut = counter.take(cuts);
+  slots.scale = counter.take(continuous());
+  slots.slope = counter.take(items() * covariates);
+  slots.loading = counter.take(static_cast<int>(loadings.size()));
+  slots.precision = counter.take(static_cast<int>(precisions.size()));
+  slots.normalizer = counter.take(1);
+  slots.parameters = counter.next() + tables + TABLE_PADDING;
+  slots.log_likelihood = counter.take(1);
+  slots.accepted = counter.take(1);
+  slots.sums = counter.next();
+  return slots;
+}
+
+// A dense P takes about 3 k^3.
+double Design::scores_cost() const {
+  const Elimination elimination(*this);
+  double cost = 100.0 * items();
+  for (int c = 0; c < factors; ++c) {
+    const double height = 1.0 + elimination.below(c).size();
+    cost += 9.0 * height * height;
+  }
+  return cost;
+}
+
+}  // namespace ogive

@@ -1,0 +1,67 @@
+// All that a person pass knows of a model, besides the parameters' values.
+
+#ifndef OGIVE_LIKELIHOOD_DESIGN_H
+#define OGIVE_LIKELIHOOD_DESIGN_H
+
+#include <algorithm>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+namespace ogive {
+
+using key_type = std::uint64_t;
+#include "../../inst/kernels/shape.h"
+
+enum class Estimator { kScores, kSequential };
+
+struct Loading {
+  int item;
+  int factor;  // under "sequential", an earlier item
+};
+
+struct Design {
+  Estimator estimator = Estimator::kSequential;
+  int groups = 1;
+  std::vector<int> categories;  // for each item; 0 if it is continuous
+  int covariates = 0;
+  int factors = 0;
+  int residual_factors = 0;       // the last, for residual covariances
+  std::vector<Loading> loadings;  // sorted by item, then factor
+  // The row and column of each element in the lower triangle of the factors'
+  // inverse correlation matrix that is not always 0.
+  std::vector<std::pair<int, int>> precisions;
+  // Integration: the size of a lattice rule, or 0 for an open-ended sequence.
+  int lattice_points = 0;
+  bool with_responses = false;
+  bool own_sites = false;  // whether each chain has sites of its own
+
+  int items() const { return static_cast<int>(categories.size()); }
+  int continuous() const;
+  int cuts_of(int item) const {
+    return categories[item] > 0 ? categories[item] - 1 : 1;
+  }
+  int table_size(int item) const {
+    return FIRST_CODE + std::max(categories[item], 1) + 1;
+  }
+  // A blank of a sparse pass knows only the answer's own category and those on
+  // either side.
+  int blank_categories(int item) const { return std::min(categories[item], 3); }
+  Slots slots() const;
+  // A rough count of the operations in one person's pass under "scores".
+  double scores_cost() const;
+};
+
+// Hands out consecutive places.
+class Counter {
+ public:
+  int take(int count) { return (next_ += count) - count; }
+  int next() const { return next_; }
+
+ private:
+  int next_ = 0;
+};
+
+}  // namespace ogive
+
+#endif
