@@ -1,5 +1,8 @@
 # The starts of the search for modes, which differ in kind.
 
+# How many of the highest modes are weighed.
+most_contenders <- 4
+
 #' Climb from every start that may lead to a mode of its own
 #'
 #' All factors first try their other axes together, so that a sound model costs
@@ -7,9 +10,9 @@
 #'
 #' @param inits Numeric matrix of the user's starts, or `NULL`.
 #' @param climb Function of a matrix of starts, as `climb_from()`.
-#' @return A list of the `points` reached, their `height` and their
-#'   `log_prior`: from the model's own start, then from `inits`, then from the
-#'   rest. It is `NULL` if there is no start but the first.
+#' @return A list of the `points` reached, their `height`, its `parts` and
+#'   their `log_prior`: from the model's own start, then from `inits`, then from
+#'   the rest. It is `NULL` if there is no start but the first.
 #' @noRd
 explore_starts <- function(model, inits, climb) {
   guess <- start_guesser(model)
@@ -36,11 +39,13 @@ explore_starts <- function(model, inits, climb) {
   for (i in seq_along(tried)) {
     tried[[i]]$reached <- found$points[places[i], ]
     tried[[i]]$height <- found$height[places[i]]
+    tried[[i]]$parts <- found$parts[places[i], ]
   }
   later <- vary_each_factor(model, tried, guess, climb)[-seq_along(tried)]
   list(
     points = rbind(found$points, field_rows(later, "reached")),
     height = c(found$height, field_rows(later, "height")),
+    parts = rbind(found$parts, field_rows(later, "parts")),
     log_prior = c(found$log_prior, field_rows(later, "log_prior"))
   )
 }
@@ -58,7 +63,7 @@ field_rows <- function(x, name) do.call(rbind, lapply(x, `[[`, name))
 #'
 #' @inheritParams explore_starts
 #' @param tried List of starts from `guess`, the usual one first, each with the
-#'   point `reached` from it and its `height`.
+#'   point `reached` from it, its `height` and that height's `parts`.
 #' @param guess Function from `start_guesser()`.
 #' @return `tried`, with more such starts.
 #' @noRd
@@ -72,10 +77,12 @@ vary_each_factor <- function(model, tried, guess, climb) {
     if (!is.null(start$point)) {
       found <- climb(rbind(start$point))
       start$reached <- found$points[1, ]
-      tried <<- c(tried, list(c(start, found[c("height", "log_prior")])))
+      start <- c(start, found[c("height", "parts", "log_prior")])
+      tried <<- c(tried, list(start))
     }
   }
   moved <- moved_factors(model, field_rows(tried, "reached"))
+  moved <- promising_moves(moved, field_rows(tried, "parts"))
   for (factor in which(colSums(moved) > 0 & tried[[1]]$axes > 0)) {
     for (start in tried[c(1, which(moved[, factor]))]) {
       attempt("axis", factor, start$choice$axis[factor])
@@ -83,6 +90,27 @@ vary_each_factor <- function(model, tried, guess, climb) {
   }
   for (factor in doubtful_signs(model, best())) attempt("flip", factor, TRUE)
   tried
+}
+
+#' Leave out the moves that cannot lead to one of the highest modes
+#'
+#' An independent group in which one factor alone has moved shows what that
+#' move is worth. Trying every loss would cost the square of the groups.
+#'
+#' @param moved Logical matrix from `moved_factors()`.
+#' @param parts Numeric matrix: the same points by independent groups.
+#' @return `moved`, with fewer moves.
+#' @noRd
+promising_moves <- function(moved, parts) {
+  if (ncol(parts) == 1) {
+    return(moved)
+  }
+  group <- rep(seq_len(ncol(parts)), each = ncol(moved) / ncol(parts))
+  gain <- parts - rep(parts[1, ], each = nrow(parts))
+  losses <- which(t(rowsum(t(moved) + 0, group)) == 1 & gain < 0)
+  kept <- array(TRUE, dim(parts))
+  kept[losses[order(-gain[losses])][-seq_len(most_contenders)]] <- FALSE
+  moved & kept[, group, drop = FALSE]
 }
 
 #' A function that makes any of a model's starts

@@ -31,7 +31,7 @@ find_modes <- function(model, input, settings, hardware) {
     # The first climb is from the model's own start, and the next from `inits`.
     label <- label_modes(model, found$points, found$height)
     wanted <- label[1 + seq_len(NROW(inits))]
-    kept <- union(contenders(found, label, length(model$group)), wanted)
+    kept <- union(contenders(found, label, model), wanted)
     points <- found$points[kept, , drop = FALSE]
     if (length(kept) > 1) {
       weighed <- weigh_modes(points, model, input, settings, hardware, climb)
@@ -66,22 +66,28 @@ climb_from <- function(starts, model, input, settings, hardware,
   found <- call_engine(cpp_climb(input, hardware, settings, starts))
   found$points <- t(matrix(found$parameters, max(free))[free, , drop = FALSE])
   colnames(found$points) <- names(free)
+  found$parts <- matrix(found$parts, ncol(starts), byrow = TRUE)
   found
 }
 
 #' The modes that are worth weighing: the highest, and the one that fits best
 #'
-#' The margin allows for their widths, and for the noise in their heights.
+#' The margin allows for their widths, and for the noise in their heights. The
+#' climbs share their random numbers, so independent groups that two modes have
+#' in common add no noise.
 #'
 #' @param found List from `explore_starts()`.
 #' @param label Integer vector from `label_modes()`.
 #' @return An integer vector of labels.
 #' @noRd
-contenders <- function(found, label, persons) {
+contenders <- function(found, label, model) {
+  sizes <- group_sizes(model)
+  persons <- if (ncol(found$parts) > 1) max(sizes) else sum(sizes)
   height <- found$height
   modes <- intersect(order(-height), label)
   near <- modes[height[modes] > max(height) - 20 - sqrt(persons) / 2]
-  union(utils::head(near, 4), label[which.max(height - found$log_prior)])
+  best_fit <- label[which.max(height - found$log_prior)]
+  union(utils::head(near, most_contenders), best_fit)
 }
 
 #' Each mode's mass, by Laplace's approximation

@@ -24,8 +24,8 @@
 #'   64. More cost time and give less correlated draws. By default the warm-up
 #'   chooses.
 #' * `adapt_delta`: the acceptance rate that the step size is tuned to, between
-#'   0 and 1. By default it is 0.9 for the split transition and 0.8 for NUTS,
-#'   and the warm-up raises it if it meets divergences.
+#'   0 and 1. By default it is 0.8 for NUTS and 0.8 to 0.9 for the split
+#'   transition, and the warm-up raises it if it meets divergences.
 #' * `max_treedepth`: an iteration takes fewer than `2^max_treedepth` steps.
 #'   From 1 to 20; the default is 10.
 #'

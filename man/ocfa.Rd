@@ -146,8 +146,8 @@ another, and fits any model. The default is \code{"auto"}.
 64. More cost time and give less correlated draws. By default the warm-up
 chooses.
 \item \code{adapt_delta}: the acceptance rate that the step size is tuned to, between
-0 and 1. By default it is 0.9 for the split transition and 0.8 for NUTS,
-and the warm-up raises it if it meets divergences.
+0 and 1. By default it is 0.8 for NUTS and 0.8 to 0.9 for the split
+transition, and the warm-up raises it if it meets divergences.
 \item \code{max_treedepth}: an iteration takes fewer than \code{2^max_treedepth} steps.
 From 1 to 20; the default is 10.
 }

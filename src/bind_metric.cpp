@@ -45,18 +45,21 @@ class Normal : public Ensemble, Target {
     const Vector at = Vector::Map(x, precision_.rows());
     const Vector slope = -product(precision_, at);
     Vector::Map(gradient, slope.size()) = slope;
-    return 0.5 * at.dot(slope);
+    parts_ = {0.5 * at.dot(slope)};
+    return parts_[0];
   }
   double refresh(Key /*key*/, const double* x, double* gradient) override {
     return evaluate(x, gradient);
   }
   void visit(const double* /*x*/) override {}
   void redraw(Key /*key*/) override {}
+  const std::vector<double>& parts() const override { return parts_; }
   double refreshed_share() const override { return 0.0; }
   const double* report() const override { return nullptr; }
 
   Matrix precision_;
   std::vector<Role> roles_;
+  std::vector<double> parts_;
 };
 
 template <class Function>

@@ -17,6 +17,7 @@ namespace {
 struct Modes {
   std::vector<double> parameters;
   std::vector<double> height;
+  std::vector<double> parts;
   std::vector<double> log_prior;
   std::vector<double> log_width;
 };
@@ -26,8 +27,9 @@ struct Modes {
 
 // Climbs from each column of `starts`. The height is the log density of the
 // sampler's coordinates, with a noisy likelihood; it is -Inf for a start that
-// has none. The width, if it is asked for, is the determinant of the root of
-// the normal approximation's covariance matrix.
+// has none. Its parts are as in Target::parts(). The width, if it is asked for,
+// is the determinant of the root of the normal approximation's covariance
+// matrix.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_climb(const Rcpp::List& input, const Rcpp::List& hardware,
                      const Rcpp::List& settings,
@@ -70,6 +72,8 @@ Rcpp::List cpp_climb(const Rcpp::List& input, const Rcpp::List& hardware,
           height = -HUGE_VAL;
         }
         found.height.push_back(height);
+        const std::vector<double>& parts = posterior.target(0).parts();
+        found.parts.insert(found.parts.end(), parts.begin(), parts.end());
         found.log_width.push_back(log_width);
         found.log_prior.push_back(model.move_to(x.data()));
         found.parameters.insert(found.parameters.end(), model.free_parameters(),
@@ -80,9 +84,9 @@ Rcpp::List cpp_climb(const Rcpp::List& input, const Rcpp::List& hardware,
     return found;
   });
 
-  return Rcpp::List::create(Named("parameters") = modes.parameters,
-                            Named("height") = modes.height,
-                            Named("log_prior") = modes.log_prior,
-                            Named("log_width") = modes.log_width,
-                            Named("device_seconds") = as_seconds(seconds));
+  return Rcpp::List::create(
+      Named("parameters") = modes.parameters, Named("height") = modes.height,
+      Named("parts") = modes.parts, Named("log_prior") = modes.log_prior,
+      Named("log_width") = modes.log_width,
+      Named("device_seconds") = as_seconds(seconds));
 }

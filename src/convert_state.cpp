@@ -70,7 +70,7 @@ SamplerState read_state(const Rcpp::List& list) {
   for (const Rcpp::List chain : Rcpp::as<Rcpp::List>(list["chains"])) {
     state.points.push_back({as_vector(chain["position"]),
                             as_vector(chain["gradient"]),
-                            Rcpp::as<double>(chain["log_density"])});
+                            as_vector(chain["log_density"])});
     state.uses.push_back(as_count(Rcpp::as<double>(chain["keys_used"])));
   }
   state.ensemble = {
@@ -100,7 +100,7 @@ Rcpp::List as_list(const SamplerState& state) {
     chains[i] = Rcpp::List::create(
         Named("position") = as_numbers(point.position),
         Named("gradient") = as_numbers(point.gradient),
-        Named("log_density") = point.log_density,
+        Named("log_density") = as_numbers(point.parts),
         Named("keys_used") = static_cast<double>(state.uses[i]));
   }
   return Rcpp::List::create(

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "likelihood/packing.h"
 #include "model/priors.h"
@@ -26,6 +25,22 @@ std::vector<Role> find_roles(const Table& table, const std::vector<int>& rows,
                      table.is_item(row.row) ? row.row : -1});
   }
   return roles;
+}
+
+// The log prior's terms by group, or none unless the groups are independent.
+std::vector<Program::Term> find_prior_terms(const std::vector<Role>& roles,
+                                            const Program& program) {
+  std::vector<int> groups;
+  for (const Role& role : roles) {
+    if (role.group < 0) return {};
+    groups.push_back(role.group);
+  }
+  return program.terms_of(0, groups).value_or(std::vector<Program::Term>());
+}
+
+bool are_within_bounds(const double* numbers, int count) {
+  return std::all_of(numbers, numbers + count,
+                     [](double x) { return std::abs(x) <= OPEN_BOUND; });
 }
 
 }  // namespace
@@ -65,6 +80,7 @@ std::optional<CompiledModel> CompiledModel::compile(const Table& table,
   model.program_ = Program(graph, outputs);
   model.roles_ =
       find_roles(table, inner.rows, model.program_, model.slots_.parameters);
+  model.prior_terms_ = find_prior_terms(model.roles_, model.program_);
   model.weights_.assign(first_free, 0.0);
   model.weights_[0] = 1.0;
   return model;
@@ -84,10 +100,20 @@ std::vector<double> CompiledModel::locate(
 
 double CompiledModel::move_to(const double* coordinates) {
   program_.evaluate(coordinates);
-  const bool finite =
-      std::all_of(pass_parameters(), free_parameters(),
-                  [](double x) { return std::abs(x) <= OPEN_BOUND; });
-  return finite ? outputs()[0] : std::numeric_limits<double>::quiet_NaN();
+  return are_within_bounds(pass_parameters(), packed_count()) ? outputs()[0]
+                                                              : NAN;
+}
+
+void CompiledModel::divide(const std::vector<double>* sums,
+                           std::vector<double>& shares) const {
+  for (int g = 0; g < design_.groups; ++g) {
+    const double* own = pass_parameters() + g * slots_.parameters;
+    shares[g] = sums ? (*sums)[g * slots_.sums + slots_.log_likelihood] : 0.0;
+    if (!sums && !are_within_bounds(own, slots_.parameters)) shares[g] = NAN;
+  }
+  for (const Program::Term& term : prior_terms_) {
+    shares[std::max(term.label, 0)] += program_.value_of(term);
+  }
 }
 
 double CompiledModel::log_likelihood(const std::vector<double>& sums) const {

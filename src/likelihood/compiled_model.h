@@ -49,6 +49,12 @@ class CompiledModel {
   double log_likelihood(const std::vector<double>& sums) const;
   // The gradient of the log prior plus the log-likelihood that has these sums.
   void gradient(const std::vector<double>& sums, double* gradient);
+  // The number of groups if they are independent problems, and otherwise 1.
+  int parts() const { return prior_terms_.empty() ? 1 : design_.groups; }
+  // For several parts: each one's share of what move_to() returned, to which
+  // its log-likelihood is added if there are `sums`.
+  void divide(const std::vector<double>* sums,
+              std::vector<double>& shares) const;
   // Sums of 0, in the size that a pass writes.
   std::vector<double> empty_sums() const;
 
@@ -60,6 +66,7 @@ class CompiledModel {
   Slots slots_{};
   Program program_;
   std::vector<Role> roles_;
+  std::vector<Program::Term> prior_terms_;  // by group, if there are parts
   std::vector<double> weights_;
 };
 

@@ -20,6 +20,7 @@ class Posterior::ChainTarget : public Target {
         chain_(chain),
         model_(owner.model_),
         sums_(model_.empty_sums()),
+        parts_(model_.parts()),
         persons_(std::accumulate(owner.people_.count.begin(),
                                  owner.people_.count.end(), 0.0)) {}
 
@@ -47,6 +48,7 @@ class Posterior::ChainTarget : public Target {
     return accepted / persons_;
   }
 
+  const std::vector<double>& parts() const override { return parts_; }
   const double* report() const override { return model_.free_parameters(); }
 
  private:
@@ -59,16 +61,23 @@ class Posterior::ChainTarget : public Target {
   double run_at(const Task& task, const double* x, double* gradient) {
     owner_.monitor_.check();
     const double log_prior = model_.move_to(x);
-    if (!std::isfinite(log_prior)) return -HUGE_VAL;
-    run(TaskKind::kSample, task);
-    model_.gradient(sums_, gradient);
-    return log_prior + model_.log_likelihood(sums_);
+    const bool valid = std::isfinite(log_prior);
+    if (valid) {
+      run(TaskKind::kSample, task);
+      model_.gradient(sums_, gradient);
+    }
+    const double total =
+        valid ? log_prior + model_.log_likelihood(sums_) : -HUGE_VAL;
+    parts_[0] = total;
+    if (parts_.size() > 1) model_.divide(valid ? &sums_ : nullptr, parts_);
+    return total;
   }
 
   Posterior& owner_;
   int chain_;
   CompiledModel model_;
   std::vector<double> sums_;
+  std::vector<double> parts_;
   double persons_;
 };
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <tuple>
 #include <type_traits>
+#include <utility>
 
 #include "model/arithmetic.h"
 
@@ -66,6 +67,11 @@ void dispatch(Op op, Action action) {
     case Op::kConstant:
       return;
   }
+}
+
+void merge_label(int& own, int label) {
+  if (label == Program::kNoLabel || label == own) return;
+  own = own == Program::kNoLabel ? label : Program::kSeveralLabels;
 }
 
 }  // namespace
@@ -170,9 +176,7 @@ void Program::differentiate(const std::vector<double>& weights,
 std::vector<int> Program::labels_reached(const std::vector<int>& labels) const {
   std::vector<int> reached(values_.size(), kNoLabel);
   const auto mark = [&](int node, int label) {
-    int& own = reached[node];
-    if (label == kNoLabel || label == own) return;
-    own = own == kNoLabel ? label : kSeveralLabels;
+    merge_label(reached[node], label);
   };
   for (std::size_t i = 0; i < labels.size(); ++i) {
     mark(output_nodes_[i], labels[i]);
@@ -188,6 +192,38 @@ std::vector<int> Program::labels_reached(const std::vector<int>& labels) const {
   }
   reached.resize(inputs_);
   return reached;
+}
+
+std::optional<std::vector<Program::Term>> Program::terms_of(
+    int output, const std::vector<int>& labels) const {
+  std::vector<int> read = labels;
+  read.resize(values_.size(), kNoLabel);
+  std::vector<Op> ops(values_.size());
+  for (const Step& step : steps_) {
+    std::fill(ops.begin() + step.begin, ops.begin() + step.end, step.op);
+    if (step.op == Op::kInput || step.op == Op::kConstant) continue;
+    for (int i = step.begin; i < step.end; ++i) {
+      const bool in_factor = step.op == Op::kCholesky;
+      merge_label(read[i], read[left_[i]]);
+      merge_label(read[i],
+                  read[in_factor ? std::max(i - 1, step.begin) : right_[i]]);
+    }
+  }
+  std::vector<Term> terms;
+  std::vector<std::pair<int, double>> open = {{output_nodes_[output], 1.0}};
+  while (!open.empty()) {
+    const auto [node, sign] = open.back();
+    open.pop_back();
+    if (read[node] != kSeveralLabels) {
+      terms.push_back({node, sign, read[node]});
+    } else if (ops[node] == Op::kAdd || ops[node] == Op::kSubtract) {
+      open.emplace_back(left_[node], sign);
+      open.emplace_back(right_[node], ops[node] == Op::kAdd ? sign : -sign);
+    } else {
+      return std::nullopt;
+    }
+  }
+  return terms;
 }
 
 }  // namespace ogive

@@ -3,6 +3,7 @@
 #ifndef OGIVE_MODEL_PROGRAM_H
 #define OGIVE_MODEL_PROGRAM_H
 
+#include <optional>
 #include <vector>
 
 #include "model/graph.h"
@@ -29,6 +30,20 @@ class Program {
   static constexpr int kNoLabel = -1;
   static constexpr int kSeveralLabels = -2;
   std::vector<int> labels_reached(const std::vector<int>& labels) const;
+
+  // One of the terms that add up to an output.
+  struct Term {
+    int node;
+    double sign;
+    int label;
+  };
+  // The terms of an output, each with the label of the inputs that it reads.
+  // Empty if one reads inputs with different labels.
+  std::optional<std::vector<Term>> terms_of(
+      int output, const std::vector<int>& labels) const;
+  double value_of(const Term& term) const {
+    return term.sign * values_[term.node];
+  }
 
  private:
   // Consecutive nodes with one operation, none of which reads another.

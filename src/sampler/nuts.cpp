@@ -61,7 +61,7 @@ bool Nuts::leapfrog(Journey& journey, Phase& end, Span& span) {
     journey.transition.divergent = true;
     return false;
   }
-  journey.transition.acceptance += std::min(1.0, std::exp(-error));
+  journey.transition.acceptance[0] += std::min(1.0, std::exp(-error));
   begin_span(end, -error, span);
   return true;
 }
@@ -83,6 +83,7 @@ Transition Nuts::iterate(Walker& walker, double step_size, Key key) {
   begin_span(ends_[0], 0.0, whole_);
 
   Transition& transition = journey.transition;
+  transition.acceptance.setZero(1);
   Span& next = spares_[max_depth_];
   while (transition.depth < max_depth_) {
     if (journey.random.uniform() < 0.5) {

@@ -61,6 +61,16 @@ Partition::Partition(const std::vector<Role>& roles) {
   }
 }
 
+std::vector<Range> Partition::ranges_of(std::size_t parts) const {
+  std::vector<Range> ranges(parts, {0, 0});
+  for (const Block& block : blocks) {
+    Range& range = ranges[parts == 1 ? 0 : block.role.group];
+    if (range.size == 0) range.first = block.range.first;
+    range.size += block.range.size;
+  }
+  return ranges;
+}
+
 double Partition::entries() const {
   double total = 0.0;
   for (const Block& block : blocks) {

@@ -31,6 +31,8 @@ struct Partition {
 
   // How many numbers the blocks' matrices hold.
   double entries() const;
+  // The places of each of a target's parts.
+  std::vector<Range> ranges_of(std::size_t parts) const;
 
   std::vector<int> order;     // the coordinate at each place
   std::vector<Block> blocks;  // a parent comes before its children

@@ -14,7 +14,7 @@ void draw_once(Chains& chains, int chain, int thin, std::size_t at,
   const Target& target = chains.ensemble.target(chain);
   for (int skipped = 0; skipped < thin; ++skipped) {
     const Transition transition = chains.iterate(chain, chains.step_size);
-    draws.acceptance[at] = transition.acceptance;
+    draws.acceptance[at] = transition.acceptance.mean();
     draws.energy[at] = transition.energy;
     draws.depth[at] = std::max(draws.depth[at], transition.depth);
     draws.steps[at] += transition.steps;
@@ -22,7 +22,7 @@ void draw_once(Chains& chains, int chain, int thin, std::size_t at,
     if (transition.refreshed) draws.refreshed[at] = target.refreshed_share();
   }
   const Point& point = chains.walkers[chain].point();
-  draws.log_density[at] = point.log_density;
+  draws.log_density[at] = point.log_density();
   std::copy_n(target.report(), point.position.size(),
               &draws.parameters[at * point.position.size()]);
 }

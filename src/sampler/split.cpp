@@ -8,8 +8,15 @@ namespace {
 
 constexpr int kMostHalvings = 4;
 
-// Whether a trajectory with this error in its energy needs smaller steps.
-bool is_rough(double error) { return !(std::abs(error) < 1.5); }
+// One entry for each part.
+using Flags = Eigen::Array<bool, Eigen::Dynamic, 1>;
+
+// Which errors in the energy call for smaller steps. All parts wait for one
+// that takes them, so the limit rises with their number.
+Flags are_rough(const Vector& errors) {
+  const double limit = 1.5 + 0.3 * std::log(static_cast<double>(errors.size()));
+  return !(errors.array().abs() < limit);
+}
 
 struct Kicks {
   double end;
@@ -52,35 +59,69 @@ void rotate(Phase& phase, double angle) {
   phase.momentum = std::cos(angle) * phase.momentum - std::sin(angle) * before;
 }
 
-// Trajectories along one angle.
-struct Arcs {
-  // Moves the phase, and returns the rise in its energy.
-  double follow(Phase& phase, int steps) {
-    const Kicks kicks = fit_kicks(angle, steps);
-    const double first_energy = phase.energy();
+// Trajectories along one angle, in all parts at once.
+class Arcs {
+ public:
+  Arcs(Walker& walker, double angle)
+      : walker_(walker), ranges_(walker.ranges()), angle_(angle) {}
+
+  int gradients() const { return gradients_; }
+
+  // Moves the phase, and returns the rise in each part's energy.
+  Vector follow(Phase& phase, int steps) {
+    const Kicks kicks = fit_kicks(angle_, steps);
+    const Vector home = phase.point.position;
+    const Vector before = energies(phase);
+    Flags lost = Flags::Constant(before.size(), false);
     kick(phase, kicks.end);
-    for (int i = 1; i <= steps; ++i) {
-      rotate(phase, angle / steps);
-      walker.evaluate(phase.point);
-      ++gradients;
-      if (!std::isfinite(phase.point.log_density)) return HUGE_VAL;
+    for (int i = 1; i <= steps && !lost.all(); ++i) {
+      rotate(phase, angle_ / steps);
+      evaluate(phase.point, home, lost);
       kick(phase, i < steps ? kicks.inner : kicks.end);
     }
-    return phase.energy() - first_energy;
+    return lost.select(HUGE_VAL, energies(phase) - before);
   }
 
-  // Whether the way back from `end` would have to halve its steps as often.
-  bool is_as_rough(const Phase& end, int steps, int halvings) {
-    for (int i = 0; i < halvings; ++i) {
-      Phase back = {end.point, -end.momentum};
-      if (!is_rough(follow(back, steps << i))) return false;
+  void copy(const Flags& parts, const Phase& from, Phase& to) const {
+    for (Eigen::Index p = 0; p < parts.size(); ++p) {
+      if (!parts[p]) continue;
+      const Range& own = ranges_[p];
+      part(to.point.position, own) = part(from.point.position, own);
+      part(to.point.gradient, own) = part(from.point.gradient, own);
+      part(to.momentum, own) = part(from.momentum, own);
+      to.point.parts[p] = from.point.parts[p];
     }
-    return true;
   }
 
-  Walker& walker;
-  double angle;
-  int gradients = 0;
+ private:
+  Vector energies(const Phase& phase) const {
+    Vector result = -phase.point.parts;
+    for (Eigen::Index p = 0; p < result.size(); ++p) {
+      result[p] += 0.5 * part(phase.momentum, ranges_[p]).squaredNorm();
+    }
+    return result;
+  }
+
+  // A part that reaches a rejected point is lost. It waits at home, so that the
+  // others go on as they would without it.
+  void evaluate(Point& point, const Vector& home, Flags& lost) {
+    while (!lost.all()) {
+      for (Eigen::Index p = 0; p < lost.size(); ++p) {
+        if (lost[p]) part(point.position, ranges_[p]) = part(home, ranges_[p]);
+      }
+      walker_.evaluate(point);
+      ++gradients_;
+      const Flags rejected = !point.parts.array().isFinite();
+      if (!rejected.any()) return;
+      if ((rejected && lost).any()) lost.setConstant(true);
+      lost = lost || rejected;
+    }
+  }
+
+  Walker& walker_;
+  const std::vector<Range>& ranges_;
+  double angle_;
+  int gradients_ = 0;
 };
 
 double acceptance_of(double error) {
@@ -95,27 +136,41 @@ Transition split_transition(Walker& walker, double step_size, int max_depth,
   // Rounding at random lets the warm-up tune the mean number of steps finely.
   const int steps =
       static_cast<int>(kSplitAngle / step_size + random.uniform());
-  Arcs arcs = {walker, kSplitAngle * (0.9 + 0.2 * random.uniform())};
-  const Phase start = walker.launch(random);
-  Phase end = start;
-  double error = arcs.follow(end, steps);
+  Arcs arcs(walker, kSplitAngle * (0.9 + 0.2 * random.uniform()));
+  Phase chosen = walker.launch(random);
+  Phase end = chosen;
+  Vector errors = arcs.follow(end, steps);
 
   Transition transition;
-  transition.acceptance = acceptance_of(error);
-  int& halvings = transition.depth;
+  transition.acceptance = errors.unaryExpr(&acceptance_of);
+  Eigen::ArrayXi halvings = Eigen::ArrayXi::Zero(errors.size());
+  int& depth = transition.depth;
   // Counts the way back, and one more halving.
-  const auto most_gradients = [&] { return steps * ((6 << halvings) - 2); };
-  while (is_rough(error) && halvings < kMostHalvings &&
+  const auto most_gradients = [&] { return steps * ((6 << depth) - 2); };
+  while (are_rough(errors).any() && depth < kMostHalvings &&
          most_gradients() < 1 << max_depth) {
-    end = start;
-    error = arcs.follow(end, steps << ++halvings);
+    const Flags rough = are_rough(errors);
+    Phase finer = chosen;
+    errors = rough.select(arcs.follow(finer, steps << ++depth), errors);
+    arcs.copy(rough, finer, end);
+    halvings += rough.cast<int>();
   }
-  const bool accepted = random.uniform() < acceptance_of(error) &&
-                        arcs.is_as_rough(end, steps, halvings);
-  const Phase& chosen = accepted ? end : start;
+
+  Flags accepted(errors.size());
+  for (Eigen::Index p = 0; p < errors.size(); ++p) {
+    accepted[p] = random.uniform() < acceptance_of(errors[p]);
+    transition.divergent = transition.divergent || diverges(errors[p]);
+  }
+  for (int i = 0; (accepted && halvings > i).any(); ++i) {
+    Phase back = chosen;
+    arcs.copy(accepted, end, back);
+    back.momentum = -back.momentum;
+    const Flags rough = are_rough(arcs.follow(back, steps << i));
+    accepted = accepted && (rough || halvings <= i);
+  }
+  arcs.copy(accepted, end, chosen);
   transition.energy = chosen.energy();
-  transition.steps = arcs.gradients;
-  transition.divergent = diverges(error);
+  transition.steps = arcs.gradients();
   walker.arrive(chosen.point);
   return transition;
 }

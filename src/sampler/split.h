@@ -21,6 +21,9 @@ constexpr int kFewestSplitSteps = 2;
 // trajectory that does not keep its energy is run again with halved steps. To
 // stay reversible, it counts only if the way back needs as many halvings. The
 // result's depth is their number, and its acceptance that of the first try.
+//
+// A target's independent parts share the gradients, and nothing else: each is
+// halved and accepted on its own, so more of them need no more steps.
 Transition split_transition(Walker& walker, double step_size, int max_depth,
                             Key key);
 

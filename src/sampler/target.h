@@ -26,6 +26,10 @@ class Target {
   // Replaces the auxiliaries outright. Only for warm-up.
   virtual void redraw(Key key) = 0;
 
+  // The terms of the last log density: one for each group if the groups are
+  // independent, and otherwise one in all. Of a rejected point they tell only
+  // which are to blame, by not being finite.
+  virtual const std::vector<double>& parts() const = 0;
   // The share of the auxiliaries that the last refresh replaced.
   virtual double refreshed_share() const = 0;
   // What to keep of the last point; it has the point's dimension.

@@ -12,14 +12,16 @@ namespace ogive {
 
 // A point in the metric's whitened variables.
 struct Point {
+  double log_density() const { return parts.sum(); }
+
   Vector position;
   Vector gradient;
-  double log_density = 0.0;
+  Vector parts;  // as Target::parts()
 };
 
 struct Phase {
   double energy() const {
-    return 0.5 * momentum.squaredNorm() - point.log_density;
+    return 0.5 * momentum.squaredNorm() - point.log_density();
   }
 
   Point point;
@@ -28,7 +30,7 @@ struct Phase {
 
 // What one trajectory did.
 struct Transition {
-  double acceptance = 0.0;
+  Vector acceptance;  // for each part that is accepted on its own
   double energy = 0.0;
   int depth = 0;
   int steps = 0;
@@ -63,15 +65,21 @@ class Walker {
   void keep_auxiliaries();
 
   const Point& point() const { return point_; }
+  // The places of each part, once it has been placed or has returned.
+  const std::vector<Range>& ranges() const { return ranges_; }
   // Where it last arrived or was placed, until the next trajectory.
   const Vector& x() const { return x_; }
   // What the last refresh added to the whitened gradient.
   const Vector& refresh_kick() const { return kick_; }
 
  private:
+  void begin();
+  void read_target(Point& point) const;
+
   const Metric& metric_;
   Target& target_;
   Point point_;
+  std::vector<Range> ranges_;
   Vector x_;
   Vector raw_gradient_;
   Vector kick_;

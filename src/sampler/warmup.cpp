@@ -121,16 +121,31 @@ void Warmup::retune(const Window& window, bool redraw) {
 void Warmup::take_up(TransitionKind kind) {
   chains_.kind = kind;
   const auto dimension = static_cast<double>(chains_.metric.centre.size());
-  chains_.step_size = is_split() ? kSplitAngle / std::min(0.7 * paying_steps(),
-                                                          most_split_steps())
-                                 : std::pow(dimension, -0.25);
-  progress_.target_acceptance =
-      settings_.acceptance.value_or(is_split() ? 0.9 : 0.8);
+  chains_.step_size = std::pow(dimension, -0.25);
+  double acceptance = 0.8;
+  if (is_split()) {
+    const double steps = std::pow(std::max(largest_part(), 100.0), 0.25);
+    chains_.step_size = kSplitAngle / std::min(steps, most_split_steps());
+    // Among many coordinates the error in the energy is normal, and 0.8 is the
+    // better bargain. Among few, one tail can dominate it.
+    acceptance = std::clamp(1.13 - 0.1 * std::log10(largest_part()), 0.8, 0.9);
+  }
+  progress_.target_acceptance = settings_.acceptance.value_or(acceptance);
+}
+
+// The most coordinates that a split transition accepts together.
+double Warmup::largest_part() const {
+  int size = 1;
+  for (const Range& range : chains_.walkers[0].ranges()) {
+    size = std::max(size, range.size);
+  }
+  return size;
 }
 
 // A target that needs more split steps than this is far from normal, and its
 // tails need the trajectories of NUTS, which are as long as it takes. Either
-// transition needs steps in proportion to the fourth root of the dimension.
+// transition needs steps in proportion to the fourth root of the dimension, and
+// NUTS cannot take it part by part.
 double Warmup::paying_steps() const {
   const auto dimension = static_cast<double>(chains_.metric.centre.size());
   return 1.6 * std::pow(std::max(dimension, 100.0), 0.25);
@@ -198,6 +213,10 @@ void Warmup::learn(int window) {
                                     done.coupling)
           : 1;
   progress_.settled = !rebalanced && !cautious && !failed && change < 3.0;
+  // Where the curvature at the mode has proved right, no more is to be learnt.
+  const bool right = progress_.settled && change == 1.0 && is_split() &&
+                     kSplitAngle / chains_.step_size < 2.5;
+  if (right && window == 1 && !settings_.warmup) ++progress_.windows;
 }
 
 void Warmup::finish() {

@@ -11,8 +11,9 @@ namespace ogive {
 
 // The first window lets the chains settle, under NUTS. The next two correct the
 // tuning, and try the split transition; NUTS takes over for good if that needs
-// too many steps. Without a set length, up to three more follow while the
-// tuning changes. The last window only tunes the step size.
+// too many steps. Without a set length, one such window does if it changes
+// nothing, and up to five run while the tuning changes. The last window only
+// tunes the step size.
 class Warmup {
  public:
   // Takes up the settings' saved state, or else places the chains.
@@ -28,6 +29,7 @@ class Warmup {
   void retune(const Window& window, bool redraw);
   void take_up(TransitionKind kind);
   bool is_split() const { return chains_.kind == TransitionKind::kSplit; }
+  double largest_part() const;
   double paying_steps() const;
   double most_split_steps() const;
   int learning_length(int window) const;

@@ -19,7 +19,12 @@ class StepTuner {
     return std::clamp(std::exp(log_step), goal_.smallest, goal_.largest);
   }
 
-  void observe(double acceptance) {
+  void observe(const Vector& acceptances) {
+    // The parts share the step size, which must suit those that fare worst.
+    if (count_ == 0) rejections_.setConstant(acceptances.size(), 1.0);
+    const Vector weights = rejections_.array().cube();
+    const double acceptance = weights.dot(acceptances) / weights.sum();
+    rejections_.array() += 1.0 - acceptances.array();
     // Acceptance flattens out towards 1, so a high target needs larger moves.
     const double gain =
         0.5 / std::sqrt((1.0 - goal_.acceptance) * (++count_ + 5.0));
@@ -37,6 +42,7 @@ class StepTuner {
   StepGoal goal_;
   int count_ = 0;
   double mean_ = 0.0;
+  Vector rejections_;
 };
 
 // Centres the columns, and returns their mean.
