@@ -11,9 +11,29 @@ namespace ogive {
 namespace {
 
 constexpr int kMostChosenReplicates = 16;
+// Among so few items "sequential" costs little more than "scores" at its best,
+// so a risk is not worth taking.
+constexpr int kFewItems = 12;
+
+// For each item of a factor, how many rows share its loading; 0 if it is fixed.
+using Ties = std::map<int, int>;
+
+std::map<int, Ties> ties_by_factor(const Table& table) {
+  const auto rows_of = table.rows_by_parameter();
+  std::map<int, Ties> ties;
+  for (const TableRow& r : table.rows) {
+    if (r.kind != RowKind::kPath || r.is_absent() || !table.is_item(r.row) ||
+        !table.is_latent(r.column)) {
+      continue;
+    }
+    int& rows = ties[r.column][r.row];
+    if (r.parameter >= 0) rows = static_cast<int>(rows_of[r.parameter].size());
+  }
+  return ties;
+}
 
 // What one factor's items tell of its loadings, for each person in a group.
-double loading_information(const Table& table, const std::map<int, int>& ties) {
+double loading_information(const Table& table, const Ties& ties) {
   const auto items = static_cast<double>(ties.size());
   double detail = 0.0;
   int fewest_ties = INT_MAX;
@@ -33,22 +53,24 @@ double loading_information(const Table& table, const std::map<int, int>& ties) {
 // The sites are fitted at one point, so they serve only while the loadings stay
 // near it. Loadings wander far, to where an item is almost free of error, if a
 // factor has few items, few categories and few persons; "scores" then sticks.
+// A factor that shares all its items, as in a bifactor model, needs far more
+// data, and with few items in all no amount is safe.
 bool has_firm_loadings(const Table& table, int persons) {
-  const double least_information = 2000.0;
-  const auto rows_of = table.rows_by_parameter();
-  // For each factor and item, how many rows share that loading; 0 if fixed.
-  std::map<int, std::map<int, int>> ties;
-  for (const TableRow& r : table.rows) {
-    if (r.kind != RowKind::kPath || r.is_absent() || !table.is_item(r.row) ||
-        !table.is_latent(r.column)) {
-      continue;
-    }
-    int& rows = ties[r.column][r.row];
-    if (r.parameter >= 0) rows = static_cast<int>(rows_of[r.parameter].size());
+  const std::map<int, Ties> factors = ties_by_factor(table);
+  std::vector<int> factors_of(table.items(), 0);
+  for (const auto& factor : factors) {
+    for (const auto& tie : factor.second) ++factors_of[tie.first];
   }
-  return std::all_of(ties.begin(), ties.end(), [&](const auto& factor) {
+  const double least_if_shared = table.items() <= kFewItems ? HUGE_VAL : 2e4;
+  return std::all_of(factors.begin(), factors.end(), [&](const auto& factor) {
+    bool shares_all = true;
+    bool any_free = false;
+    for (const auto& [item, rows] : factor.second) {
+      shares_all = shares_all && factors_of[item] > 1;
+      any_free = any_free || rows > 0;
+    }
     return loading_information(table, factor.second) * persons / table.groups >=
-           least_information;
+           (shares_all && any_free ? least_if_shared : 2e3);
   });
 }
 
@@ -74,9 +96,7 @@ bool suits_scores(const Table& table, const Design& design, int persons) {
   const double surcharge = sequential_surcharge(design);
   // Even the most replicates that a sticking "scores" takes would cost less.
   if (surcharge > kMostChosenReplicates) return true;
-  // Among few items "sequential" costs little more than "scores" at its best,
-  // so a risk is not worth taking.
-  if (design.items() <= 12 && has_loose_residuals(table)) return false;
+  if (design.items() <= kFewItems && has_loose_residuals(table)) return false;
   return surcharge > 1.0 && has_firm_loadings(table, persons);
 }
 

@@ -56,3 +56,19 @@ test_that("a factor that the data do not need causes no divergences", {
   expect_lte(sum(fit$transitions$divergent), 5)
   expect_lt(max(fit$diagnostics$rhat), 1.05)
 })
+
+test_that("a small bifactor model takes the estimator that cannot stick", {
+  general <- paste0("g =~ x", 1:10)
+  specific <- paste0("s", rep(1:2, each = 5), " =~ x", 1:10)
+  data <- simulate_sem(c(general, specific), 500, seed = 1) |>
+    ordinalize(5, seed = 1)
+  method <- function(syntax) {
+    fit <- short_fit(
+      syntax, data, TRUE,
+      orthogonal = TRUE, chains = 1, burnin = 5, sample = 5
+    )
+    fit$tuning$method
+  }
+  expect_identical(method(c(general, specific)), "sequential")
+  expect_identical(method(specific), "scores")
+})
