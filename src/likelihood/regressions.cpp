@@ -125,8 +125,9 @@ std::vector<Expr> independent_shares(const Table& table,
 
 // Explains the residual covariances of a block of d items by d - 1 further
 // factors. Each item but the last keeps its independent share; the Cholesky
-// factor of the rest gives the loadings and the last item's SD. Tells whether
-// the covariances allow that.
+// factor of the rest gives the loadings and the last item's SD. Its narrowest
+// column comes first, so that a pass eliminates them with the least fill. Tells
+// whether the covariances allow all that.
 bool add_block_factors(const Table& table, const std::vector<int>& block,
                        const Projection& projection, Regressions& result) {
   const int first = triangle_side(result.precision.size());
@@ -147,7 +148,8 @@ bool add_block_factors(const Table& table, const std::vector<int>& block,
         s.sds[i] * (i < last ? sqrt(kept[i]) : factor.back());
     for (int k = 0; k <= i && k < last; ++k) {
       if (factor[entry(i, k)].is(0.0)) continue;
-      result.loadings[block[i]][first + k] = s.sds[i] * factor[entry(i, k)];
+      result.loadings[block[i]][first + last - 1 - k] =
+          s.sds[i] * factor[entry(i, k)];
     }
   }
   return true;

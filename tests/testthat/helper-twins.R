@@ -93,7 +93,7 @@ split_residuals <- function(covariance, ordinal) {
   variances <- c(0.95 * shares[-last] / sum(spectrum^8)^(1 / 8), 0)
   root <- t(chol(covariance - diag(variances)))
   variances[last] <- root[last, last]^2
-  list(loadings = root[, -last, drop = FALSE], variances = variances)
+  list(loadings = root[, (last - 1):1, drop = FALSE], variances = variances)
 }
 
 # The items as independent regressions on factors of mean 0 and covariance psi.
