@@ -15,6 +15,11 @@ constexpr int kMostChosenReplicates = 16;
 // so a risk is not worth taking.
 constexpr int kFewItems = 12;
 
+// How much an answer tells, where a binary one counts as 1.
+double detail_of(int categories) {
+  return categories == 0 || categories > 3 ? 5.0 : 2.0 * categories - 3.0;
+}
+
 // For each item of a factor, how many rows share its loading; 0 if it is fixed.
 using Ties = std::map<int, int>;
 
@@ -41,7 +46,7 @@ double loading_information(const Table& table, const Ties& ties) {
   for (const auto& [item, rows] : ties) {
     const int categories = table.categories[item];
     any_ordinal = any_ordinal || categories > 0;
-    detail += categories == 0 || categories > 3 ? 5.0 : 2.0 * categories - 3.0;
+    detail += detail_of(categories);
     if (rows > 0) fewest_ties = std::min(fewest_ties, rows);
   }
   if (!any_ordinal) return HUGE_VAL;
@@ -92,11 +97,23 @@ bool has_loose_residuals(const Table& table) {
       });
 }
 
+// Few or coarse answers let residual correlations wander towards 1.
+bool has_firm_residuals(const Table& table, int persons) {
+  return std::all_of(
+      table.categories.begin(), table.categories.end(), [&](int categories) {
+        return detail_of(categories) * persons / table.groups >= 3e3;
+      });
+}
+
 bool suits_scores(const Table& table, const Design& design, int persons) {
   const double surcharge = sequential_surcharge(design);
   // Even the most replicates that a sticking "scores" takes would cost less.
   if (surcharge > kMostChosenReplicates) return true;
-  if (design.items() <= kFewItems && has_loose_residuals(table)) return false;
+  // Many residual factors leave it as little to gain as few items do.
+  const bool risk_pays =
+      design.items() > kFewItems &&
+      (surcharge > 3.0 || has_firm_residuals(table, persons));
+  if (!risk_pays && has_loose_residuals(table)) return false;
   return surcharge > 1.0 && has_firm_loadings(table, persons);
 }
 
