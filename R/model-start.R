@@ -28,31 +28,67 @@ guess_start <- function(table, variables, summaries, choice = NULL) {
   table$positive <- is_variance(table) |
     table$tie %in% table$tie[table$family %in% positive_families]
   table$start <- stated_starts(table)
-  rows <- split(seq_len(nrow(table)), table$group)
-
-  table$guess <- NA_real_
-  axes <- leads <- NULL
-  for (g in seq_along(rows)) {
-    own <- table[rows[[g]], ]
-    measured <- measure_factors(
-      own, variables, summaries[[g]]$proxies,
-      tie_means(table$guess, table$tie)[rows[[g]]],
-      if (!is.null(choice)) lapply(choice, function(x) x[, g])
-    )
-    table$guess[rows[[g]]] <- guess_structure(own, summaries[[g]], measured)
-    axes <- cbind(axes, measured$axes)
-    leads <- cbind(leads, measured$leads)
-  }
+  structure <- guess_structures(table, variables, summaries, choice)
+  table$guess <- structure$guess
   table$value <- settle_guesses(table)
   table$value <- make_positive_definite(table)
+  table$value <- settle_locations(table, variables, summaries)
+  c(list(value = order_thresholds(table)), structure[c("axes", "leads")])
+}
 
+#' Guess each group's paths, variances and covariances, in turn
+#'
+#' @param table Data frame: the parameter table, with `tie`.
+#' @inheritParams guess_start
+#' @return A list: the rows' `guess`, and the `axes` and `leads` of
+#'   `guess_start()`.
+#' @noRd
+guess_structures <- function(table, variables, summaries, choice) {
+  rows <- split(seq_len(nrow(table)), table$group)
+  guess <- rep(NA_real_, nrow(table))
+  totals <- counts <- numeric(max(table$tie))
+  axes <- leads <- vector("list", length(rows))
   for (g in seq_along(rows)) {
-    table$guess[rows[[g]]] <- guess_locations(
-      table[rows[[g]], ], variables, summaries[[g]]
+    own <- table[rows[[g]], ]
+    tie <- replace(own$tie, own$tie == 0, NA)
+    measured <- measure_factors(
+      own, variables, summaries[[g]]$proxies, totals[tie] / counts[tie],
+      if (!is.null(choice)) lapply(choice, function(x) x[, g])
     )
-    table$value <- settle_guesses(table)
+    found <- guess_structure(own, summaries[[g]], measured)
+    guess[rows[[g]]] <- found
+    known <- !is.na(tie + found)
+    sums <- rowsum(cbind(found, 1)[known, , drop = FALSE], tie[known], FALSE)
+    ties <- unique(tie[known])
+    totals[ties] <- totals[ties] + sums[, 1]
+    counts[ties] <- counts[ties] + sums[, 2]
+    axes[[g]] <- measured$axes
+    leads[[g]] <- measured$leads
   }
-  list(value = order_thresholds(table), axes = axes, leads = leads)
+  list(
+    guess = guess, axes = do.call(cbind, axes), leads = do.call(cbind, leads)
+  )
+}
+
+#' Settle the intercepts and thresholds, each in the first group that has it
+#'
+#' @param table Data frame: the parameter table, with all other values.
+#' @inheritParams guess_start
+#' @return A numeric vector: the table's `value` column.
+#' @noRd
+settle_locations <- function(table, variables, summaries) {
+  rows <- split(seq_len(nrow(table)), table$group)
+  value <- table$value
+  settled <- rep(NA_real_, max(table$tie))
+  for (g in seq_along(rows)) {
+    own <- table[rows[[g]], ]
+    open <- is.na(own$value)
+    own$value[open] <- settled[own$tie[open]]
+    own$guess <- guess_locations(own, variables, summaries[[g]])
+    value[rows[[g]]] <- settle_guesses(own)
+    settled[own$tie[open]] <- value[rows[[g]]][open]
+  }
+  value
 }
 
 #' Give every row the mean of the known values in its tie
@@ -105,9 +141,13 @@ settle_guesses <- function(table) {
 #' @noRd
 make_positive_definite <- function(table) {
   components <- covariance_components(table, !table$fixed %in% 0)
+  variances <- which(is_variance(table))
+  variance_of <- matrix(NA_integer_, max(table$row), max(table$group))
+  variance_of[cbind(table$row, table$group)[variances, , drop = FALSE]] <-
+    variances
   blocks <- lapply(components, function(i) {
-    c(i, which(is_variance(table) & table$group == table$group[i[1]] &
-      table$row %in% c(table$row[i], table$col[i])))
+    members <- union(table$row[i], table$col[i])
+    c(i, sort(variance_of[members, table$group[i[1]]]))
   })
   movable <- table$tie > 0 & is.na(table$start)
   shrinkable <- movable & is_covariance(table)
