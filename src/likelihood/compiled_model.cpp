@@ -81,6 +81,11 @@ std::optional<CompiledModel> CompiledModel::compile(const Table& table,
   model.roles_ =
       find_roles(table, inner.rows, model.program_, model.slots_.parameters);
   model.prior_terms_ = find_prior_terms(model.roles_, model.program_);
+  // The auxiliaries of "scores" suit one side of a factor only.
+  if (coordinates == Coordinates::kStandardized &&
+      estimator == Estimator::kSequential) {
+    model.sign_flips_ = find_sign_flips(sampled.table(), rows, inner.rows);
+  }
   model.weights_.assign(first_free, 0.0);
   model.weights_[0] = 1.0;
   return model;

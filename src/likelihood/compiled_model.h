@@ -10,6 +10,7 @@
 #include "likelihood/layout.h"
 #include "model/coordinates.h"
 #include "model/program.h"
+#include "model/sign_flips.h"
 #include "sampler/target.h"
 
 namespace ogive {
@@ -32,6 +33,7 @@ class CompiledModel {
     return program_.recorded_inputs();
   }
   const std::vector<Role>& roles() const { return roles_; }
+  const std::vector<SignFlip>& sign_flips() const { return sign_flips_; }
 
   // Moves to a point, and returns the log prior density of the coordinates; it
   // is not finite outside the model's limits.
@@ -66,6 +68,7 @@ class CompiledModel {
   Slots slots_{};
   Program program_;
   std::vector<Role> roles_;
+  std::vector<SignFlip> sign_flips_;
   std::vector<Program::Term> prior_terms_;  // by group, if there are parts
   std::vector<double> weights_;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "likelihood/choice.h"
 
@@ -19,6 +20,7 @@ class Posterior::ChainTarget : public Target {
       : owner_(owner),
         chain_(chain),
         model_(owner.model_),
+        sides_(model_.sign_flips(), model_.dimension()),
         sums_(model_.empty_sums()),
         parts_(model_.parts()),
         persons_(std::accumulate(owner.people_.count.begin(),
@@ -31,10 +33,10 @@ class Posterior::ChainTarget : public Target {
   double refresh(Key key, const double* x, double* gradient) override {
     Task task = keyed_task(key);
     task.refresh = 1;
-    return run_at(task, x, gradient);
+    return try_flip(key, x, run_at(task, x, gradient), gradient);
   }
 
-  void visit(const double* x) override { model_.move_to(x); }
+  void visit(const double* x) override { model_.move_to(sides_.turn(x)); }
 
   void redraw(Key key) override { run(TaskKind::kRedraw, keyed_task(key)); }
 
@@ -51,7 +53,31 @@ class Posterior::ChainTarget : public Target {
   const std::vector<double>& parts() const override { return parts_; }
   const double* report() const override { return model_.free_parameters(); }
 
+  Sides& sides() { return sides_; }
+
  private:
+  // A Metropolis step from the density `now`. Returns the density after it.
+  double try_flip(Key key, const double* x, double now, double* gradient) {
+    // No person's random numbers have this key.
+    RandomStream random(subkey(key, ~Key(0)));
+    const int flip = sides_.choose(x, random.uniform());
+    if (flip < 0 || !std::isfinite(now)) return now;
+    const std::vector<double> sums = sums_;
+    const std::vector<double> parts = parts_;
+    std::vector<double> slopes(model_.dimension());
+    sides_.flip(flip);
+    const double other = evaluate(x, slopes.data());
+    sums_ = sums;  // for refreshed_share()
+    if (std::log(random.uniform()) < other - now) {
+      std::copy(slopes.begin(), slopes.end(), gradient);
+      return other;
+    }
+    sides_.flip(flip);
+    parts_ = parts;
+    visit(x);
+    return now;
+  }
+
   void run(TaskKind kind, const Task& task) {
     if (!owner_.pass_) return;
     owner_.pass_->run(chain_, kind, task, model_.pass_parameters(),
@@ -60,11 +86,12 @@ class Posterior::ChainTarget : public Target {
 
   double run_at(const Task& task, const double* x, double* gradient) {
     owner_.monitor_.check();
-    const double log_prior = model_.move_to(x);
+    const double log_prior = model_.move_to(sides_.turn(x));
     const bool valid = std::isfinite(log_prior);
     if (valid) {
       run(TaskKind::kSample, task);
       model_.gradient(sums_, gradient);
+      sides_.turn_gradient(gradient);
     }
     const double total =
         valid ? log_prior + model_.log_likelihood(sums_) : -HUGE_VAL;
@@ -76,6 +103,7 @@ class Posterior::ChainTarget : public Target {
   Posterior& owner_;
   int chain_;
   CompiledModel model_;
+  Sides sides_;
   std::vector<double> sums_;
   std::vector<double> parts_;
   double persons_;
@@ -127,7 +155,10 @@ bool Posterior::rebalance(double coupling, bool diverging) {
 EnsembleState Posterior::save() {
   EnsembleState state = {replicates_, tuned_at_, {}};
   for (int chain = 0; pass_ && chain < chains(); ++chain) {
-    state.auxiliaries.push_back(pass_->read(chain, Store::kAuxiliaries));
+    std::vector<double> own = pass_->read(chain, Store::kAuxiliaries);
+    const std::vector<double>& signs = targets_[chain]->sides().signs();
+    own.insert(own.end(), signs.begin(), signs.end());
+    state.auxiliaries.push_back(std::move(own));
   }
   return state;
 }
@@ -144,10 +175,14 @@ void Posterior::restore(const EnsembleState& state) {
   }
   tune(state.tuned_at.data());
   for (int chain = 0; pass_ && chain < chains(); ++chain) {
+    const std::vector<double>& own = state.auxiliaries[chain];
     const std::size_t rows = pass_->rows_of(Store::kAuxiliaries);
-    if (state.auxiliaries[chain].size() != rows * people_.size)
+    if (own.size() < rows * people_.size) throw BadState();
+    const auto signs =
+        own.begin() + static_cast<std::ptrdiff_t>(rows * people_.size);
+    if (!targets_[chain]->sides().set_signs({signs, own.end()}))
       throw BadState();
-    pass_->write(chain, Store::kAuxiliaries, state.auxiliaries[chain]);
+    pass_->write(chain, Store::kAuxiliaries, {own.begin(), signs});
   }
 }
 
