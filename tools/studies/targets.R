@@ -2,9 +2,10 @@
 #
 #   Rscript tools/studies/targets.R [OPTION...] SECTION...
 #
-# Sections: bfi loo published devices peer pass convergence variants scale
-# million spi. Each runs in a process of its own, so that it has its own peak
-# memory and can fork before OpenCL is used.
+# Sections: bfi lavaan release first published devices peer pass convergence
+# variants configural groups scale million spi. Each runs in a process of its
+# own, so that it has its own peak memory and can fork before OpenCL is used.
+# Every ESS is the worst parameter's, and the lesser of bulk and tail.
 #
 #   --device=NAME      the device under test (gpu)
 #   --cores=N          threads, or forks (all cores)
@@ -13,16 +14,17 @@
 #   --study=DIR        keeps the runs that published and devices share (a
 #                      temporary folder); empty it when the engine changes
 #   --peer=DIR         keeps blavaan's runs (none)
+#   --release=DIR      the library with the ogive that release compares with
 #   --tiny             tiny sizes, to see that the script works
 #
-# Linux only. Needs ogive, with psych's data for bfi and psychTools' for spi.
+# Linux only. Needs ogive, with the data of psych and psychTools.
 library(ogive)
 options(width = 120, cli.progress_show_after = Inf)
 internal <- asNamespace("ogive")
 
 arguments <- commandArgs(TRUE)
 flags <- grep("^--", arguments, value = TRUE)
-known <- "^--(tiny$|(device|cores|replications|persons|study|peer)=)"
+known <- "^--(tiny$|(device|cores|replications|persons|study|peer|release)=)"
 if (!all(grepl(known, flags))) stop("Unknown option; see the top of this file.")
 option <- function(name, default = NULL) {
   given <- grep(paste0("^--", name, "="), flags, value = TRUE)
@@ -80,9 +82,11 @@ fit_row <- function(problem, ...) {
   data.frame(
     total_s = observed$total_seconds, compile_s = phase("compilation"),
     sampler_s = phase("warmup") + phase("sampling"),
-    internal$worst_diagnostics(fit$diagnostics),
+    ess = min(fit$diagnostics[c("ess_bulk", "ess_tail")]),
+    rhat = max(fit$diagnostics$rhat), cpu_s = observed$cpu_seconds,
     divergent = sum(fit$transitions$divergent), warned = observed$warned,
     method = fit$tuning$method, R = fit$tuning$replicates,
+    transition = fit$tuning$transition, steps = mean(fit$transitions$steps),
     peak_mb = peak_memory()
   )
 }
@@ -182,20 +186,92 @@ sections$bfi <- function() {
   )
 }
 
-sections$loo <- function() {
+sections$lavaan <- function() {
   problem <- bfi_problem()
-  arguments <- list(seed = 1, device = device, cores = cores)
-  fit_s <- system.time(fit <- do.call(ocfa, c(
-    list(problem$syntax, problem$data, ordered = TRUE), arguments,
-    if (tiny) list(sample = 50)
-  )))[["elapsed"]]
-  timed <- function(f) internal$observe(do.call(f, c(list(fit), arguments)))
-  criterion <- timed(loo::loo)
-  show("loo() on bfi: <= 2x the fit's time, <= 1 GB", data.frame(
-    fit_s,
-    loo_s = criterion$total_seconds, peak_mb = peak_memory(),
-    elpd_se = criterion$value$estimates["elpd_loo", "SE"],
-    t(criterion$value$integration), predict_s = timed(predict)$total_seconds
+  syntax <- paste(problem$syntax, collapse = "\n")
+  theirs <- function(data) {
+    lavaan::cfa(syntax, data, ordered = TRUE, missing = "pairwise")
+  }
+  suppressWarnings(theirs(problem$data[1:100, ]))
+  jobs <- expand.grid(sample = c(450, 1000), seed = 1:5)
+  fits <- in_forks(jobs, function(job) {
+    problem$seed <- job$seed
+    row <- fit_row(problem, device = "cpu", cores = 1, sample = job$sample)
+    lavaan_cpu_s <- internal$observe(theirs(problem$data))$cpu_seconds
+    data.frame(row[c("ess", "rhat", "cpu_s")], lavaan_cpu_s)
+  })
+  version <- utils::packageVersion("lavaan")
+  show(
+    paste("ESS >= 1,000 in less CPU time than lavaan", version),
+    fits[order(fits$sample), ]
+  )
+}
+
+# A default fit on one core, in a new process that takes ogive from `library`.
+fit_elsewhere <- function(problem, library) {
+  callr::r(function(problem, ...) {
+    fit <- function(...) {
+      suppressWarnings(ogive::ocfa(..., device = "cpu", cores = 1))
+    }
+    small <- ogive::simulate_sem("f =~ a + b + c", 50, seed = 1)
+    fit("f =~ a + b + c", ogive::ordinalize(small, 3), TRUE, sample = 20)
+    time <- system.time(
+      made <- fit(problem$syntax, problem$data, TRUE, seed = problem$seed, ...)
+    )
+    c(min(made$diagnostics[c("ess_bulk", "ess_tail")]), sum(time[1:2]))
+  }, c(list(problem), short), libpath = c(library, .libPaths()))
+}
+
+sections$release <- function() {
+  release <- normalizePath(option("release", stop("Give --release=DIR.")))
+  ability <- as.data.frame(dataset("ability", "psychTools")$ability)
+  published <- grid[grid$n < 5000, internal$cell_columns]
+  published <- rbind(cells(5000, 2, 20), published)
+  published <- published[order(-published$n * published$items_per_factor), ]
+  problems <- c(
+    lapply(split(published, label(published))[label(published)], problem_of),
+    list(
+      bfi = bfi_problem(),
+      ability = keyed_problem(list(g = names(ability)), ability)
+    ),
+    sapply(names(variant_limits)[-1], variant_problem, 1L, simplify = FALSE)
+  )
+  compare <- function(names, seeds) {
+    jobs <- expand.grid(
+      old = c(TRUE, FALSE), seed = seeds, name = names,
+      stringsAsFactors = FALSE
+    )
+    fits <- in_forks(jobs, function(job) {
+      problem <- problems[[job$name]]
+      problem$seed <- job$seed
+      result <- fit_elsewhere(problem, if (job$old) release)
+      data.frame(ess = result[1], cpu_s = result[2])
+    })
+    pairs <- merge(
+      fits[fits$old, -1], fits[!fits$old, -1], c("name", "seed"),
+      suffixes = c("_old", ""), sort = FALSE
+    )
+    pairs$ratio <- pairs$ess / pairs$cpu_s / (pairs$ess_old / pairs$cpu_s_old)
+    pairs
+  }
+  pairs <- compare(names(problems), 1)
+  close <- pairs$name[pairs$ratio < 1.2]
+  if (length(close) > 0) pairs <- rbind(pairs, compare(close, 2:5))
+  show("ESS and CPU seconds of a whole call on one core", pairs)
+  ratio <- exp(tapply(log(pairs$ratio), pairs$name, mean))
+  five <- c("bfi", "ability", "(200, 5, 10)", "(1000, 5, 10)", "(5000, 2, 20)")
+  show("Mean of five >= 2.5x the release's speed; none < 0.8x", data.frame(
+    five = exp(mean(log(ratio[five]))), least = min(ratio),
+    of = names(which.min(ratio))
+  ))
+}
+
+sections$first <- function() {
+  # NVIDIA's driver and PoCL keep compiled kernels in these folders.
+  Sys.setenv(CUDA_CACHE_PATH = tempfile(), POCL_CACHE_DIR = tempfile())
+  show("The first fit, with nothing cached, within 3 s of the second", in_turn(
+    data.frame(fit = 1:2),
+    function(job) fit_row(bfi_problem(), device = device, cores = cores)
   ))
 }
 
@@ -203,8 +279,8 @@ sections$published <- function() {
   runs <- benchmark(grid, device, cores = cores, folder = study)
   print(runs)
   largest <- runs[label(runs) == label(shrink(cells(5000, 2, 20))), ]
-  show("(5000, 2, 20): <= 4.5 s, ESS >= 2,000. All: <= 120 s", data.frame(
-    seconds = largest$seconds, ess_bulk = largest$ess_bulk,
+  show("(5000, 2, 20): <= 1.5 s, ESS >= 4,000. All: <= 45 s", data.frame(
+    seconds = largest$seconds, ess = internal$least_ess(largest),
     times_published = largest$published_gpu_seconds / largest$seconds,
     all_cells_s = sum(runs$seconds),
     timed_compile_s = sum(runs$compilation_seconds),
@@ -259,10 +335,10 @@ sections$peer <- function() {
   stopifnot(
     ours$checksum == theirs$checksum, ours$processor == theirs$processor
   )
-  rate <- function(runs) runs$ess_bulk / runs$cpu_seconds
+  rate <- function(runs) internal$least_ess(runs) / runs$cpu_seconds
   show(">= 500x blavaan's ESS per CPU-second of a whole call", data.frame(
-    cell = label(ours), blavaan_ess = theirs$ess_bulk,
-    blavaan_cpu_s = theirs$cpu_seconds, ogive_ess = ours$ess_bulk,
+    cell = label(ours), blavaan_ess = internal$least_ess(theirs),
+    blavaan_cpu_s = theirs$cpu_seconds, ogive_ess = internal$least_ess(ours),
     ogive_cpu_s = ours$cpu_seconds, blavaan_rate = rate(theirs),
     ogive_rate = rate(ours), ratio = rate(ours) / rate(theirs)
   ))
@@ -321,14 +397,14 @@ sections$pass <- function() {
 sections$convergence <- function() {
   replication <- seq_len(as.integer(option("replications", 5)))
   jobs <- merge(grid[internal$cell_columns], data.frame(replication))
-  converged <- function(fit) fit$rhat <= 1.02 & fit$ess_bulk >= 400
+  converged <- function(fit) fit$rhat <= 1.02 & fit$ess >= 400
   fit_job <- function(job, ...) {
     problem <- problem_of(job[internal$cell_columns], job$replication)
     threads <- if (on_cpu) 1 else cores
     row <- fit_row(problem, device = device, cores = threads, ...)
     message(sprintf(
       "%s, data set %d: R-hat %.3f, ESS %.0f, %d divergent, warned %s",
-      label(job), job$replication, row$rhat, row$ess_bulk, row$divergent,
+      label(job), job$replication, row$rhat, row$ess, row$divergent,
       row$warned
     ))
     row
@@ -341,7 +417,7 @@ sections$convergence <- function() {
     by_cell, function(fit) {
       data.frame(
         cell = label(fit)[1], converged = sum(converged(fit)), of = nrow(fit),
-        rhat = max(fit$rhat), ess_bulk = min(fit$ess_bulk),
+        rhat = max(fit$rhat), ess = min(fit$ess),
         divergent = max(fit$divergent), warned = sum(fit$warned),
         median_s = stats::median(fit$sampler_s)
       )
@@ -349,7 +425,7 @@ sections$convergence <- function() {
   )))
   missed <- fits[!converged(fits) %in% TRUE, ]
   shown <- c(
-    names(jobs), "rhat", "ess_bulk", "divergent", "warned", "method", "R"
+    names(jobs), "rhat", "ess", "divergent", "warned", "method", "R"
   )
   if (nrow(missed) > 0) show("Fits that missed", missed[shown])
   hardest <- missed[label(missed) == "(200, 2, 3)", names(jobs)]
@@ -393,11 +469,13 @@ variant_problem <- function(variant, replication) {
   )
 }
 
+variant_limits <- c(
+  plain = 1, correlations = 3, loadings = 3, skewed = 3, missing = 3,
+  covariances = 2
+)
+
 sections$variants <- function() {
-  limits <- c(
-    plain = 1, correlations = 3, loadings = 3, skewed = 3, missing = 3,
-    covariances = 2
-  )
+  limits <- variant_limits
   jobs <- expand.grid(
     variant = names(limits),
     replication = seq_len(as.integer(option("replications", 3)))
@@ -407,12 +485,42 @@ sections$variants <- function() {
     fit_row(problem, device = "cpu", cores = 1)
   })
   over <- function(x, summary) tapply(x, fits$variant, summary)
-  cost <- over(1000 * fits$sampler_s / fits$ess_bulk, stats::median)
+  cost <- over(1000 * fits$sampler_s / fits$ess, stats::median)
   show("Median one-core cost of an effective draw", data.frame(
     variant = names(limits), ms_per_draw = cost, ratio = cost / cost[["plain"]],
     limit = limits, rhat = over(fits$rhat, max),
-    ess_bulk = over(fits$ess_bulk, min), divergent = over(fits$divergent, max),
+    ess = over(fits$ess, min), divergent = over(fits$divergent, max),
     method = over(paste(fits$method, fits$R), function(x) toString(unique(x)))
+  ))
+}
+
+sections$configural <- function() {
+  problem <- bfi_problem()
+  problem$data <- problem$data[!is.na(problem$data$education), ]
+  show("Five groups of bfi, by education: <= 4 s on a GPU", in_turn(
+    data.frame(fit = 1:2), function(job) {
+      fit_row(problem, device = device, cores = cores, group = "education")
+    }
+  ))
+}
+
+sections$groups <- function() {
+  jobs <- expand.grid(groups = c(4, 40), tied = c(FALSE, TRUE))
+  fits <- in_forks(jobs, function(job) {
+    before <- peak_memory()
+    problem <- problem_of(cells(500 * job$groups, 5, 5))
+    problem$data$site <- rep_len(seq_len(job$groups), nrow(problem$data))
+    row <- fit_row(
+      problem,
+      device = "cpu", cores = 1, group = "site",
+      group.equal = if (job$tied) "loadings"
+    )
+    cbind(row, added_mb = row$peak_mb - before)
+  })
+  growth <- function(x) x / x[match(fits$tied, fits$tied)]
+  show("10x the groups of 500 in <= 15x the time and memory", data.frame(
+    fits[c(names(jobs), "cpu_s", "ess", "rhat", "steps", "R", "added_mb")],
+    time_ratio = growth(fits$cpu_s), memory_ratio = growth(fits$added_mb)
   ))
 }
 
@@ -426,7 +534,7 @@ sections$scale <- function() {
   })
   growth <- function(x) x / x[1]
   show("10x the persons in <= 12x the time and host memory", data.frame(
-    fits[c("on", "n", "compile_s", "sampler_s", "ess_bulk", "R", "added_mb")],
+    fits[c("on", "n", "compile_s", "sampler_s", "ess", "R", "added_mb")],
     time_ratio = growth(fits$sampler_s), memory_ratio = growth(fits$added_mb)
   ))
 }
