@@ -134,7 +134,7 @@ numbers are sampled too. The posterior is exact however noisy the estimate
 is, so \code{control} changes the speed and not the answer. It takes
 \itemize{
 \item \code{transition}: \code{"split"} follows the posterior's normal approximation
-exactly and corrects for the rest, which takes two to five gradients an
+exactly and corrects for the rest, which takes as few as two gradients an
 iteration. \code{"nuts"}, the No-U-Turn sampler, takes more and copes with any
 shape. The default, \code{"auto"}, tries the first during the warm-up, and turns
 to NUTS if it needs many steps or diverges. A \code{burnin} under 100 is too

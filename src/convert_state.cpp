@@ -62,6 +62,7 @@ SamplerState read_state(const Rcpp::List& list) {
                   Rcpp::as<bool>(list["settled"]),
                   Rcpp::as<bool>(list["warm"])};
   state.step_size = Rcpp::as<double>(list["step_size"]);
+  state.long_share = Rcpp::as<double>(list["long_share"]);
   state.refresh_interval = Rcpp::as<int>(list["refresh_interval"]);
   const auto kind = as_transition(Rcpp::as<std::string>(list["transition"]));
   if (!kind) throw BadState();
@@ -112,6 +113,7 @@ Rcpp::List as_list(const SamplerState& state) {
       Named("transition") =
           state.kind == TransitionKind::kSplit ? "split" : "nuts",
       Named("step_size") = state.step_size,
+      Named("long_share") = state.long_share,
       Named("refresh_interval") = state.refresh_interval,
       Named("centre") = as_numbers(metric.centre),
       Named("roots") = as_matrices(metric.maps, &BlockMap::root),

@@ -43,7 +43,8 @@ struct Chains {
     const Key own = next_key(chain);
     Transition transition =
         kind == TransitionKind::kSplit
-            ? split_transition(walker, step, max_depth, subkey(own, 0))
+            ? split_transition(walker, step, long_share, max_depth,
+                               subkey(own, 0))
             : trees[chain].iterate(walker, step, subkey(own, 0));
     // By the count alone: a choice that followed the trajectory would bias.
     transition.refreshed = uses[chain] % refresh_interval == 0;
@@ -64,6 +65,7 @@ struct Chains {
   Metric metric;
   TransitionKind kind = TransitionKind::kNuts;
   double step_size = 0.0;
+  double long_share = 0.0;   // of split trajectories
   int refresh_interval = 1;  // in iterations
   std::vector<Walker> walkers;
   std::vector<Nuts> trees;

@@ -7,6 +7,8 @@ namespace ogive {
 namespace {
 
 constexpr int kMostHalvings = 4;
+// Three right angles also make a normal's draws independent.
+constexpr double kLongAngle = 2.55 * kSplitAngle;
 
 // One entry for each part.
 using Flags = Eigen::Array<bool, Eigen::Dynamic, 1>;
@@ -48,6 +50,12 @@ Kicks fit_kicks(double angle, int steps) {
           (ends_squared * inner_wanted - crossed * ends_wanted) / determinant};
 }
 
+// A long arc is for tails that are almost flat. This rule is exact there too.
+Kicks flat_kicks(double angle, int steps) {
+  const double end = std::tan(0.5 * angle / steps);
+  return {end, 2.0 * end};
+}
+
 void kick(Phase& phase, double size) {
   phase.momentum += size * (phase.point.gradient + phase.point.position);
 }
@@ -69,7 +77,8 @@ class Arcs {
 
   // Moves the phase, and returns the rise in each part's energy.
   Vector follow(Phase& phase, int steps) {
-    const Kicks kicks = fit_kicks(angle_, steps);
+    const Kicks kicks = angle_ > 2.0 * kSplitAngle ? flat_kicks(angle_, steps)
+                                                   : fit_kicks(angle_, steps);
     const Vector home = phase.point.position;
     const Vector before = energies(phase);
     Flags lost = Flags::Constant(before.size(), false);
@@ -130,13 +139,15 @@ double acceptance_of(double error) {
 
 }  // namespace
 
-Transition split_transition(Walker& walker, double step_size, int max_depth,
-                            Key key) {
+Transition split_transition(Walker& walker, double step_size, double long_share,
+                            int max_depth, Key key) {
   RandomStream random(key);
+  const bool has_room = kLongAngle / step_size < (1 << max_depth) - 1;
+  const double angle =
+      random.uniform() < long_share && has_room ? kLongAngle : kSplitAngle;
   // Rounding at random lets the warm-up tune the mean number of steps finely.
-  const int steps =
-      static_cast<int>(kSplitAngle / step_size + random.uniform());
-  Arcs arcs(walker, kSplitAngle * (0.9 + 0.2 * random.uniform()));
+  const int steps = static_cast<int>(angle / step_size + random.uniform());
+  Arcs arcs(walker, angle * (0.9 + 0.2 * random.uniform()));
   Phase chosen = walker.launch(random);
   Phase end = chosen;
   Vector errors = arcs.follow(end, steps);

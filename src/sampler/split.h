@@ -15,7 +15,8 @@ namespace ogive {
 constexpr double kSplitAngle = 1.2 * 1.5707963267948966;
 constexpr int kFewestSplitSteps = 2;
 
-// A trajectory whose steps have about this angle.
+// A trajectory whose steps have about this angle. A share of them are long
+// arcs, which cross a flat tail in far fewer iterations.
 //
 // Fixed steps would leave a chain stuck in a sharply curved tail. So a
 // trajectory that does not keep its energy is run again with halved steps. To
@@ -24,8 +25,8 @@ constexpr int kFewestSplitSteps = 2;
 //
 // A target's independent parts share the gradients, and nothing else: each is
 // halved and accepted on its own, so more of them need no more steps.
-Transition split_transition(Walker& walker, double step_size, int max_depth,
-                            Key key);
+Transition split_transition(Walker& walker, double step_size, double long_share,
+                            int max_depth, Key key);
 
 }  // namespace ogive
 

@@ -18,6 +18,7 @@ bool has_valid_shape(const SamplerState& state, const Chains& chains) {
          (state.kind != TransitionKind::kSplit ||
           (state.step_size <= kSplitAngle / kFewestSplitSteps &&
            state.step_size > 1e-6)) &&
+         state.long_share >= 0.0 && state.long_share <= 1.0 &&
          state.refresh_interval >= 1 && chains.metric.is_whole() &&
          state.uses.size() == chains.uses.size() &&
          state.points.size() == chains.uses.size() &&
@@ -27,9 +28,15 @@ bool has_valid_shape(const SamplerState& state, const Chains& chains) {
 }  // namespace
 
 SamplerState save_state(Chains& chains, const WarmupProgress& warmup) {
-  SamplerState state = {warmup,           chains.metric,           chains.kind,
-                        chains.step_size, chains.refresh_interval, {},
-                        chains.uses,      chains.ensemble.save()};
+  SamplerState state = {warmup,
+                        chains.metric,
+                        chains.kind,
+                        chains.step_size,
+                        chains.long_share,
+                        chains.refresh_interval,
+                        {},
+                        chains.uses,
+                        chains.ensemble.save()};
   for (const Walker& walker : chains.walkers) {
     state.points.push_back(walker.point());
   }
@@ -42,6 +49,7 @@ void restore_state(const SamplerState& state, Chains& chains) {
   if (!has_valid_shape(state, chains)) throw BadState();
   chains.kind = state.kind;
   chains.step_size = state.step_size;
+  chains.long_share = state.long_share;
   chains.refresh_interval = state.refresh_interval;
   chains.uses = state.uses;
   chains.ensemble.restore(state.ensemble);

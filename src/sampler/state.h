@@ -22,6 +22,7 @@ struct SamplerState {
   Metric metric;  // its partition follows from the ensemble
   TransitionKind kind = TransitionKind::kNuts;
   double step_size = 0.0;
+  double long_share = 0.0;
   int refresh_interval = 1;
   // For each chain.
   std::vector<Point> points;

@@ -8,6 +8,7 @@
 #include "sampler/curvature.h"
 #include "sampler/learning.h"
 #include "sampler/mode.h"
+#include "sampler/tails.h"
 
 namespace ogive {
 namespace {
@@ -32,6 +33,11 @@ Vector dispersed_start(Chains& chains, int chain, const Vector& mode) {
     if (target.evaluate(x.data(), gradient.data()) > lowest) return x;
   }
   return mode;
+}
+
+// The slower a tail falls, the more of the posterior lies far out in it.
+double choose_long_share(double fall) {
+  return std::clamp((12.0 - fall) / 5.0, 0.0, 0.75);
 }
 
 // One refresh in k iterations makes each cost steps + kRefreshCost / k
@@ -148,7 +154,7 @@ double Warmup::largest_part() const {
 // NUTS cannot take it part by part.
 double Warmup::paying_steps() const {
   const auto dimension = static_cast<double>(chains_.metric.centre.size());
-  return 1.6 * std::pow(std::max(dimension, 100.0), 0.25);
+  return 2.0 * std::pow(std::max(dimension, 100.0), 0.25);
 }
 
 double Warmup::most_split_steps() const {
@@ -190,6 +196,10 @@ void Warmup::settle() {
 
 void Warmup::learn(int window) {
   Window done = run_window(learning_length(window));
+  if (is_split()) {
+    chains_.long_share = choose_long_share(
+        least_fall(chains_.metric, ensemble_.target(0), done));
+  }
   const bool on_trial = is_split() && !settings_.transition;
   const bool diverging = done.divergent_share > 0.005 && !on_trial;
   const bool rebalanced = ensemble_.rebalance(done.coupling, diverging);
@@ -214,7 +224,8 @@ void Warmup::learn(int window) {
           : 1;
   progress_.settled = !rebalanced && !cautious && !failed && change < 3.0;
   // Where the curvature at the mode has proved right, no more is to be learnt.
-  const bool right = progress_.settled && change == 1.0 && is_split() &&
+  const bool right = progress_.settled && change == 1.0 &&
+                     chains_.long_share == 0.0 && is_split() &&
                      kSplitAngle / chains_.step_size < 2.5;
   if (right && window == 1 && !settings_.warmup) ++progress_.windows;
 }

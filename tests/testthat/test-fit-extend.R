@@ -64,8 +64,8 @@ test_that("a state that is damaged or another model's is refused", {
   fit <- one_factor_fit(sample = 5)
   damage <- list(
     roots = 1, roots = list(diag(2)), moves = list(diag(2)), centre = "a",
-    transition = "gibbs", refresh_interval = 0L, replicates = 1000L,
-    step_size = NaN, windows = NULL,
+    transition = "gibbs", refresh_interval = 0L, long_share = 2,
+    replicates = 1000L, step_size = NaN, windows = NULL,
     chains = list(1, 2), auxiliaries = list(0, 0), tuned_at = 0,
     auxiliaries = rev(fit$state$auxiliaries)
   )

@@ -76,7 +76,7 @@ test_that("split steps that are far too long are halved, and stay exact", {
     prisamp = TRUE, burnin = 0, sample = 1, control = list(transition = "split")
   )$settings
   run <- sample_posterior(model, settings, choose_hardware("cpu"))
-  run$state$step_size <- 0.9
+  run$state[c("step_size", "long_share")] <- list(0.9, 0.3)
   run$state$roots <- lapply(run$state$roots, `*`, 3)
   run$state$chains <- lapply(run$state$chains, function(chain) {
     chain[c("position", "gradient")] <- list(
@@ -109,6 +109,17 @@ test_that("the warm-up takes the split transition where it pays", {
     dp = c(psi = "gamma(0.02,1)[sd]")
   )
   expect_identical(tuned(skewed, prisamp = TRUE)$tuning$transition, "nuts")
+})
+
+test_that("long arcs are for long tails", {
+  share <- function(...) {
+    model <- factor_model(one_factor_data(...))
+    run <- run_sampler(model, "auto", sample = 1L, transition = "split")
+    run$state$long_share
+  }
+  expect_equal(share(1000, rep(4, 8)), 0)
+  # Three binary items cannot tell a large loading from a huge one.
+  expect_gt(share(300, rep(2, 3), 1.5), 0.25)
 })
 
 test_that("a refresh is rare only where the estimate's noise is slight", {
