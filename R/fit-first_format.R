@@ -2,8 +2,11 @@
 # chains warm up again from their last draws.
 
 is_first_format <- function(run) {
-  !is.null(run) && is.null(run$tuning$transition)
+  !is.null(run$state) && is.null(run$tuning$transition)
 }
+
+# The state that the sampler can take up, or `NULL`.
+usable_state <- function(run) if (!is_first_format(run)) run$state
 
 #' Turn a run's draws to the side that its chains were on
 #'

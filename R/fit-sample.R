@@ -7,8 +7,8 @@
 #'   for each distinct free parameter and a column for each chain, or no column.
 #' @param run What an earlier call returned, to go on from there; or `NULL`.
 #' @param checkpoint List from `open_checkpoint()`, or `NULL`.
-#' @return A run, which has fewer than `sample` draws if it was interrupted, or
-#'   `NULL` if that was at its very start. It is a list of
+#' @return A run, which has fewer than `sample` draws if it was interrupted. If
+#'   that was at its very start, it has no `draws`. It is a list of
 #'   * `draws`: an array of iterations, chains and named parameters, with tied
 #'     copies and `:=` parameters, turned by `reflect_draws()`;
 #'   * `modes`: what `find_modes()` gives, without the `origin`;
@@ -40,9 +40,11 @@ sample_posterior <- function(model, settings, hardware, run = NULL,
   if (is_first_format(run)) {
     run <- turn_first_draws(run, model, input, settings, hardware)
     settings <- resuming_settings(run, model, settings)
-    run["state"] <- list(NULL)
   }
-  search <- if (is.null(run$state)) find_modes(model, input, settings, hardware)
+  search <- if (is.null(usable_state(run))) {
+    find_modes(model, input, settings, hardware)
+  }
+  if (!is.null(search)) run <- add_search(run, search)
   seconds <- checkpoint$seconds %||% Inf
   withCallingHandlers(interrupt = ask_to_stop, {
     while (going && NROW(run$draws) < settings$sample) {
@@ -53,13 +55,13 @@ sample_posterior <- function(model, settings, hardware, run = NULL,
         method = run$tuning$method %||% settings$method, seconds = seconds,
         transition = settings$transition %||% "auto"
       ))
-      raw <- call_engine(cpp_sample(input, hardware, stretch, run$state, watch))
+      state <- usable_state(run)
+      raw <- call_engine(cpp_sample(input, hardware, stretch, state, watch))
       if (is.null(raw$state)) break
       added <- as_run(raw, model, settings$chains)
       if (hardware$opencl > 0 && !settings$prisamp) {
         check_device(model, hardware, added$tuning)
       }
-      if (is.null(run$state)) run <- add_search(run, search)
       run <- join_runs(run, added)
       if (!is.null(checkpoint)) write_checkpoint(checkpoint, run)
       # Saving and starting again may take a tenth of the time at most.
@@ -126,7 +128,7 @@ as_run <- function(raw, model, chains) {
 
 #' Book the search for modes in a run
 #'
-#' @param run A run without a state, or `NULL`.
+#' @param run A run of format 1, or `NULL`.
 #' @param search List from `find_modes()`.
 #' @noRd
 add_search <- function(run, search) {
