@@ -13,6 +13,14 @@ cpp_casewise <- function(input, hardware, settings, points, numbers) {
     .Call(`_ogive_cpp_casewise`, input, hardware, settings, points, numbers)
 }
 
+cpp_can_propagate <- function(input) {
+    .Call(`_ogive_cpp_can_propagate`, input)
+}
+
+cpp_propagate <- function(input, hardware, anchor, points) {
+    .Call(`_ogive_cpp_propagate`, input, hardware, anchor, points)
+}
+
 cpp_convergence <- function(draws, iterations, chains, variables, scores, threads) {
     .Call(`_ogive_cpp_convergence`, draws, iterations, chains, variables, scores, threads)
 }

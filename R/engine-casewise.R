@@ -14,7 +14,7 @@
 #' @noRd
 casewise_pass <- function(model, draws, persons = model) {
   described <- engine_input(model, rows = NULL)
-  points <- t(draws[, !duplicated(free_parameters(model)), drop = FALSE])
+  points <- distinct_points(model, draws)
   anchor <- rowMeans(points)
   function(rows, at, samples, seed, hardware, responses = FALSE, common = FALSE,
            numbers = attr(draws, "rows")[at]) {
@@ -41,6 +41,34 @@ casewise_pass <- function(model, draws, persons = model) {
     }
     result
   }
+}
+
+#' A function that runs expectation propagation on some rows at some draws
+#'
+#' @inheritParams casewise_pass
+#' @return `NULL` if the model's items are not independent given some factors.
+#'   Otherwise a function of `rows` and `at`, as in [casewise_pass()], and
+#'   `cores`. It gives the approximate log-likelihoods, as a matrix of draws by
+#'   persons.
+#' @noRd
+propagation_pass <- function(model, draws, persons = model) {
+  described <- engine_input(model, rows = NULL)
+  if (!call_engine(cpp_can_propagate(described))) {
+    return(NULL)
+  }
+  points <- distinct_points(model, draws)
+  anchor <- rowMeans(points)
+  function(rows, at, cores) {
+    call_engine(cpp_propagate(
+      c(described, counted_rows(take_persons(persons, rows))),
+      choose_hardware("cpu", cores), anchor, points[, at, drop = FALSE]
+    ))
+  }
+}
+
+# Draws as the core takes them: in columns, with each tie once.
+distinct_points <- function(model, draws) {
+  t(draws[, !duplicated(free_parameters(model)), drop = FALSE])
 }
 
 #' The variance of each person's log-likelihood that is due to integration

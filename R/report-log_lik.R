@@ -14,9 +14,17 @@
 #' with up to two factors), or at up to 16 times that while the standard error
 #' is over 1.
 #'
-#' The error is measured on a few draws and is always reported. It lowers
-#' `elpd_loo` and raises `p_loo` by about `bias`, the sum of the persons' error
-#' variances.
+#' From 512 draws on, the default also tries expectation propagation, which is
+#' many times quicker. It is an approximation, so each pattern's values are
+#' corrected by their mean difference from a lattice of eight times the samples,
+#' at 16 draws. It is used only if the error that is left is less than the
+#' lattice's, as is usual with several factors and many persons. It runs on the
+#' CPU, whatever the `device`. Give `samples` to insist on the lattice.
+#'
+#' The error is measured on a few draws and is always reported. That of the
+#' lattice lowers `elpd_loo` and raises `p_loo` by about `bias`, the sum of the
+#' persons' error variances. That of expectation propagation can move them
+#' either way, and its `bias` includes its covariance with the log-likelihoods.
 #'
 #' @param object An `ogive_fit`, from [ocfa()].
 #' @param ... Must be empty.
@@ -31,7 +39,7 @@
 #'   [`as_draws_matrix(object)`][as_draws.ogive_fit] and a column for each row
 #'   of the data. A row without an answer has a column of zeros. The attribute
 #'   `integration` holds the `se` of a draw's sum, the `bias`, and the mean
-#'   number of `samples` a pattern.
+#'   number of `samples` a pattern, which is 0 under expectation propagation.
 #' @seealso [loo.ogive_fit()], which never holds the whole matrix.
 #' @examples
 #' data <- ordinalize(simulate_sem("f =~ a + b + c + d", 300, seed = 1), 3)
@@ -71,7 +79,7 @@ rstantools::log_lik
 #' @inheritParams log_lik.ogive_fit
 #' @return A list of the `model`, the `pass`, the number of `draws`, `seed`,
 #'   `cores`, the `patterns` and each one's `samples`, the `blocks` of patterns
-#'   that have an answer, and `integration`.
+#'   that have an answer, and `integration`; see also [try_propagation()].
 #' @noRd
 likelihood_plan <- function(fit, persons, draws, samples, seed, cores) {
   plan <- list(
@@ -108,6 +116,54 @@ likelihood_plan <- function(fit, persons, draws, samples, seed, cores) {
     bias = sum(count[answered] * error),
     samples = sum(plan$samples) / max(1, length(answered))
   )
+  if (is.null(samples) && length(answered) > 0) {
+    plan <- try_propagation(plan, propagation_pass(fit$model, draws, persons))
+  }
+  plan
+}
+
+#' Put expectation propagation in a plan, if it errs less than the lattice rule
+#'
+#' It is compared with a finer rule at a few draws. Each pattern's mean
+#' difference is its `offset`, and what is left is the error, which includes
+#' that of the finer rule.
+#'
+#' @param plan List from [likelihood_plan()].
+#' @param propagate Function from [propagation_pass()], or `NULL`.
+#' @return The plan, perhaps with `propagate`, `offset` and a new `integration`.
+#' @noRd
+try_propagation <- function(plan, propagate) {
+  checks <- 16
+  finer <- 8L
+  if (is.null(propagate) || plan$draws < 4 * checks * finer) {
+    return(plan)
+  }
+  at <- evenly_spaced(plan$draws, checks)
+  hardware <- choose_hardware("cpu", plan$cores)
+  patterns <- unlist(plan$blocks)
+  tiers <- split(patterns, plan$samples[patterns])
+  exact <- t(do.call(rbind, lapply(tiers, function(tier) {
+    samples <- min(finer * plan$samples[tier[1]], 65536L)
+    seed <- derive_seed(plan$seed, c(1L, samples))
+    plan$pass(plan$patterns$rows[tier], at, samples, seed, hardware)
+  })))
+  patterns <- unlist(tiers, use.names = FALSE)
+  approximate <- propagate(plan$patterns$rows[patterns], at, plan$cores)
+  offset <- colMeans(exact - approximate)
+  left <- sweep(exact - approximate, 2, offset)
+  count <- plan$patterns$count[patterns]
+  # The offsets have an error of their own.
+  unit <- (1 + 1 / checks) / (checks - 1)
+  error <- c(
+    se = sqrt(unit * max(sum((left %*% count)^2), sum(left^2 %*% count^2))),
+    bias = unit *
+      (sum(left^2 %*% count) + 2 * abs(sum((left * approximate) %*% count)))
+  )
+  if (isTRUE(all(error <= plan$integration[names(error)]))) {
+    plan$propagate <- propagate
+    plan$offset <- replace(numeric(length(plan$samples)), patterns, offset)
+    plan$integration[] <- c(error, 0)
+  }
   plan
 }
 
@@ -155,8 +211,16 @@ allot_samples <- function(count, variances, budget) {
 #' @noRd
 block_likelihoods <- function(plan, block, device) {
   patterns <- plan$blocks[[block]]
+  rows <- plan$patterns$rows[patterns]
+  if (!is.null(plan$propagate)) {
+    found <- plan$propagate(rows, seq_len(plan$draws), plan$cores) +
+      rep(plan$offset[patterns], each = plan$draws)
+    if (is.finite(sum(found))) {
+      return(found)
+    }
+  }
   t(plan$pass(
-    plan$patterns$rows[patterns], seq_len(plan$draws),
+    rows, seq_len(plan$draws),
     plan$samples[patterns[1]], derive_seed(plan$seed, block),
     casewise_hardware(plan$model, length(patterns), device, plan$cores)
   ))

@@ -90,9 +90,17 @@ error get more, until a draw's summed log-likelihood has a standard error of
 with up to two factors), or at up to 16 times that while the standard error
 is over 1.
 
-The error is measured on a few draws and is always reported. It lowers
-\code{elpd_loo} and raises \code{p_loo} by about \code{bias}, the sum of the persons' error
-variances.
+From 512 draws on, the default also tries expectation propagation, which is
+many times quicker. It is an approximation, so each pattern's values are
+corrected by their mean difference from a lattice of eight times the samples,
+at 16 draws. It is used only if the error that is left is less than the
+lattice's, as is usual with several factors and many persons. It runs on the
+CPU, whatever the \code{device}. Give \code{samples} to insist on the lattice.
+
+The error is measured on a few draws and is always reported. That of the
+lattice lowers \code{elpd_loo} and raises \code{p_loo} by about \code{bias}, the sum of the
+persons' error variances. That of expectation propagation can move them
+either way, and its \code{bias} includes its covariance with the log-likelihoods.
 }
 
 \examples{

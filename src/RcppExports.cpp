@@ -53,6 +53,29 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_can_propagate
+bool cpp_can_propagate(const Rcpp::List& input);
+RcppExport SEXP _ogive_cpp_can_propagate(SEXP inputSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_can_propagate(input));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_propagate
+Rcpp::NumericMatrix cpp_propagate(const Rcpp::List& input, const Rcpp::List& hardware, const std::vector<double>& anchor, const Rcpp::NumericMatrix& points);
+RcppExport SEXP _ogive_cpp_propagate(SEXP inputSEXP, SEXP hardwareSEXP, SEXP anchorSEXP, SEXP pointsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type hardware(hardwareSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type anchor(anchorSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type points(pointsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_propagate(input, hardware, anchor, points));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_convergence
 Rcpp::NumericMatrix cpp_convergence(const Rcpp::NumericVector& draws, int iterations, int chains, const std::vector<int>& variables, const std::vector<double>& scores, int threads);
 RcppExport SEXP _ogive_cpp_convergence(SEXP drawsSEXP, SEXP iterationsSEXP, SEXP chainsSEXP, SEXP variablesSEXP, SEXP scoresSEXP, SEXP threadsSEXP) {
@@ -372,6 +395,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ogive_cpp_augmented", (DL_FUNC) &_ogive_cpp_augmented, 4},
     {"_ogive_cpp_measure", (DL_FUNC) &_ogive_cpp_measure, 6},
     {"_ogive_cpp_casewise", (DL_FUNC) &_ogive_cpp_casewise, 5},
+    {"_ogive_cpp_can_propagate", (DL_FUNC) &_ogive_cpp_can_propagate, 1},
+    {"_ogive_cpp_propagate", (DL_FUNC) &_ogive_cpp_propagate, 4},
     {"_ogive_cpp_convergence", (DL_FUNC) &_ogive_cpp_convergence, 6},
     {"_ogive_cpp_describe", (DL_FUNC) &_ogive_cpp_describe, 3},
     {"_ogive_cpp_loo_terms", (DL_FUNC) &_ogive_cpp_loo_terms, 4},

@@ -91,3 +91,26 @@ test_that("bad arguments are named", {
   withr::local_options(ogive.max_memory = 1e4)
   expect_refusal(log_lik(fit), "Lower `ndraws`")
 })
+
+test_that("propagation replaces the lattice only where it errs less", {
+  fit <- grid_fit(2)
+  draws <- spaced_draws(fit, NULL)[rep(1:200, 3), ]
+  attr(draws, "rows") <- 1:600
+  propagate <- propagation_pass(fit$model, draws)
+  coarse <- likelihood_plan(fit, fit$model, draws, 8, 1, 1)
+  plan <- try_propagation(coarse, propagate)
+  expect_identical(plan$integration[["samples"]], 0)
+  expect_lt(plan$integration[["se"]], coarse$integration[["se"]])
+
+  found <- block_likelihoods(plan, 1, "cpu")[1:200, ]
+  patterns <- plan$blocks[[1]]
+  exact <- grid_log_lik(fit)[, plan$patterns$rows[patterns]]
+  errors <- (found - exact) %*% plan$patterns$count[patterns]
+  expect_lt(sqrt(mean(errors^2)), 1.5 * plan$integration[["se"]])
+
+  # An error that is the same at every draw is taken off, and another is not.
+  shifted <- try_propagation(coarse, function(...) propagate(...) + 1)
+  expect_equal(block_likelihoods(shifted, 1, "cpu")[1:200, ], found)
+  wrong <- try_propagation(coarse, function(...) 1.5 * propagate(...))
+  expect_identical(wrong, coarse)
+})

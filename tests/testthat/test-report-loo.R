@@ -124,7 +124,9 @@ test_that("the limit on Pareto k follows the number of draws that are used", {
   expect_equal(
     vapply(c(100, 1000, 2200, 1e5), pareto_k_limit, 0), c(0.5, 2 / 3, 0.7, 0.7)
   )
-  fit <- with_diagnostics(short_fit("y ~~ z", survey_data(10), sample = 200))
+  # Many parameters for the persons put many a k near the limit.
+  syntax <- "f =~ x1 + x2 + x3 + x4 + x5 + x6 + x7"
+  fit <- with_diagnostics(short_fit(syntax, survey_data(20), sample = 200))
   said <- expect_warning(
     result <- loo::loo(fit, ndraws = 100, cores = 1),
     class = "ogive_pareto_k"

@@ -52,7 +52,9 @@ const InstructionSet kAvx2 = {"avx2",
                               scores::run_chunk,
                               sparse_scores::run_chunk,
                               sequential::run_chunk,
-                              run_intervals};
+                              run_intervals,
+                              add_below,
+                              sweeps::run_job};
 
 }  // namespace ogive
 

@@ -62,7 +62,9 @@ const InstructionSet kAvx512 = {"avx512",
                                 scores::run_chunk,
                                 sparse_scores::run_chunk,
                                 sequential::run_chunk,
-                                run_intervals};
+                                run_intervals,
+                                add_below,
+                                sweeps::run_job};
 
 }  // namespace ogive
 

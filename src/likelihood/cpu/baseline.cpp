@@ -39,6 +39,8 @@ const InstructionSet kBaseline = {"baseline",
                                   scores::run_chunk,
                                   sparse_scores::run_chunk,
                                   sequential::run_chunk,
-                                  run_intervals};
+                                  run_intervals,
+                                  add_below,
+                                  sweeps::run_job};
 
 }  // namespace ogive

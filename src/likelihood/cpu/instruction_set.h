@@ -13,6 +13,7 @@
 #include <utility>
 #include <vector>
 
+#include "likelihood/cpu/report_jobs.h"
 #include "likelihood/person_pass.h"
 #include "support/processor.h"
 
@@ -62,6 +63,8 @@ struct InstructionSet {
   void (*run_sparse_scores)(const ChunkJob&);
   void (*run_sequential)(const ChunkJob&);
   void (*run_intervals)(const IntervalJob&);
+  void (*add_below)(const BelowJob&);
+  void (*propagate)(const propagation::Job&);
 };
 
 extern const InstructionSet kScalar;

@@ -31,6 +31,8 @@ constexpr bool kSparse = false;
 #include "../../../inst/kernels/sequential.h"
 #include "likelihood/cpu/run_chunk.h"
 }  // namespace sequential
+
+#include "likelihood/cpu/report_kernels.h"
 // clang-format on
 
 inline void run_intervals(const IntervalJob& job) {

@@ -59,6 +59,8 @@ const InstructionSet kScalar = {"scalar",
                                 scores::run_chunk,
                                 sparse_scores::run_chunk,
                                 sequential::run_chunk,
-                                run_intervals};
+                                run_intervals,
+                                add_below,
+                                sweeps::run_job};
 
 }  // namespace ogive
