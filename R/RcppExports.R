@@ -9,8 +9,16 @@ cpp_measure <- function(hardware, operation, a, b, transposed, seconds) {
     .Call(`_ogive_cpp_measure`, hardware, operation, a, b, transposed, seconds)
 }
 
-cpp_casewise <- function(input, hardware, settings, points, numbers) {
-    .Call(`_ogive_cpp_casewise`, input, hardware, settings, points, numbers)
+cpp_casewise <- function(call) {
+    .Call(`_ogive_cpp_casewise`, call)
+}
+
+cpp_response_products <- function(call, designs) {
+    .Call(`_ogive_cpp_response_products`, call, designs)
+}
+
+cpp_score <- function(call, kind, groups, predictions, level) {
+    .Call(`_ogive_cpp_score`, call, kind, groups, predictions, level)
 }
 
 cpp_can_propagate <- function(input) {

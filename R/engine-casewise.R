@@ -8,27 +8,26 @@
 #'   * `at`, an integer vector: rows of `draws`;
 #'   * `samples`, a power of 2 from 4 on; `seed`; and `hardware`;
 #'   * `responses` and `common`: flags, as in `src/likelihood/casewise.h`;
-#'   * `numbers`, an integer vector: what keys each draw's random numbers.
-#'
-#'   It gives a matrix with a column for each of `at`.
+#'   * `numbers`, an integer vector: what keys each draw's random numbers;
+#'   * `run`, a function from the list of all that to a matrix. It is one of
+#'     those in `src/bind_casewise.cpp`, and by default gives a column for each
+#'     of `at`.
 #' @noRd
 casewise_pass <- function(model, draws, persons = model) {
   described <- engine_input(model, rows = NULL)
   points <- distinct_points(model, draws)
   anchor <- rowMeans(points)
   function(rows, at, samples, seed, hardware, responses = FALSE, common = FALSE,
-           numbers = attr(draws, "rows")[at]) {
+           numbers = attr(draws, "rows")[at], run = NULL) {
     input <- c(described, counted_rows(take_persons(persons, rows)))
-    settings <- list(
-      samples = samples, seed = seed, responses = responses, common = common,
-      anchor = anchor
-    )
-    run <- function(where, i) {
-      call_engine(cpp_casewise(
-        input, where, settings, points[, at[i], drop = FALSE], numbers[i]
-      ))
+    call <- function(f, where, i) {
+      call_engine(f(list(
+        input = input, hardware = where, samples = samples, seed = seed,
+        responses = responses, common = common, anchor = anchor,
+        points = points[, at[i], drop = FALSE], numbers = numbers[i]
+      )))
     }
-    result <- run(hardware, seq_along(at))
+    result <- call(run %||% cpp_casewise, hardware, seq_along(at))
     if (!is.finite(sum(result))) {
       abort(c(
         "Some persons' likelihoods cannot be computed at some draws.",
@@ -37,7 +36,8 @@ casewise_pass <- function(model, draws, persons = model) {
     }
     if (hardware$opencl > 0) {
       cpu <- choose_hardware("cpu", hardware$threads)
-      check_agreement(result[, 1], run(cpu, 1), hardware)
+      own <- if (is.null(run)) result else call(cpp_casewise, hardware, 1)
+      check_agreement(own[, 1], call(cpp_casewise, cpu, 1), hardware)
     }
     result
   }
@@ -107,9 +107,13 @@ check_result_size <- function(numbers) {
 
 #' Where to run the pass on this many persons
 #'
+#' @param samples Number: each person's samples, over all draws.
 #' @return A list from [choose_hardware()].
 #' @noRd
-casewise_hardware <- function(model, persons, device, cores) {
+casewise_hardware <- function(model, persons, samples, device, cores) {
+  answers <- as.numeric(persons) * length(item_columns(model))
+  # The CPU does this many terms on a core while a device compiles its kernels.
+  is_brief <- answers * samples / cores < 4e8
   # A device takes four samples of a person at once.
-  choose_hardware(device, cores, 4 * persons * length(item_columns(model)))
+  choose_hardware(device, cores, if (is_brief) 0 else 4 * answers)
 }

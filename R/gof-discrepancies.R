@@ -4,50 +4,63 @@
 #'
 #' @return A data frame with one row.
 #' @noRd
-latent_check <- function(model, draws, seed, hardware) {
+latent_check <- function(model, draws, seed, device, cores) {
   items <- item_columns(model)
-  parts <- c("origin", "slopes", "conditional")
-  solutions <- group_solutions(model, parts, items)
-  groups <- Map(group_respondents(model), solutions, f = function(rows, solve) {
+  members <- group_respondents(model)
+  designs <- lapply(members, function(rows) {
     x <- model$responses[rows, covariate_columns(model), drop = FALSE]
-    list(rows = rows, x = x, design = column_basis(cbind(1, x)), solve = solve)
+    column_basis(cbind(1, x))
   })
-  spare <- vapply(groups, function(g) -diff(dim(g$design)), 0)
-  if (any(spare < length(items))) {
+  rows <- unlist(members)
+  samples <- response_samples(model, draws, choose_hardware("cpu", cores))
+  hardware <- casewise_hardware(
+    model, length(rows), samples * nrow(draws), device, cores
+  )
+  if (any(vapply(designs, function(x) -diff(dim(x)), 0) < length(items))) {
     warn(c(
       "The {.val latent} p-value is {.code NA}: it needs more persons than
        variables in every group.",
       i = "Use that of the {.val tables}."
     ))
     values <- list(cbind(NA_real_, NA_real_))
-  } else {
-    values <- map_responses(model, draws, function(i, sampled, expected) {
-      Reduce(`+`, lapply(groups, function(group) {
-        moments <- group$solve(draws[i, ])
-        means <- person_means(moments, group$x)
+    return(data.frame(check = "latent", compare_discrepancies(values)))
+  }
+  pass <- casewise_pass(model, draws)
+  solutions <- group_solutions(model, "conditional", items)
+  sizes <- (vapply(designs, ncol, 0) + length(items)) * length(items)
+  places <- split(seq_len(sum(sizes)), rep(seq_along(sizes), sizes))
+  values <- lapply(in_blocks(seq_len(nrow(draws)), sum(sizes)), function(at) {
+    products <- pass(
+      rows, at, samples, seed, hardware, TRUE,
+      run = function(call) cpp_response_products(call, designs)
+    )
+    lapply(seq_along(at), function(k) {
+      Reduce(`+`, Map(designs, solutions, places, f = \(design, solve, own) {
         cbind(
           normal_deviance(
-            sampled[group$rows, , drop = FALSE] - means,
-            moments$conditional, group$design
+            matrix(products[own, k], ncol = length(items)),
+            solve(draws[at[k], ])$conditional, nrow(design)
           ),
-          replicated_deviance(length(items), group$design)
+          replicated_deviance(length(items), design)
         )
       }))
-    }, seed, hardware)
-  }
-  data.frame(check = "latent", compare_discrepancies(values))
+    })
+  })
+  data.frame(check = "latent", compare_discrepancies(do.call(c, values)))
 }
 
 #' The likelihood ratio statistic of a normal model against a regression
 #'
-#' @param residuals Numeric matrix: persons by items, less the model's means.
+#' @param products Numeric matrix: `crossprod(cbind(design, y), y)`, where `y`
+#'   is persons by items, less the model's means, and `design` is an orthonormal
+#'   basis of the regressors.
 #' @param covariance Numeric matrix: the model's.
-#' @param design Numeric matrix: an orthonormal basis of the regressors.
+#' @param n Integer: the number of persons.
 #' @noRd
-normal_deviance <- function(residuals, covariance, design) {
-  n <- nrow(residuals)
-  explained <- crossprod(design, residuals)
-  within <- (crossprod(residuals) - crossprod(explained)) / n
+normal_deviance <- function(products, covariance, n) {
+  first <- seq_len(nrow(products) - ncol(products))
+  explained <- products[first, , drop = FALSE]
+  within <- (products[-first, , drop = FALSE] - crossprod(explained)) / n
   n * wishart_distance(within, covariance) +
     sum(backsolve(chol(covariance), t(explained), transpose = TRUE)^2)
 }
@@ -55,7 +68,7 @@ normal_deviance <- function(residuals, covariance, design) {
 #' A draw of [normal_deviance()] under the model, by Bartlett's decomposition
 #'
 #' @param size Integer: the number of items.
-#' @inheritParams normal_deviance
+#' @param design Numeric matrix: an orthonormal basis of the regressors.
 #' @noRd
 replicated_deviance <- function(size, design) {
   n <- nrow(design)

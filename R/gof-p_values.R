@@ -70,8 +70,7 @@ predictive_p_values <- function(fit, ..., discrepancy = NULL, checks = NULL,
   cores <- check_cores(cores)
   model <- fit$model
   latent <- if ("latent" %in% checks) {
-    hardware <- choose_hardware(device, cores, count_answers(model))
-    with_optional_seed(seed, latent_check(model, draws, seed, hardware))
+    with_optional_seed(seed, latent_check(model, draws, seed, device, cores))
   }
   tables <- if ("tables" %in% checks) table_check(model, draws, seed, cores)
   own <- if (!is.null(discrepancy)) {

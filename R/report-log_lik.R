@@ -213,15 +213,19 @@ block_likelihoods <- function(plan, block, device) {
   patterns <- plan$blocks[[block]]
   rows <- plan$patterns$rows[patterns]
   if (!is.null(plan$propagate)) {
+    # A bad `device` is refused even where none is needed.
+    choose_hardware(device, plan$cores)
     found <- plan$propagate(rows, seq_len(plan$draws), plan$cores) +
       rep(plan$offset[patterns], each = plan$draws)
     if (is.finite(sum(found))) {
       return(found)
     }
   }
+  samples <- plan$samples[patterns[1]]
+  # One device serves all blocks, so their whole work counts.
+  work <- sum(as.numeric(plan$samples)) * plan$draws / length(rows)
   t(plan$pass(
-    rows, seq_len(plan$draws),
-    plan$samples[patterns[1]], derive_seed(plan$seed, block),
-    casewise_hardware(plan$model, length(patterns), device, plan$cores)
+    rows, seq_len(plan$draws), samples, derive_seed(plan$seed, block),
+    casewise_hardware(plan$model, length(rows), work, device, plan$cores)
   ))
 }

@@ -105,21 +105,18 @@ check_predictable <- function(model, type) {
 #' @param job List of the fitted `model`, `draws`, `seed`, `device`, `cores` and
 #'   `samples`.
 #' @param persons List of `responses` and `group`.
-#' @param common Flag, as in [map_responses()].
 #' @param f Function of a list about one group at one draw, which holds its
-#'   `moments`, the `draw`'s number, and with a row for each person,
+#'   `moments`, and with a row for each person,
 #'   `responses`, the `means` of all variables given the covariates, and the
-#'   `sampled` and `expected` latent responses. It gives a matrix with a row for
+#'   `sampled` latent responses. It gives a matrix with a row for
 #'   each person.
 #' @param keep Function of that matrix for all persons.
 #' @return A list of the values of `keep`.
 #' @noRd
-map_persons <- function(job, persons, common, f, keep = identity) {
+map_persons <- function(job, persons, f, keep = identity) {
   model <- job$model
   members <- group_members(persons)
-  parts <- c(
-    "origin", "slopes", "conditional", "total", "residual", "thresholds"
-  )
+  parts <- c("origin", "slopes", "conditional", "thresholds")
   implied <- group_solutions(model, parts)[lengths(members) > 0]
   members <- Filter(length, members)
   responses <- lapply(members, function(rows) {
@@ -131,45 +128,85 @@ map_persons <- function(job, persons, common, f, keep = identity) {
       moments <- implied(job$draws[i, ])
       covariates <- responses[, covariate_columns(model), drop = FALSE]
       f(list(
-        moments = moments, draw = i, responses = responses,
+        moments = moments, responses = responses,
         means = person_means(moments, covariates),
-        sampled = sampled[rows, , drop = FALSE],
-        expected = expected[rows, , drop = FALSE]
+        sampled = sampled[rows, , drop = FALSE]
       ))
     }, members, implied, responses)
     keep(do.call(rbind, unname(parts))[places, , drop = FALSE])
   }
-  hardware <- casewise_hardware(model, length(places), job$device, job$cores)
   map_responses(
-    model, job$draws, at_draw, job$seed, hardware, persons, common, job$samples
+    model, job$draws, at_draw, job$seed, job_hardware(job, length(places)),
+    persons,
+    samples = job$samples
   )
 }
 
-#' The mean over draws of a function's matrices
-#'
-#' @inheritParams map_persons
-#' @return A numeric matrix with a row for each person.
-#' @noRd
-mean_over_draws <- function(job, persons, f) {
-  total <- 0
-  map_persons(job, persons, TRUE, f, function(x) {
-    total <<- total + x
-    NULL
-  })
-  total / nrow(job$draws)
+# Where to run a job on this many persons.
+job_hardware <- function(job, persons) {
+  samples <- as.numeric(job$samples) * nrow(job$draws)
+  casewise_hardware(job$model, persons, samples, job$device, job$cores)
 }
 
-#' Work on each distinct pattern of answers once, a block at a time
+#' Run a compiled summary over the draws, on each distinct pattern of answers
 #'
-#' @param persons List of `responses` and `group`.
-#' @param numbers Number: how many numbers the work holds for each pattern.
-#' @param work Function from such a list to a matrix with a row for each person.
+#' @inheritParams map_persons
+#' @param kind String: `"sums"`, `"intervals"` or `"probabilities"`, as in
+#'   `src/report/scoring.h`. The result is as it says, with means for the sums.
+#' @param parts Character vector: the moments that `predictions` needs.
+#' @param predictions Function of one group's moments at a draw and of the
+#'   draw's number. It gives a list of that header's `weights` and `extras`.
 #' @return A numeric matrix with a row for each of `persons`.
 #' @noRd
-by_pattern <- function(persons, numbers, work) {
+score_persons <- function(job, persons, kind, parts, predictions, level = 0.5) {
   patterns <- response_patterns(persons)
-  parts <- lapply(in_blocks(patterns$rows, numbers), function(rows) {
-    work(take_persons(persons, rows))
-  })
-  do.call(rbind, parts)[patterns$of, , drop = FALSE]
+  sorted <- order(persons$group[patterns$rows])
+  pass <- casewise_pass(job$model, job$draws, persons)
+  hardware <- job_hardware(job, length(sorted))
+  present <- which(lengths(group_members(persons)) > 0)
+  solutions <- group_solutions(job$model, parts)[present]
+  each <- seq_len(nrow(job$draws))
+  size <- length(job$model$groups) * nrow(job$model$variables)^2
+  blocks <- if (kind == "intervals") list(each) else in_blocks(each, size)
+  total <- 0
+  for (at in blocks) {
+    groups <- vector("list", length(job$model$groups))
+    groups[present] <- lapply(
+      solutions, stack_predictions, job$draws, at, predictions, size
+    )
+    width <- ncol(groups[[present[1]]]$weights)
+    number <- match(kind, c("sums", "intervals", "probabilities")) - 1L
+    total <- total + pass(
+      patterns$rows[sorted], at, job$samples, job$seed, hardware, TRUE, TRUE,
+      run = function(call) cpp_score(call, number, groups, width, level)
+    )
+  }
+  sums <- seq_len(if (kind == "intervals") width else ncol(total))
+  total[, sums] <- total[, sums] / length(each)
+  total[order(sorted)[patterns$of], , drop = FALSE]
+}
+
+#' One group's predictions at some draws
+#'
+#' @inheritParams score_persons
+#' @param solve Function from [implied_moments()].
+#' @param at Integer vector: rows of `draws`.
+#' @param size Number: about how many moments a draw has.
+#' @return A list of `weights`, an array with the draws last, and `extras`.
+#' @noRd
+stack_predictions <- function(solve, draws, at, predictions, size) {
+  found <- unlist(recursive = FALSE, lapply(in_blocks(at, size), function(at) {
+    moments <- solve(draws[at, , drop = FALSE])
+    moments$thresholds <- do.call(rbind, moments$thresholds)
+    lapply(seq_along(at), function(k) {
+      predictions(lapply(moments, last_slice, k), at[k])
+    })
+  }))
+  joined <- function(name) {
+    as.double(unlist(lapply(found, `[[`, name), use.names = FALSE))
+  }
+  list(
+    weights = array(joined("weights"), c(dim(found[[1]]$weights), length(at))),
+    extras = joined("extras")
+  )
 }

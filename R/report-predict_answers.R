@@ -5,53 +5,44 @@
 #' @noRd
 answer_probabilities <- function(job, persons) {
   codes <- job$model$codes
-  families <- item_families(job$model$variables)
-  all <- by_pattern(persons, sum(lengths(codes)), function(block) {
-    mean_over_draws(job, block, function(state) {
-      answer <- answer_distribution(job$model, state)
-      do.call(cbind, lapply(names(codes), function(name) {
-        families[[name]]$probabilities(
-          answer$mean[, name], answer$sd[, name],
-          state$moments$thresholds[[name]]
-        )
-      }))
-    })
+  parts <- c(score_parts, "total", "residual", "thresholds")
+  all <- score_persons(job, persons, "probabilities", parts, \(moments, draw) {
+    answer <- answer_distribution(job$model, moments)
+    list(weights = answer$weights, extras = c(answer$sd, moments$thresholds))
   })
   dimnames(all) <- list(NULL, unlist(lapply(codes, as.character), FALSE, FALSE))
   owner <- factor(rep(names(codes), lengths(codes)), names(codes))
   lapply(split(seq_along(owner), owner), function(at) all[, at, drop = FALSE])
 }
 
-#' The normal distribution behind a missing answer, or behind a second answer
+#' The normal distributions behind a second answer, and behind a missing one
 #'
-#' The first is given the person's other latent responses. The second is the
-#' item's own equation with a new residual, in which the latent variables are
-#' normal given all latent responses.
+#' The first is the item's own equation with a new residual, in which the latent
+#' variables are normal given all latent responses. The second is given the
+#' person's other latent responses.
 #'
 #' @inheritParams given_responses
-#' @return A list of two numeric matrices of persons by items, `mean` and `sd`.
+#' @return A list of the means' `weights`, as there, and the `sd`: for each
+#'   ordinal item's second answer, and then for each one's missing answer.
 #' @noRd
-answer_distribution <- function(model, state) {
+answer_distribution <- function(model, moments) {
   items <- item_columns(model)
-  joint <- state$moments$conditional
-  precision <- chol2inv(chol(joint[items, items]))
-  pulls <- (state$sampled - state$means[, items, drop = FALSE]) %*% precision
-  by_item <- function(x) matrix(x, nrow(pulls), ncol(pulls), byrow = TRUE)
-
+  precision <- chol2inv(chol(moments$conditional[items, items]))
   # The covariances of each item's residual with the latent responses.
   across <- tcrossprod(
-    state$moments$total[items, , drop = FALSE],
-    state$moments$residual[items, , drop = FALSE]
+    moments$total[items, , drop = FALSE],
+    moments$residual[items, , drop = FALSE]
   )
-  variance <- diag(state$moments$residual)[items]
-  unknown <- variance - colSums(across * (precision %*% across))
-  mean <- state$sampled - pulls %*% across
-  sd <- by_item(sqrt(pmax(variance + unknown, 0)))
+  explained <- precision %*% across
+  variance <- diag(moments$residual)[items]
+  unknown <- variance - colSums(across * explained)
 
-  missing <- is.na(state$responses[, items, drop = FALSE])
-  mean[missing] <- (state$sampled - pulls / by_item(diag(precision)))[missing]
-  sd[missing] <- by_item(1 / sqrt(diag(precision)))[missing]
-  list(mean = mean, sd = structure(sd, dimnames = dimnames(mean)))
+  own <- diag(length(items))
+  slopes <- cbind(own - explained, own - t(precision / diag(precision)))
+  sd <- c(sqrt(pmax(variance + unknown, 0)), 1 / sqrt(diag(precision)))
+  ordinal <- rep(model$variables$categories[items] > 0, 2)
+  weights <- rbind(mean_weights(moments, c(items, items)), slopes)
+  list(weights = weights[, ordinal, drop = FALSE], sd = sd[ordinal])
 }
 
 #' @inheritParams map_persons
@@ -60,7 +51,7 @@ answer_distribution <- function(model, state) {
 imputed_answers <- function(job, persons) {
   check_result_size(prod(nrow(job$draws), dim(persons$responses)))
   model <- job$model
-  map_persons(job, persons, FALSE, function(state) {
+  map_persons(job, persons, function(state) {
     drawn <- simulate_answers(model, state$sampled, state$moments$thresholds)
     # The items come first, and only they can be missing.
     missing <- which(is.na(state$responses))

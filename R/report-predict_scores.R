@@ -2,35 +2,40 @@
 
 #' The normal distribution of the latent variables, given the latent responses
 #'
-#' @param state List about one group at one draw, as [map_persons()] describes.
-#' @return A list: `mean`, a function from a matrix of latent responses to the
-#'   persons' means, and the `covariance` matrix.
+#' @param moments List: one group's at one draw, from [implied_moments()].
+#' @return A list: the `weights` of the means on 1, the covariates, and the
+#'   latent responses less their own means; and the `covariance` matrix.
 #' @noRd
-given_responses <- function(model, state) {
+given_responses <- function(model, moments) {
   items <- item_columns(model)
   latent <- which(model$variables$kind == "latent")
-  joint <- state$moments$conditional
+  joint <- moments$conditional
   across <- joint[items, latent, drop = FALSE]
   weights <- chol2inv(chol(joint[items, items])) %*% across
   list(
-    mean = function(responses) {
-      state$means[, latent, drop = FALSE] +
-        (responses - state$means[, items, drop = FALSE]) %*% weights
-    },
+    weights = rbind(mean_weights(moments, latent), weights),
     covariance =
       joint[latent, latent, drop = FALSE] - crossprod(across, weights)
   )
 }
 
+# The weights of some variables' means on 1 and the covariates.
+mean_weights <- function(moments, variables) {
+  t(cbind(moments$origin, moments$slopes)[variables, , drop = FALSE])
+}
+
+score_parts <- c("origin", "slopes", "conditional")
+
 #' @inheritParams map_persons
 #' @return A numeric matrix: persons by latent variables.
 #' @noRd
 score_means <- function(job, persons) {
-  by_pattern(persons, nrow(job$model$variables), function(block) {
-    mean_over_draws(job, block, function(state) {
-      given_responses(job$model, state)$mean(state$expected)
-    })
+  model <- job$model
+  means <- score_persons(job, persons, "sums", score_parts, \(moments, draw) {
+    given_responses(model, moments)
   })
+  colnames(means) <- model$variables$name[model$variables$kind == "latent"]
+  means
 }
 
 #' @inheritParams map_persons
@@ -46,23 +51,14 @@ score_intervals <- function(job, persons, level) {
   normals <- with_optional_seed(job$seed, replicate(
     length(names), sample(stats::qnorm((seq_len(count) - 0.5) / count))
   ))
-  first <- seq_along(names)
-  table <- by_pattern(persons, count * length(names), function(block) {
-    total <- 0
-    drawn <- map_persons(job, block, TRUE, function(state) {
-      given <- given_responses(job$model, state)
-      noise <- normals[state$draw, ] %*% symmetric_root(given$covariance)
-      sampled <- given$mean(state$sampled)
-      cbind(
-        given$mean(state$expected), sampled + rep(noise, each = nrow(sampled))
-      )
-    }, function(x) {
-      total <<- total + x[, first]
-      c(x[, -first])
-    })
-    spread <- interval_table(do.call(rbind, drawn), level)[-1]
-    matrix(c(total / count, as.matrix(spread)), length(block$group))
-  })
+  predictions <- function(moments, draw) {
+    given <- given_responses(job$model, moments)
+    noise <- normals[draw, ] %*% symmetric_root(given$covariance)
+    list(weights = given$weights, extras = noise)
+  }
+  table <- score_persons(
+    job, persons, "intervals", score_parts, predictions, level
+  )
   statistics <- c("estimate", "sd", "lower", "upper")
   array(table, c(nrow(table), length(names), 4), list(NULL, names, statistics))
 }
@@ -74,10 +70,13 @@ plausible_values <- function(job, persons) {
   latent <- sum(job$model$variables$kind == "latent")
   check_result_size(prod(nrow(job$draws), length(persons$group), latent))
   draw <- function(state) {
-    given <- given_responses(job$model, state)
-    means <- given$mean(state$sampled)
+    given <- given_responses(job$model, state$moments)
+    means <- cbind(
+      1, state$responses[, covariate_columns(job$model), drop = FALSE],
+      state$sampled - state$means[, item_columns(job$model), drop = FALSE]
+    ) %*% given$weights
     normals <- array(stats::rnorm(length(means)), dim(means))
     means + normals %*% symmetric_root(given$covariance)
   }
-  with_optional_seed(job$seed, map_persons(job, persons, FALSE, draw))
+  with_optional_seed(job$seed, map_persons(job, persons, draw))
 }

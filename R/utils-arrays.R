@@ -63,3 +63,8 @@ leading_direction <- function(x) {
 column_variances <- function(x) {
   colSums((x - rep(colMeans(x), each = nrow(x)))^2) / (nrow(x) - 1)
 }
+
+# A matrix's column, or one of the matrices in an array.
+last_slice <- function(x, k) {
+  if (is.matrix(x)) x[, k] else array(x[, , k], dim(x)[1:2])
+}

@@ -40,16 +40,37 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_casewise
-Rcpp::NumericMatrix cpp_casewise(const Rcpp::List& input, const Rcpp::List& hardware, const Rcpp::List& settings, const Rcpp::NumericMatrix& points, const std::vector<int>& numbers);
-RcppExport SEXP _ogive_cpp_casewise(SEXP inputSEXP, SEXP hardwareSEXP, SEXP settingsSEXP, SEXP pointsSEXP, SEXP numbersSEXP) {
+Rcpp::NumericMatrix cpp_casewise(const Rcpp::List& call);
+RcppExport SEXP _ogive_cpp_casewise(SEXP callSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type hardware(hardwareSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type points(pointsSEXP);
-    Rcpp::traits::input_parameter< const std::vector<int>& >::type numbers(numbersSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_casewise(input, hardware, settings, points, numbers));
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type call(callSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_casewise(call));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_response_products
+Rcpp::NumericMatrix cpp_response_products(const Rcpp::List& call, const Rcpp::List& designs);
+RcppExport SEXP _ogive_cpp_response_products(SEXP callSEXP, SEXP designsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type call(callSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type designs(designsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_response_products(call, designs));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_score
+Rcpp::NumericMatrix cpp_score(const Rcpp::List& call, int kind, const Rcpp::List& groups, int predictions, double level);
+RcppExport SEXP _ogive_cpp_score(SEXP callSEXP, SEXP kindSEXP, SEXP groupsSEXP, SEXP predictionsSEXP, SEXP levelSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type call(callSEXP);
+    Rcpp::traits::input_parameter< int >::type kind(kindSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type groups(groupsSEXP);
+    Rcpp::traits::input_parameter< int >::type predictions(predictionsSEXP);
+    Rcpp::traits::input_parameter< double >::type level(levelSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_score(call, kind, groups, predictions, level));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -394,7 +415,9 @@ END_RCPP
 static const R_CallMethodDef CallEntries[] = {
     {"_ogive_cpp_augmented", (DL_FUNC) &_ogive_cpp_augmented, 4},
     {"_ogive_cpp_measure", (DL_FUNC) &_ogive_cpp_measure, 6},
-    {"_ogive_cpp_casewise", (DL_FUNC) &_ogive_cpp_casewise, 5},
+    {"_ogive_cpp_casewise", (DL_FUNC) &_ogive_cpp_casewise, 1},
+    {"_ogive_cpp_response_products", (DL_FUNC) &_ogive_cpp_response_products, 2},
+    {"_ogive_cpp_score", (DL_FUNC) &_ogive_cpp_score, 5},
     {"_ogive_cpp_can_propagate", (DL_FUNC) &_ogive_cpp_can_propagate, 1},
     {"_ogive_cpp_propagate", (DL_FUNC) &_ogive_cpp_propagate, 4},
     {"_ogive_cpp_convergence", (DL_FUNC) &_ogive_cpp_convergence, 6},

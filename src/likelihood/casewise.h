@@ -4,12 +4,14 @@
 #ifndef OGIVE_LIKELIHOOD_CASEWISE_H
 #define OGIVE_LIKELIHOOD_CASEWISE_H
 
+#include <Eigen/Core>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "likelihood/compiled_model.h"
 #include "likelihood/person_pass.h"
-#include "support/monitor.h"
 #include "support/random.h"
 
 namespace ogive {
@@ -22,38 +24,42 @@ struct CasewiseSettings {
   bool common;
 };
 
+// What a pass needs of one draw.
+struct CasewiseDraw {
+  Key key;
+  std::vector<double> parameters;
+  std::vector<double> residual_sds;  // for each group, each item's
+};
+
+// Empty outside the model's limits.
+std::optional<CasewiseDraw> draw_at(CompiledModel& model, const double* point,
+                                    Key key);
+
 // A pass takes a batch of draws at once, each as one of its chains: one draw
 // seldom fills a device, and a few persons cannot occupy many threads.
 class Casewise {
  public:
-  // `anchor` is a point in the midst of the draws, and `draws` their number.
-  Casewise(CompiledModel model, const People& people, Backend& backend,
-           const CasewiseSettings& settings, const double* anchor, int draws);
+  // One draw's results, with a row for each person: the log-likelihood, and
+  // with `responses` each item's expected latent response and then a draw of
+  // each, less their means given the covariates.
+  using Results = Eigen::Map<const Eigen::MatrixXd>;
+  // Takes a draw's place in its batch too.
+  using Consumer = std::function<void(int, const Results&)>;
 
-  // For each draw, writes a matrix with a row for each person, column after
-  // column: the log-likelihood, and with `responses` each item's expected
-  // latent response and then a draw of each, less their means given the
-  // covariates. It is NaN outside the model's limits.
-  void evaluate(const std::vector<std::vector<double>>& points,
-                const std::vector<Key>& keys, const Monitor& monitor,
-                double* result);
+  // `anchor` is in the midst of the draws. No batch is larger than `draws`.
+  Casewise(Design design, const People& people, Backend& backend,
+           const CasewiseSettings& settings,
+           const std::optional<CasewiseDraw>& anchor, int draws);
+
+  int batch_size() const { return batch_size_; }
+  void integrate(const CasewiseDraw* batch, int count, const Consumer& take);
 
  private:
-  // A draw that waits for its batch to fill.
-  struct Draw {
-    Key key;
-    std::vector<double> parameters;
-    std::vector<double> residual_sds;  // for each group, each item's
-    double* result;
-  };
-
-  Draw current_draw(Key key, double* result) const;
-  void integrate(const std::vector<Draw>& batch);
-
-  CompiledModel model_;
   const People& people_;
   CasewiseSettings settings_;
-  std::size_t batch_size_;
+  int items_;
+  double widening_;
+  int batch_size_;
   bool refitting_ = false;  // whether each draw gets its own sites
   std::unique_ptr<PersonPass> pass_;
 };

@@ -2,6 +2,10 @@ p_values_of <- function(fit, ..., ndraws = 20) {
   predictive_p_values(fit, ..., ndraws = ndraws, device = "cpu", cores = 1)
 }
 
+deviance_of <- function(y, covariance, design) {
+  normal_deviance(crossprod(cbind(design, y), y), covariance, nrow(y))
+}
+
 test_that("the latent discrepancy is a likelihood ratio statistic", {
   skip_if_not_installed("mvtnorm")
   withr::local_seed(1)
@@ -11,7 +15,7 @@ test_that("the latent discrepancy is a likelihood ratio statistic", {
   left <- residuals(lm(errors ~ x))
   log_lik <- function(y, s) sum(mvtnorm::dmvnorm(y, sigma = s, log = TRUE))
   expect_equal(
-    normal_deviance(errors, covariance, column_basis(cbind(1, x))),
+    deviance_of(errors, covariance, column_basis(cbind(1, x))),
     2 * (log_lik(left, crossprod(left) / 30) - log_lik(errors, covariance))
   )
 })
@@ -20,7 +24,7 @@ test_that("its replicates have the distribution that simulated data give", {
   withr::local_seed(1)
   design <- column_basis(cbind(1, rnorm(8)))
   slow <- replicate(2000, {
-    normal_deviance(matrix(rnorm(24), 8), diag(3), design)
+    deviance_of(matrix(rnorm(24), 8), diag(3), design)
   })
   fast <- replicate(2000, replicated_deviance(3, design))
   expect_gt(ks.test(slow, fast)$p.value, 0.01)
@@ -106,4 +110,20 @@ test_that("bad discrepancies, bad checks and prior draws are refused", {
   expect_refusal(p_values_of(fit, checks = "ppp"), "latent")
   fit$settings$prisamp <- TRUE
   expect_refusal(p_values_of(fit), "needs the posterior")
+})
+
+test_that("continuous answers give the latent check their own discrepancy", {
+  data <- survey_data(20)[c(rbind(1:20, 21:40)), ]
+  model <- ogive_model("f =~ x1 + x2 + y; f ~ u", data, group = "group")
+  draw <- model$table$value[model$table$parameter > 0]
+  slow <- vapply(1:2, function(g) {
+    own <- model$responses[model$group == g, ]
+    moments <- implied_moments(model, g, score_parts, 1:3)(draw)
+    deviance_of(
+      own[, 1:3] - person_means(moments, own[, 4]), moments$conditional,
+      column_basis(cbind(1, own[, 4]))
+    )
+  }, 0)
+  found <- p_values_of(still_fit(model, 3), checks = "latent")
+  expect_equal(found$overall$observed, sum(slow))
 })

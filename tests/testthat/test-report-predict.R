@@ -111,3 +111,64 @@ test_that("bad arguments are named", {
   continuous <- still_fit(ogive_model("y ~~ z", survey_data(10)))
   expect_refusal(predict(continuous, NULL, "probabilities"), "no ordinal item")
 })
+
+# What a function makes of each draw's latent responses, person by person. It
+# takes the group's moments, the answers, and the predictors of the weights from
+# the sampled and from the expected responses.
+slow_predictions <- function(fit, f) {
+  model <- fit$model
+  draws <- spaced_draws(fit, 5)
+  items <- item_columns(model)
+  parts <- c(score_parts, "total", "residual", "thresholds")
+  solutions <- group_solutions(model, parts)
+  at_draw <- function(i, sampled, expected) {
+    moments <- lapply(solutions, function(solve) solve(draws[i, ]))
+    t(sapply(seq_along(model$group), function(person) {
+      own <- moments[[model$group[person]]]
+      x <- c(1, model$responses[person, covariate_columns(model)])
+      mean <- drop(x %*% mean_weights(own, items))
+      f(
+        own, model$responses[person, ], c(x, sampled[person, ] - mean),
+        c(x, expected[person, ] - mean)
+      )
+    }))
+  }
+  found <- map_responses(
+    model, draws, at_draw, 1L, choose_hardware(),
+    common = TRUE
+  )
+  unname(Reduce(`+`, found)) / 5
+}
+
+test_that("the compiled summaries are those of the latent responses", {
+  data <- survey_data(40)[c(rbind(1:40, 41:80)), ]
+  data$x1[1:9] <- data$y[7:12] <- NA
+  model <- suppressWarnings(ogive_model(
+    "f =~ x1 + x2 + y; g =~ x4 + x5 + x6; f ~ u", data, c("x1", "x2", "x5"),
+    group = "group", allow_constant = TRUE
+  ))
+  fit <- still_fit(model, 5)
+  fit$draws <- fit$draws * (1 + 1:5 / 20)
+  fast <- function(type, ...) predict(fit, NULL, type, seed = 1, ...)
+  scores <- slow_predictions(fit, function(own, answers, sampled, expected) {
+    expected %*% given_responses(model, own)$weights
+  })
+  expect_equal(unname(fast("scores", cores = 1)), scores)
+  expect_equal(unname(fast("intervals", cores = 1)[, , "estimate"]), scores)
+  chances <- slow_predictions(fit, function(own, answers, sampled, expected) {
+    answer <- answer_distribution(model, own)
+    at <- 1:3 + 3 * is.na(answers[names(model$codes)])
+    unlist(Map(
+      probit_family$probabilities, (sampled %*% answer$weights)[at],
+      answer$sd[at], own$thresholds
+    ))
+  })
+  found <- unname(do.call(cbind, fast("probabilities", cores = 1)))
+  expect_lt(max(abs(found / chances - 1)), 1e-8)
+
+  types <- c("scores", "intervals", "probabilities")
+  one <- lapply(types, fast, device = "cpu", cores = 1)
+  expect_identical(lapply(types, fast, device = "cpu", cores = 2), one)
+  skip_without_opencl()
+  expect_equal(fast("intervals", device = "opencl", cores = 1), one[[2]])
+})
