@@ -11,7 +11,7 @@ using propagation::Job;
 
 // Sites serve if the answers would move their own x by less than this, as a sum
 // of squared SDs.
-constexpr double kTolerance = 0.03;
+constexpr double kTolerance = 0.005;
 constexpr double kFittingTolerance = 1e-8;
 constexpr int kMostSweeps = 30;
 
