@@ -110,7 +110,7 @@ class Mapper {
     return units_[units_used_++];
   }
 
-  // Each of the next five is a new input, mapped so that it starts at `target`.
+  // Each of the next six is a new input, mapped so that it starts at `target`.
 
   Expr any_number(double target) { return graph_.input(target); }
 
@@ -127,6 +127,16 @@ class Mapper {
     return 0.5 * (growth - decay);
   }
 
+  // sinh(sinh(2 u) / 2), for a tail that is still long and flat under asinh.
+  Expr flat_tailed(double target) {
+    const Expr rise =
+        exp(graph_.input(0.5 * std::asinh(2.0 * std::asinh(target))) * 2.0);
+    const Expr growth = exp(0.25 * (rise - 1.0 / rise));
+    const Expr decay = 1.0 / growth;
+    log_slopes_.push_back(log(0.25 * (growth + decay) * (rise + 1.0 / rise)));
+    return 0.5 * (growth - decay);
+  }
+
   Expr correlation(double target) { return attenuated(target, 1.0); }
 
   // The input is Fisher's z, times the attenuation.
@@ -138,8 +148,10 @@ class Mapper {
     return r;
   }
 
+  using Map = Expr (Mapper::*)(double);
+
   // Sets the row to offset + unit * (a new input through `map`).
-  void set_scaled(int row, Expr (Mapper::*map)(double), const Expr& unit,
+  void set_scaled(int row, Map map, const Expr& unit,
                   const Expr& offset = 0.0) {
     const double target = (start(row) - offset.value()) / unit.value();
     log_slopes_.push_back(log(unit.value() < 0.0 ? 0.0 - unit : unit));
@@ -220,19 +232,32 @@ class Mapper {
           (!standardized_ || (table_.is_latent(v) && residual.is_constant()));
       const bool nested = ordinal && !residual.is(0.0);
       Expr variance = residual;
-      for (const auto& [source, row] : narrowest_first(rows.paths[v], reach)) {
+      const auto paths = narrowest_first(rows.paths[v], reach);
+      for (const auto& [source, row] : paths) {
         if (pending(row) && prior(row).is_neutral() && in_residual_sds) {
           set_scaled(row, &Mapper::heavy_tailed, sqrt(residual) / sds[source]);
         }
         if (pending(row)) {
           const Expr scale = nested ? sqrt(variance / residual) : unit;
-          set_path(row, ordinal, scale / floored(sds[source], row, unit));
+          set_path(row, map_of_effect(v, source, paths),
+                   scale / floored(sds[source], row, unit));
         }
         const Expr effect = values_[row] * sds[source];
         variance = variance + effect * effect;
       }
       if (variance.value() > 0.0) sds[v] = sqrt(variance);
     }
+  }
+
+  // The narrower of an item's factors can take up nearly all its residual at
+  // little cost in fit, until the prior objects.
+  Map map_of_effect(int v, int source,
+                    const std::vector<std::pair<int, int>>& paths) const {
+    if (!table_.is_ordinal(v)) return &Mapper::any_number;
+    const bool narrower = paths.size() > 1 && source == paths[0].first &&
+                          table_.is_latent(source) &&
+                          table_.is_latent(paths.back().first);
+    return narrower ? &Mapper::flat_tailed : &Mapper::heavy_tailed;
   }
 
   // Where a source's SD vanishes the prior alone holds its paths, and their
@@ -255,15 +280,14 @@ class Mapper {
     return true;
   }
 
-  void set_path(int row, bool ordinal, const Expr& unit) {
+  void set_path(int row, Map map, const Expr& unit) {
     if (set_from_anchor(row)) return;
     if (prior(row).is_positive()) {
       set_scaled(row, &Mapper::positive, standardized_ ? unit : 1.0);
     } else if (!standardized_) {
       set_location(row, 1.0, 0.0);
     } else {
-      set_scaled(row, ordinal ? &Mapper::heavy_tailed : &Mapper::any_number,
-                 unit);
+      set_scaled(row, map, unit);
     }
   }
 

@@ -44,8 +44,9 @@ test_that("chains visit both sides of a specific factor in the right shares", {
 })
 
 test_that("an extended fit goes on from the sides that its chains were on", {
-  first <- sided_fit(chains = 6, sample = 20)
+  fit <- function(sample) sided_fit(chains = 50, burnin = 20, sample = sample)
+  first <- fit(20)
   expect_setequal(sign(first$draws[20, , "f=~y2"]), c(-1, 1))
   longer <- suppressWarnings(extend_fit(first, 10, cores = 1))
-  expect_identical(longer$draws, sided_fit(chains = 6, sample = 30)$draws)
+  expect_identical(longer$draws, fit(30)$draws)
 })
