@@ -34,7 +34,8 @@ memory_needs <- function(model, settings) {
   sequential <- settings$method == "sequential"
   dimensions <- if (sequential) items else min(items, sum(kind == "latent"))
   auxiliaries <- prod(settings$chains, settings$replicates, dimensions + 1)
-  sites <- if (sequential) 0 else 2 * items
+  answers <- sum(!is.na(model$responses)[, item_columns(model)])
+  sites <- if (sequential) 0 else 2 * answers / length(model$group)
   # Complete continuous data are reduced to their sufficient statistics.
   rows <- if (has_noise(list(model = model, settings = settings))) {
     as.numeric(length(model$group))

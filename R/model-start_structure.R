@@ -84,8 +84,26 @@ guess_structure <- function(table, summary, measured) {
 #' @return A matrix, `i` by `j`, with entries well inside (-1, 1).
 #' @noRd
 proxy_correlations <- function(proxies, i, j) {
-  products <- crossprod(proxies[, i, drop = FALSE], proxies[, j, drop = FALSE])
+  x <- proxies[, i, drop = FALSE]
+  y <- proxies[, j, drop = FALSE]
+  # The proxy of a missing answer is 0.
+  sparse <- min(length(i), length(j)) > 100 && mean(x != 0) * mean(y != 0) < 0.1
+  products <- if (sparse) sparse_crossprod(x, y) else crossprod(x, y)
   pmin(pmax(products / nrow(proxies), -0.9), 0.9)
+}
+
+#' `crossprod()` of two numeric matrices, which skips their zeros
+#' @noRd
+sparse_crossprod <- function(x, y) {
+  products <- matrix(0, ncol(x), ncol(y))
+  x <- t(x)
+  y <- t(y)
+  for (person in seq_len(ncol(x))) {
+    i <- which(x[, person] != 0)
+    j <- which(y[, person] != 0)
+    products[i, j] <- products[i, j] + tcrossprod(x[i, person], y[j, person])
+  }
+  products
 }
 
 #' Regress every variable on its parents, in standardized form

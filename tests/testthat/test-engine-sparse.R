@@ -109,3 +109,24 @@ test_that("log_density() has its gradient, and is the same on OpenCL", {
     relative_error(at(x, "opencl")$gradient, found$gradient), 1e-9
   )
 })
+
+test_that("the starts' correlations are the same when zeros are skipped", {
+  withr::local_seed(1)
+  proxies <- matrix(stats::rnorm(6000) * (stats::runif(6000) < 0.05), 40)
+  proxies[1, ] <- 0
+  expect_equal(
+    proxy_correlations(proxies, 1:120, 150:41),
+    crossprod(proxies[, 1:120], proxies[, 150:41]) / 40
+  )
+})
+
+test_that("the estimate of the pass's memory follows the answers", {
+  settings <- list(
+    method = "scores", chains = 1, replicates = 1, sample = 1, prisamp = FALSE
+  )
+  bytes <- function(model) memory_needs(model, settings)[["pass"]]
+  full <- models$adaptive
+  missing <- is.na(full$responses)
+  full$responses[missing] <- 1
+  expect_equal(bytes(full) - bytes(models$adaptive), 2 * 8 * sum(missing))
+})
