@@ -27,7 +27,7 @@ INLINE void find_bounds(const Tile* t, int item, Bounds* b) {
     if (item < t->form.continuous) {
       shift = continuous_answer(t, item) * ITEM_PARAMETER(scale, item);
     }
-    for (int q = 0; q < t->shape.covariates; ++q) {
+    FOR(int q = 0; q < t->shape.covariates; ++q) {
       shift = shift - covariate(t, q) *
                           ITEM_PARAMETER(slope, item * t->shape.covariates + q);
     }
@@ -47,6 +47,7 @@ INLINE void answer_term(const Tile* t, int item, real lower, real upper,
   }
   const truth missing = has_code(t, item, MISSING_CODE);
   in->mass = choose(missing, 1.0, NORMAL_PEAK * ITEM_PARAMETER(scale, item));
+  in->inverse_mass = 1.0 / in->mass;
   in->upper_slope = choose(missing, 0.0, -upper);
   in->log_scale = 0.5 * upper * in->upper_slope;
   in->lower_slope = 0.0;
@@ -88,6 +89,11 @@ INLINE void multiply(LogProduct* p, real factor, real log_factor) {
   if (++p->pending == 12) begin_product(p, log_of(p));
 }
 
+INLINE void invert(LogProduct* p) {
+  p->product = 1.0 / p->product;
+  p->sum = -p->sum;
+}
+
 // The derivative of replicate r's log weight when both bounds move together.
 INLINE real shift_slope(const Tile* t, int r, int item) {
   const int at = r * t->form.items + item;
@@ -104,7 +110,7 @@ INLINE real cut_gradient(const Tile* t, int cut) {
 // The sum of the replicates' shares in the gradient.
 INLINE real total_weight(const Tile* t) {
   real total = ROW(weight, 0);
-  for (int r = 1; r < t->shape.replicates; ++r) total = total + ROW(weight, r);
+  FOR(int r = 1; r < t->shape.replicates; ++r) total = total + ROW(weight, r);
   return total;
 }
 

@@ -5,7 +5,7 @@
 // word or condition for each of them: a vector on the CPU, and here one
 // work-item's scalar. A work-group has SLICES work-items a person, which share
 // out the loops written with EACH and meet at SYNC. The host defines LANES,
-// SLICES, SPARSE, LOCAL_SCRATCH and SUMS_AT_ONCE.
+// SLICES, SPARSE, LOCAL_SCRATCH, SUMS_AT_ONCE and READ_AHEAD.
 
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 
@@ -41,20 +41,25 @@ typedef bool truth;
 #define OWN_LANE ((int)get_local_id(0) % LANES)
 #define SLICE ((int)get_local_id(0) / LANES)
 
-#define EACH(i, count) for (int i = SLICE; i < (count); i += SLICES)
+// A loop that is not to be unrolled. NVIDIA's compiler unrolls all others, and
+// nested ones then take it seconds. Only long loops of light work gain by that.
+#define FOR(clauses) _Pragma("unroll 1") for (clauses)
+#define BY_FOURS(clauses) _Pragma("unroll 4") for (clauses)
+#define EACH(i, count) FOR(int i = SLICE; i < (count); i += SLICES)
 #define ONCE() if (SLICE == 0)
 
 // For each i, adds the sum of `term` over the tile's persons to sum `slot` + i.
 // A sum always belongs to the same work-item, which visits the persons in turn.
-#define SUM_EACH(i, count, slot, term)                                    \
-  for (int at = t->shape.slots.slot - t->shape.first_common,              \
-           i = ((int)get_local_id(0) - at) & (TEAM - 1);                  \
-       i < (count); i += TEAM) {                                          \
-    double over_persons = 0.0;                                            \
-    for (t->lane = 0; t->lane < LANES; ++t->lane) over_persons += (term); \
-    t->lane = OWN_LANE;                                                   \
-    t->sums[at + i] += over_persons;                                      \
+#define SUM_EACH(i, count, slot, term)                                         \
+  FOR(int i = ((int)get_local_id(0) - SUM_AT(slot)) & (TEAM - 1); i < (count); \
+      i += TEAM) {                                                             \
+    const double before = t->sums[SUM_AT(slot) + i];                           \
+    double over_persons = 0.0;                                                 \
+    BY_FOURS(t->lane = 0; t->lane < LANES; ++t->lane) over_persons += (term);  \
+    t->lane = OWN_LANE;                                                        \
+    t->sums[SUM_AT(slot) + i] = before + over_persons;                         \
   }
+#define SUM_AT(slot) (t->shape.slots.slot - t->shape.first_common)
 
 // Adds each person's term to the sum at their place. Here it is left beside the
 // place, for add_chunks to collect, since atomic additions have no fixed order.
@@ -72,8 +77,19 @@ INLINE void store_lanes(GLOBAL double* to, real x) { *to = x; }
 INLINE real gather_lanes(GLOBAL const double* from, GLOBAL const int* places) {
   return from[*places];
 }
-// A device hides the wait for memory behind other work-items.
 INLINE void prefetch_lanes(GLOBAL const double* from) {}
+
+// Brings the start of an array into the cache, with all work-items at once. It
+// returns a number that is not negative, which must seem to be needed.
+INLINE int read_ahead(GLOBAL const void* from, int bytes) {
+  const int cache_sector = 32;
+  int sum = 0;
+  BY_FOURS(int i = 0; i < 4; ++i) {
+    const int at = cache_sector * (i * TEAM + (int)get_local_id(0));
+    sum += at < bytes ? ((GLOBAL const uchar*)from)[at] : 0;
+  }
+  return sum;
+}
 
 INLINE truth codes_equal(GLOBAL const uchar* codes, int code) {
   return *codes == code;

@@ -1,5 +1,21 @@
 // The kernels. In both, the second dimension runs over the chains of a launch.
 
+// A task would otherwise wait for memory anew at each of its many short stages.
+INLINE void read_tile_ahead(Tile* t) {
+  const int rows = 2 * t->form.items;
+  const int site_rows = t->shape.factors > 0 ? rows : 0;
+  const int end = t->shape.lists.lattice;
+  const int lists = min(end, 32 * TEAM);
+  const int sum =
+      read_ahead(t->lists + (end - lists), sizeof(int) * lists) +
+      read_ahead(t->parameters, sizeof(double) * t->shape.slots.parameters) +
+      read_ahead(t->codes, rows * LANES) +
+      read_ahead(t->values, sizeof(double) * LANES) +
+      read_ahead(t->sites, sizeof(double) * site_rows * LANES);
+  // This never holds, but the compiler cannot know that.
+  if (sum == -t->shape.replicates) ROW(accepted, 0) = 0.0;
+}
+
 // A work-group runs the task that the host names as TASK on one chunk.
 __kernel __attribute__((reqd_work_group_size(TEAM, 1, 1))) void run_chunk(
     Shape shape, ulong input_size, ulong sites_stride, ulong auxiliaries_stride,
@@ -36,9 +52,10 @@ __kernel __attribute__((reqd_work_group_size(TEAM, 1, 1))) void run_chunk(
   tile.sums = sums + place * common_sums;
   tile.terms = terms + get_group_id(1) * terms_stride;
   tile.lane = OWN_LANE;
-  for (int i = get_local_id(0); i < common_sums; i += TEAM) tile.sums[i] = 0.0;
-  for (int i = 0; i < chunk.tiles; ++i) {
+  FOR(int i = get_local_id(0); i < common_sums; i += TEAM) tile.sums[i] = 0.0;
+  FOR(int i = 0; i < chunk.tiles; ++i) {
     move_tile(&tile, all, chunk.first_tile + i);
+    if (READ_AHEAD) read_tile_ahead(&tile);
     TASK(&tile);
     SYNC();
   }

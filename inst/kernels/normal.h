@@ -41,7 +41,7 @@ INLINE real logarithm(real x) {
   const real odd =
       (q * 0.16622260092568106 + 0.22222863118081446) * q + 0.40000000011238807;
   const real value = n * LOG_TWO + r * ((even + odd * s) * s + 2.0);
-  return choose(x > 1e-307, value, (double)NAN);
+  return choose(x > 1e-307, value + 0.0 * x, (double)NAN);
 }
 
 // For x >= 0, Phi(-x) = exp(-x^2 / 2) tail_numerator(x) / tail_denominator(x).
@@ -93,6 +93,7 @@ INLINE real normal_quantile(real u) {
 // centred above 0 is mirrored, so that all the work is in the lower tail.
 typedef struct {
   real mass;
+  real inverse_mass;
   real log_scale;
   real lower_slope;  // d log probability / d lower
   real upper_slope;
@@ -112,23 +113,28 @@ INLINE void normal_interval(real lower, real upper, bool bounded,
   in->one_sided = inner < 0.0;
   in->log_scale = choose(in->one_sided, exponent, 0.0);
   const real near_height = exponential(exponent - in->log_scale);
-  const real near_top = near_height * tail_numerator(distance);
-  const real near_bottom = tail_denominator(distance);
+  real near_top = near_height * tail_numerator(distance);
+  real bottom = tail_denominator(distance);
   real far_height = 0.0;
+  real far_top = 0.0;
   if (bounded) {
     const real outer = choose(in->mirrored, upper, -lower);
     far_height = exponential(-0.5 * outer * outer - in->log_scale);
     const real far_bottom = tail_denominator(outer);
-    const real common = 1.0 / (near_bottom * far_bottom);
-    in->near_tail = near_top * far_bottom * common;
-    in->far_tail = far_height * tail_numerator(outer) * near_bottom * common;
-  } else {
-    in->near_tail = near_top / near_bottom;
-    in->far_tail = 0.0;
+    far_top = far_height * tail_numerator(outer) * bottom;
+    near_top = near_top * far_bottom;
+    bottom = bottom * far_bottom;
   }
+  // Divisions are slow, and a caller that needs no more than the slopes and the
+  // inverse mass is left with one.
+  in->inverse_mass =
+      bottom / (choose(in->one_sided, near_top, bottom - near_top) - far_top);
+  const real common = 1.0 / bottom;
+  in->near_tail = near_top * common;
+  in->far_tail = far_top * common;
   in->mass =
       choose(in->one_sided, in->near_tail, 1.0 - in->near_tail) - in->far_tail;
-  const real unit = NORMAL_PEAK / in->mass;
+  const real unit = NORMAL_PEAK * in->inverse_mass;
   in->lower_slope = -unit * choose(in->mirrored, near_height, far_height);
   in->upper_slope = unit * choose(in->mirrored, far_height, near_height);
 }

@@ -22,7 +22,7 @@ STAGE void shape_auxiliaries(Tile* t) {
   EACH(r, t->shape.replicates) {
     LogProduct inverse_density;
     begin_product(&inverse_density, 0.0);
-    for (int a = 0; a < k; ++a) {
+    FOR(int a = 0; a < k; ++a) {
       const real c = load_row(t, t->sites, 2 * t->form.items + a);
       const real x = ROW(auxiliary, r * (k + 1) + a);
       const real square = x * x;
@@ -41,7 +41,7 @@ STAGE void weigh(Tile* t, bool with_slopes) {
   const int k = t->shape.factors;
   const int p = t->form.items;
   run_routine(t, t->shape.find_scores);
-  for (int r = 0; r < t->shape.replicates; ++r) {
+  FOR(int r = 0; r < t->shape.replicates; ++r) {
     // Two short loops overlap their iterations better than one long one, so
     // the slopes' rows first hold the bounds.
     EACH(j, p) {
@@ -59,12 +59,13 @@ STAGE void weigh(Tile* t, bool with_slopes) {
       expect_row(t->sites, site_rows(t), 2 * j + 1);
       Interval in;
       answer_term(t, j, LOWER_SLOPE(at), UPPER_SLOPE(at), &in);
-      multiply(&weight, in.mass, in.log_scale);
+      multiply(&weight, in.inverse_mass, -in.log_scale);
       if (with_slopes) {
         LOWER_SLOPE(at) = in.lower_slope;
         UPPER_SLOPE(at) = in.upper_slope;
       }
     }
+    invert(&weight);
     EACH(a, k) {
       real score_slope = 0.0;
       const int end = 2 * LIST(neighbour_start, a + 1);
@@ -114,7 +115,7 @@ INLINE real drawn_rest(const Tile* t, int item, real settled, real u) {
 // Completes and weights the score slopes.
 STAGE void gather_score_slopes(Tile* t) {
   const int k = t->shape.factors;
-  for (int r = 0; r < t->shape.replicates; ++r) {
+  FOR(int r = 0; r < t->shape.replicates; ++r) {
     EACH(a, k) {
       real score_slope = ROW(score_slope, r * k + a);
       const int end = 2 * ITEM_LIST(factor_start, a + 1);
@@ -129,50 +130,62 @@ STAGE void gather_score_slopes(Tile* t) {
   SYNC();
 }
 
-INLINE real loading_gradient(const Tile* t, int e) {
-  const int j = ITEM_LIST(loading_item, e);
-  const int a = ITEM_LIST(loading_factor, e);
-  real sum = site_precision(t, j) * spread_loadings(t, e) +
-             ROW(total, a) * ROW(site_term, j);
-  for (int r = 0; r < t->shape.replicates; ++r) {
-    sum = sum - ROW(weight, r) * ROW(score, r * t->shape.factors + a) *
-                    shift_slope(t, r, j);
+#define LOADING_TERM(e) ROW(site_term, ITEM_LIST(term_row, e))
+
+// Leaves the gradient of an item's loadings in their terms' rows, and that of
+// its bounds in the first replicate's slopes.
+INLINE void differentiate_item(Tile* t, int j) {
+  const int k = t->shape.factors;
+  const int p = t->form.items;
+  const real precision = site_precision(t, j);
+  const real site_term = ROW(site_term, j);
+  const real first_lower = ROW(weight, 0) * LOWER_SLOPE(j);
+  const real first_upper = ROW(weight, 0) * UPPER_SLOPE(j);
+  real loaded_total = 0.0;
+  const int end = ITEM_LIST(item_start, j + 1);
+  FOR(int e = ITEM_LIST(item_start, j); e < end; ++e) {
+    const int a = ITEM_LIST(loading_factor, e);
+    loaded_total = loaded_total + loading_of(t, e) * ROW(total, a);
+    real sum = precision * spread_loadings(t, e) + ROW(total, a) * site_term -
+               ROW(score, a) * (first_lower + first_upper);
+    FOR(int r = 1; r < t->shape.replicates; ++r) {
+      sum = sum - ROW(weight, r) * ROW(score, r * k + a) * shift_slope(t, r, j);
+    }
+    LOADING_TERM(e) = sum;
   }
-  return sum;
+  const real through_midpoint = precision * loaded_total;
+  const real through_lower = through_midpoint * lower_share(t, j);
+  real lower = first_lower + through_lower;
+  real upper = first_upper + (through_midpoint - through_lower);
+  FOR(int r = 1; r < t->shape.replicates; ++r) {
+    lower = lower + ROW(weight, r) * LOWER_SLOPE(r * p + j);
+    upper = upper + ROW(weight, r) * UPPER_SLOPE(r * p + j);
+  }
+  LOWER_SLOPE(j) = lower;
+  UPPER_SLOPE(j) = upper;
 }
 
 INLINE real precision_gradient(const Tile* t, int i) {
   const int k = t->shape.factors;
   const int a = LIST(precision_place, 3 * i);
   const int b = LIST(precision_place, 3 * i + 1);
-  real sum = ROW(adjoint, LIST(precision_place, 3 * i + 2));
-  for (int r = 0; r < t->shape.replicates; ++r) {
+  real sum = ROW(adjoint, LIST(precision_place, 3 * i + 2)) -
+             ROW(weight, 0) * ROW(score, a) * ROW(score, b);
+  FOR(int r = 1; r < t->shape.replicates; ++r) {
     sum = sum - ROW(weight, r) * ROW(score, r * k + a) * ROW(score, r * k + b);
   }
   return sum * (a == b ? 0.5 : 1.0);
 }
 
-// Adds the gradient of the log weights, each times its rows.weight.
+// Adds the gradient of the log weights, each times its rows.weight. It uses up
+// rows.site_term.
 STAGE void differentiate(Tile* t) {
-  const int p = t->form.items;
   gather_score_slopes(t);
   run_routine(t, t->shape.find_adjoints);
-  SUM_EACH_ITEM(e, t->form.loadings, loading, loading_gradient(t, e));
-  SUM_EACH(i, t->shape.precisions, precision, precision_gradient(t, i));
-  SUM_EACH(i, 1, normalizer, total_weight(t));
-  SYNC();
-  EACH(j, p) {
-    const real through_midpoint =
-        site_precision(t, j) * loaded(t, j, t->shape.rows.total);
-    real lower = through_midpoint * lower_share(t, j);
-    real upper = through_midpoint - lower;
-    for (int r = 0; r < t->shape.replicates; ++r) {
-      lower = lower + ROW(weight, r) * LOWER_SLOPE(r * p + j);
-      upper = upper + ROW(weight, r) * UPPER_SLOPE(r * p + j);
-    }
-    LOWER_SLOPE(j) = lower;
-    UPPER_SLOPE(j) = upper;
-  }
+  EACH(j, t->form.items) differentiate_item(t, j);
   SYNC();
   sum_bound_gradients(t);
+  SUM_EACH_ITEM(e, t->form.loadings, loading, LOADING_TERM(e));
+  SUM_EACH(i, t->shape.precisions, precision, precision_gradient(t, i));
+  SUM_EACH(i, 1, normalizer, total_weight(t));
 }

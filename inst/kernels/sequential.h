@@ -67,7 +67,7 @@ STAGE void weigh(Tile* t, bool with_slopes) {
   EACH(r, t->shape.replicates) {
     LogProduct weight;
     begin_product(&weight, 0.0);
-    for (int j = 0; j < p; ++j) {
+    FOR(int j = 0; j < p; ++j) {
       const int at = r * p + j;
       expect_row(t->auxiliaries, auxiliary_rows(t), at);
       const real mean = conditional_mean(t, r, j);
@@ -116,7 +116,7 @@ INLINE real drawn_rest(const Tile* t, int item, real settled, real u) {
 INLINE void sweep_back(Tile* t, int r) {
   const int p = t->form.items;
   const real weight = ROW(weight, r);
-  for (int j = p - 1; j >= 0; --j) {
+  FOR(int j = p - 1; j >= 0; --j) {
     const int at = r * p + j;
     const real adjoint = innovation_adjoint(t, r, j);
     real lower = LOWER_SLOPE(at);
@@ -142,7 +142,7 @@ INLINE real loading_gradient(const Tile* t, int e) {
   const int j = ITEM_LIST(loading_item, e);
   const int i = ITEM_LIST(loading_factor, e);
   real sum = -ROW(stretch, j) * ROW(innovation, i);
-  for (int r = 1; r < t->shape.replicates; ++r) {
+  FOR(int r = 1; r < t->shape.replicates; ++r) {
     sum = sum - ROW(stretch, r * p + j) * ROW(innovation, r * p + i);
   }
   return sum;
@@ -157,7 +157,7 @@ STAGE void differentiate(Tile* t) {
   SYNC();
   SUM_EACH(e, t->form.loadings, loading, loading_gradient(t, e));
   EACH(j, p) {
-    for (int r = 1; r < t->shape.replicates; ++r) {
+    FOR(int r = 1; r < t->shape.replicates; ++r) {
       LOWER_SLOPE(j) = LOWER_SLOPE(j) + LOWER_SLOPE(r * p + j);
       UPPER_SLOPE(j) = UPPER_SLOPE(j) + UPPER_SLOPE(r * p + j);
     }

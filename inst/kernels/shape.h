@@ -39,6 +39,7 @@ typedef struct {
   int entry_pair;      // (item, loading, loading) for each term of an entry
   int fellow_start;    // loadings + 1: into fellow
   int fellow;          // (loading, entry) for each loading of the same item
+  int term_row;        // loadings: a row of rows.site_term for its gradient
 } ItemLists;
 
 // The lists that all forms share. A "precision" is an element of the factors'
@@ -118,7 +119,7 @@ typedef struct {
   int zero;         // "scores"; constants for the steps
   int minus_one;
   int loading;    // loadings, in a sparse pass
-  int site_term;  // items: a site's precision times its centre
+  int site_term;  // items: a site's precision times its centre; then spares
   int triangle;   // entries: P, then L with its diagonal inverted
   int adjoint;    // entries: twice the adjoint of P, or else its inverse
   int total;      // factors: P m, then its adjoint

@@ -37,8 +37,8 @@ INLINE real midpoint(const Tile* t, int item, const Bounds* b) {
 // lambda' x, for the vector x that starts at scratch row `first`.
 INLINE real loaded(const Tile* t, int item, int first) {
   real sum = 0.0;
-  for (int e = ITEM_LIST(item_start, item); e < ITEM_LIST(item_start, item + 1);
-       ++e) {
+  FOR(int e = ITEM_LIST(item_start, item); e < ITEM_LIST(item_start, item + 1);
+      ++e) {
     sum =
         sum + loading_of(t, e) * ANY_ROW(first + ITEM_LIST(loading_factor, e));
   }
@@ -50,7 +50,7 @@ INLINE real loaded(const Tile* t, int item, int first) {
 INLINE real spread_loadings(const Tile* t, int e) {
   real sum = 0.0;
   const int end = 2 * ITEM_LIST(fellow_start, e + 1);
-  for (int i = 2 * ITEM_LIST(fellow_start, e); i < end; i += 2) {
+  FOR(int i = 2 * ITEM_LIST(fellow_start, e); i < end; i += 2) {
     sum = sum + loading_of(t, ITEM_LIST(fellow, i)) *
                     ROW(adjoint, ITEM_LIST(fellow, i + 1));
   }
@@ -111,7 +111,7 @@ STAGE void approximate_scores(Tile* t) {
 INLINE real loaded_variance(const Tile* t, int item) {
   real variance = 0.0;
   const int end = ITEM_LIST(item_start, item + 1);
-  for (int e = ITEM_LIST(item_start, item); e < end; ++e) {
+  FOR(int e = ITEM_LIST(item_start, item); e < end; ++e) {
     variance = variance + loading_of(t, e) * spread_loadings(t, e);
   }
   return variance;
@@ -164,7 +164,7 @@ INLINE real tail_weight(const Tile* t, int a) {
   real above = fitted;
   real below = fitted;
   const int end = 2 * ITEM_LIST(factor_start, a + 1);
-  for (int i = 2 * ITEM_LIST(factor_start, a); i < end; i += 2) {
+  FOR(int i = 2 * ITEM_LIST(factor_start, a); i < end; i += 2) {
     const int j = ITEM_LIST(factor_loading, i);
     const real loading = loading_of(t, ITEM_LIST(factor_loading, i + 1));
     const truth rises = loading > 0.0;
@@ -192,7 +192,7 @@ STAGE void fit_sites(Tile* t) {
               choose(has_code(t, j, MISSING_CODE), 0.0, first));
     store_row(t, t->sites, 2 * j + 1, 0.0);
   }
-  for (int sweep = 0; sweep < 12; ++sweep) {
+  FOR(int sweep = 0; sweep < 12; ++sweep) {
     SYNC_GLOBAL();
     approximate_scores(t);
     run_routine(t, t->shape.find_moments);

@@ -23,7 +23,7 @@ INLINE void take_step(Tile* t, int step) {
 }
 
 STAGE void run_routine(Tile* t, Routine routine) {
-  for (int level = routine.first_level; level < routine.end_level; ++level) {
+  FOR(int level = routine.first_level; level < routine.end_level; ++level) {
     const int first = LIST(level_start, level);
     const int count = LIST(level_start, level + 1) - first;
     EACH(i, count) take_step(t, first + i);

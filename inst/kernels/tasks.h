@@ -21,7 +21,7 @@ INLINE void set_pair(Tile* t, int r, int d, real u) {
 // is kept for the decision to accept them.
 STAGE void draw_auxiliaries(Tile* t) {
   const word key = person_key(t);
-  for (int r = 0; r < t->shape.replicates; r += 2) {
+  FOR(int r = 0; r < t->shape.replicates; r += 2) {
     EACH(d, t->shape.dimensions) {
       const key_type number = 1 + r * t->shape.dimensions + d;
       set_pair(t, r, d, to_uniform(random_bits(key, number)));
@@ -39,7 +39,7 @@ STAGE void lay_out_auxiliaries(Tile* t, int batch) {
   EACH(d, t->shape.dimensions) {
     const word shift = random_bits(key, (key_type)d);
     const key_type step = (key_type)(unsigned int)LIST(lattice, d) << 32;
-    for (int r = 0; r < t->shape.replicates; r += 2) {
+    FOR(int r = 0; r < t->shape.replicates; r += 2) {
       const key_type point = ((key_type)batch * t->shape.replicates + r) / 2;
       const real u = to_uniform(shift + step * point);
       set_pair(t, r, d, magnitude(u + u - 1.0));
@@ -49,26 +49,35 @@ STAGE void lay_out_auxiliaries(Tile* t, int batch) {
   shape_auxiliaries(t);
 }
 
+INLINE void average_replicates(Tile* t) {
+  const int replicates = t->shape.replicates;
+  real largest = -(double)INFINITY;
+  FOR(int r = 0; r < replicates; ++r) {
+    const real x = log_weight(t, r);
+    ROW(weight, r) = x;
+    largest = choose(x > largest, x, largest);
+  }
+  real sum = 0.0;
+  FOR(int r = 0; r < replicates; ++r) {
+    ROW(weight, r) = exponential(ROW(weight, r) - largest);
+    sum = sum + ROW(weight, r);
+  }
+  ROW(estimate, 0) = largest + logarithm(sum * (1.0 / replicates));
+  const real unit = person_count(t) / sum;
+  FOR(int r = 0; r < replicates; ++r) ROW(weight, r) = ROW(weight, r) * unit;
+}
+
 // Sets rows.estimate to the log of the replicates' mean weight, and rows.weight
 // to their shares of it, times the person's count.
 STAGE void estimate(Tile* t, bool with_slopes) {
-  const int replicates = t->shape.replicates;
   weigh(t, with_slopes);
   ONCE() {
-    real largest = -(double)INFINITY;
-    for (int r = 0; r < replicates; ++r) {
-      const real x = log_weight(t, r);
-      ROW(weight, r) = x;
-      largest = choose(x > largest, x, largest);
+    if (t->shape.replicates > 1) {
+      average_replicates(t);
+    } else {
+      ROW(estimate, 0) = log_weight(t, 0);
+      ROW(weight, 0) = person_count(t);
     }
-    real sum = 0.0;
-    for (int r = 0; r < replicates; ++r) {
-      ROW(weight, r) = exponential(ROW(weight, r) - largest);
-      sum = sum + ROW(weight, r);
-    }
-    ROW(estimate, 0) = largest + logarithm(sum * (1.0 / replicates));
-    const real unit = person_count(t) / sum;
-    for (int r = 0; r < replicates; ++r) ROW(weight, r) = ROW(weight, r) * unit;
   }
   SYNC();
 }
@@ -130,7 +139,7 @@ STAGE void sample_task(Tile* t) {
   }
   prepare(t);
   SYNC();
-  for (int proposed = 0; proposed <= t->task.refresh; ++proposed) {
+  FOR(int proposed = 0; proposed <= t->task.refresh; ++proposed) {
     if (proposed) {
       keep_weighing(t);
       draw_auxiliaries(t);
@@ -172,10 +181,11 @@ STAGE void store_sum(Tile* t, const LogSum* s) {
 // With the gradient, that value must instead hold the log of a larger sum, and
 // the task adds up these batches' part in its gradient.
 STAGE void integrate_task(Tile* t) {
-  prepare(t);
   LogSum total;
   begin_sum(&total);
-  for (int i = 0; i < t->task.batches; ++i) {
+  FOR(int i = 0; i < t->task.batches; ++i) {
+    // A gradient uses up some of what was prepared.
+    if (i == 0 || t->task.with_gradient) prepare(t);
     lay_out_auxiliaries(t, t->task.first_batch + i);
     estimate(t, t->task.with_gradient);
     const real x = ROW(estimate, 0);
@@ -208,7 +218,7 @@ STAGE void respond_task(Tile* t) {
   }
   LogSum total;
   begin_sum(&total);
-  for (int i = 0; i < t->task.batches; ++i) {
+  FOR(int i = 0; i < t->task.batches; ++i) {
     lay_out_auxiliaries(t, i);
     estimate(t, true);
     const real share = add_term(&total, ROW(estimate, 0));
@@ -217,7 +227,7 @@ STAGE void respond_task(Tile* t) {
       real mean = (1.0 - share) * load_row(t, t->casewise, 1 + j);
       real chosen = load_row(t, t->casewise, 1 + p + j);
       real remaining = share;
-      for (int r = 0; r < t->shape.replicates; ++r) {
+      FOR(int r = 0; r < t->shape.replicates; ++r) {
         const real settled = settled_response(t, r, j);
         const real weight = share * ROW(weight, r);
         mean = mean + weight * (settled + expected_rest(t, r, j));

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <chrono>
 #include <fstream>
-#include <future>
+#include <list>
 #include <memory>
 #include <sstream>
 #include <utility>
@@ -74,6 +74,42 @@ std::string read_file(const std::string& path) {
   return text.str();
 }
 
+using Work = std::shared_future<void>;
+
+bool ends_within(const Work& work, int milliseconds) {
+  return work.wait_for(std::chrono::milliseconds(milliseconds)) ==
+         std::future_status::ready;
+}
+
+bool has_failed(const Work& work) {
+  try {
+    if (ends_within(work, 0)) work.get();
+    return false;
+  } catch (const std::exception&) {
+    return true;
+  }
+}
+
+// Destroying a future waits for it, so the process outlives unwatched work.
+Work start_work(std::function<void()> function) {
+  static std::list<Work> started;
+  static std::mutex mutex;
+  // A future would keep the function, and all that it owns, after its end.
+  auto run = [function = std::move(function)]() mutable {
+    std::exchange(function, nullptr)();
+  };
+  const std::lock_guard<std::mutex> lock(mutex);
+  started.remove_if([](const Work& work) { return ends_within(work, 0); });
+  return started.emplace_back(std::async(std::launch::async, std::move(run)));
+}
+
+void await(const Work& work, const Monitor& monitor) {
+  while (!ends_within(work, 20)) {
+    if (monitor.cancelled()) throw Cancelled();
+  }
+  work.get();
+}
+
 }  // namespace
 
 DeviceList list_devices() {
@@ -100,15 +136,16 @@ cl::CommandQueue Device::make_queue(bool timed) const {
   return {context_, device_, properties};
 }
 
-cl::Program Device::program(const std::string& folder,
-                            const std::vector<std::string>& files,
-                            const std::string& options,
-                            const Monitor& monitor) {
+Device::Build Device::begin_build(const std::string& folder,
+                                  const std::vector<std::string>& files,
+                                  const std::string& options) {
   std::string key = options;
   for (const std::string& file : files) key += " " + file;
   const std::lock_guard<std::mutex> lock(mutex_);
-  const auto found = programs_.find(key);
-  if (found != programs_.end()) return found->second;
+  const auto found = builds_.find(key);
+  if (found != builds_.end() && !has_failed(found->second.done)) {
+    return found->second;
+  }
 
   std::string source;
   for (const std::string& file : files)
@@ -124,8 +161,24 @@ cl::Program Device::program(const std::string& folder,
           program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device));
     }
   };
-  run_cancellably(build, monitor);
-  return programs_[key] = program;
+  return builds_[key] = {program, start_work(build)};
+}
+
+cl::Program Device::program(const std::string& folder,
+                            const std::vector<std::string>& files,
+                            const std::string& options,
+                            const Monitor& monitor) {
+  const Build build = begin_build(folder, files, options);
+  await(build.done, monitor);
+  return build.program;
+}
+
+void Device::expect_program(const std::string& folder,
+                            const std::vector<std::string>& files,
+                            const std::string& options) {
+  // PoCL gains nothing by it, and Oclgrind crashes.
+  if (info_.platform.find("NVIDIA") == std::string::npos) return;
+  begin_build(folder, files, options);
 }
 
 cl::Buffer Device::make_buffer(std::size_t bytes) const {
@@ -139,18 +192,7 @@ cl::Buffer Device::make_buffer(std::size_t bytes) const {
 }
 
 void run_cancellably(std::function<void()> work, const Monitor& monitor) {
-  // Destroying a future waits for it, so the process outlives abandoned work.
-  static std::vector<std::future<void>> abandoned;
-  static std::mutex mutex;
-  std::future<void> done = std::async(std::launch::async, std::move(work));
-  while (done.wait_for(std::chrono::milliseconds(20)) !=
-         std::future_status::ready) {
-    if (!monitor.cancelled()) continue;
-    const std::lock_guard<std::mutex> lock(mutex);
-    abandoned.push_back(std::move(done));
-    throw Cancelled();
-  }
-  done.get();
+  await(start_work(std::move(work)), monitor);
 }
 
 double seconds_of(const cl::Event& event) {

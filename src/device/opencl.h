@@ -8,6 +8,7 @@
 #define CL_HPP_TARGET_OPENCL_VERSION 120
 #include <CL/opencl.hpp>
 #include <functional>
+#include <future>
 #include <map>
 #include <mutex>
 #include <stdexcept>
@@ -33,19 +34,32 @@ class Device {
   cl::Program program(const std::string& folder,
                       const std::vector<std::string>& files,
                       const std::string& options, const Monitor& monitor);
+  // Starts that build on another thread, if the driver is known to run several
+  // at once.
+  void expect_program(const std::string& folder,
+                      const std::vector<std::string>& files,
+                      const std::string& options);
 
   // Throws, with the remedy, if the device cannot hold that many bytes in one
   // buffer.
   cl::Buffer make_buffer(std::size_t bytes) const;
 
  private:
+  struct Build {
+    cl::Program program;
+    std::shared_future<void> done;
+  };
+
   Device(cl::Device device, DeviceInfo info);
+  Build begin_build(const std::string& folder,
+                    const std::vector<std::string>& files,
+                    const std::string& options);
 
   cl::Device device_;
   DeviceInfo info_;
   cl::Context context_;
   std::mutex mutex_;
-  std::map<std::string, cl::Program> programs_;
+  std::map<std::string, Build> builds_;
 };
 
 // A program's kernel, with these arguments. It does not keep their buffers

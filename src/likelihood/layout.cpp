@@ -85,11 +85,15 @@ Form list_items(const std::vector<Item>& items, const Shape& shape,
   return form;
 }
 
-void list_loadings(const std::vector<Item>& items,
-                   const Elimination& elimination, Form& form, List& lists) {
+// Returns how many rows the site terms and the loadings' terms need. An item's
+// first loading takes over its site term's row.
+int list_loadings(const std::vector<Item>& items,
+                  const Elimination& elimination, Form& form, List& lists) {
   std::vector<List> loadings_of(elimination.factors());
   std::vector<List> pairs_of(elimination.entries());
   std::vector<List> fellows_of(form.loadings);
+  List term_row;
+  int term_rows = form.items;
   int first = 0;
   for (int j = 0; j < form.items; ++j) {
     const List& factors = items[j].factors;
@@ -97,6 +101,7 @@ void list_loadings(const std::vector<Item>& items,
     for (int e = first; e < end; ++e) {
       const int factor = factors[e - first];
       append(loadings_of[factor], {j, e});
+      term_row.push_back(e == first ? j : term_rows++);
       for (int f = first; f < end; ++f) {
         const int entry = elimination.entry(factor, factors[f - first]);
         append(fellows_of[e], {f, entry});
@@ -109,6 +114,8 @@ void list_loadings(const std::vector<Item>& items,
   append_buckets(lists, loadings_of, 2, at.factor_start, at.factor_loading);
   append_buckets(lists, pairs_of, 3, at.entry_start, at.entry_pair);
   append_buckets(lists, fellows_of, 2, at.fellow_start, at.fellow);
+  at.term_row = append(lists, term_row);
+  return term_rows;
 }
 
 Places place_rows(const Form& form, int covariates) {
@@ -146,9 +153,14 @@ void list_factors(const Design& design, const Elimination& elimination,
   at.product = append(lists, steps.product);
 }
 
-// With room for this many items, and for a copy of this many loadings.
-Rows scratch_rows(const Shape& s, bool scores, int items, int loadings,
-                  int slices) {
+// The most that any form needs in the scratch.
+struct Room {
+  int items = 0;
+  int terms = 0;
+  int copied_loadings = 0;
+};
+
+Rows scratch_rows(const Shape& s, bool scores, const Room& room, int slices) {
   Rows rows{};
   Counter counter;
   rows.auxiliary = counter.take(s.replicates * (s.dimensions + 1));
@@ -157,9 +169,9 @@ Rows scratch_rows(const Shape& s, bool scores, int items, int loadings,
     *row = counter.take(s.replicates * s.factors);
   }
   for (int* row : {&rows.innovation, &rows.stretch}) {
-    *row = counter.take(scores ? 0 : s.replicates * items);
+    *row = counter.take(scores ? 0 : s.replicates * room.items);
   }
-  rows.slope = counter.take(2 * s.replicates * items);
+  rows.slope = counter.take(2 * s.replicates * room.items);
   rows.partial = counter.take(s.replicates * (scores ? slices : 1));
   for (int* row : {&rows.estimate, &rows.previous, &rows.accepted}) {
     *row = counter.take(1);
@@ -167,8 +179,8 @@ Rows scratch_rows(const Shape& s, bool scores, int items, int loadings,
   if (scores) {
     rows.zero = counter.take(1);
     rows.minus_one = counter.take(1);
-    rows.loading = counter.take(loadings);
-    rows.site_term = counter.take(items);
+    rows.loading = counter.take(room.copied_loadings);
+    rows.site_term = counter.take(room.terms);
     rows.triangle = counter.take(s.entries);
     rows.adjoint = counter.take(s.entries);
     rows.total = counter.take(s.factors);
@@ -196,23 +208,25 @@ Layout::Layout(const Design& design, const Roster& roster, int replicates,
 
   const std::vector<Item> all =
       describe_items(design, elimination, roster.sparse);
-  int most_items = 0;
-  int most_loadings = 0;
+  Room room;
   for (const List& kinds : roster.forms) {
     std::vector<Item> items;
     items.reserve(kinds.size());
     for (const int kind : kinds) items.push_back(all[kind]);
     Form form = list_items(items, shape, lists);
-    if (scores) list_loadings(items, elimination, form, lists);
+    if (scores) {
+      room.terms =
+          std::max(room.terms, list_loadings(items, elimination, form, lists));
+    }
     if (roster.sparse) {
       form.places = place_rows(form, design.covariates);
-      most_loadings = std::max(most_loadings, form.loadings);
+      room.copied_loadings = std::max(room.copied_loadings, form.loadings);
     }
-    most_items = std::max(most_items, form.items);
+    room.items = std::max(room.items, form.items);
     forms.push_back(form);
   }
   shape.form = forms[0];
-  shape.rows = scratch_rows(shape, scores, most_items, most_loadings, slices);
+  shape.rows = scratch_rows(shape, scores, room, slices);
   shape.kept_rows = shape.rows.partial;
   if (scores) list_factors(design, elimination, shape, lists);
   shape.lists.lattice =

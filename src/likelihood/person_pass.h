@@ -36,6 +36,8 @@ class PersonPass {
  public:
   virtual ~PersonPass() = default;
 
+  // Announces a kind of task, which a device can then compile in the meantime.
+  virtual void expect(TaskKind /*kind*/) {}
   // Reads each group's parameters, and writes each group's sums.
   virtual void run(int chain, TaskKind kind, const Task& task,
                    const double* parameters, double* sums) = 0;

@@ -130,6 +130,8 @@ void Posterior::make_pass() {
   if (backend_ == nullptr) return;
   pass_.reset();
   pass_ = backend_->make_pass(model_.design(), people_, replicates_, chains());
+  pass_->expect(TaskKind::kSample);
+  pass_->expect(TaskKind::kRedraw);
 }
 
 Target& Posterior::target(int chain) { return *targets_[chain]; }

@@ -24,6 +24,7 @@
 #define SPARSE kSparse
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
+#define FOR(clauses) for (clauses)
 #define EACH(i, count) for (int i = 0; i < (count); ++i)
 #define ONCE()
 #define SUM_EACH(i, count, slot, term)                                         \

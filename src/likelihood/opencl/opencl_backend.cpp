@@ -123,6 +123,13 @@ class OpenclPass : public PersonPass {
   OpenclPass(const OpenclPass&) = delete;
   OpenclPass& operator=(const OpenclPass&) = delete;
 
+  void expect(TaskKind kind) override {
+    explaining_failures([&] {
+      session_.device.expect_program(session_.kernel_folder,
+                                     source_files(estimator_), options(kind));
+    });
+  }
+
   void run(int chain, TaskKind kind, const Task& task, const double* parameters,
            double* sums) override {
     if (!forms_sums(kind, task))
@@ -150,6 +157,12 @@ class OpenclPass : public PersonPass {
   std::size_t sum_count() const { return groups_ * shape().slots.sums; }
   std::size_t input_size() const {
     return kHeaderDoubles + groups_ * shape().slots.parameters;
+  }
+
+  std::string options(TaskKind kind) const {
+    const bool read_ahead = kind == TaskKind::kSample && team() > 1;
+    return geometry_.options() + " -DREAD_AHEAD=" + (read_ahead ? "1" : "0") +
+           " -DTASK=" + kTaskNames[static_cast<std::size_t>(kind)];
   }
 
   cl::Buffer doubles(std::size_t count) const {
@@ -209,13 +222,11 @@ class OpenclPass : public PersonPass {
   // Each task is a program of its own, so that a job compiles only what it
   // runs.
   Kernels& kernels_for(TaskKind kind) {
-    const auto number = static_cast<std::size_t>(kind);
-    Kernels& kernels = kernels_[number];
+    Kernels& kernels = kernels_[static_cast<std::size_t>(kind)];
     if (kernels.run_chunk() != nullptr) return kernels;
     Stopwatch stopwatch;
     const cl::Program program = session_.device.program(
-        session_.kernel_folder, source_files(estimator_),
-        geometry_.options() + " -DTASK=" + kTaskNames[number],
+        session_.kernel_folder, source_files(estimator_), options(kind),
         session_.monitor);
     rehearse(program);
     session_.seconds.compilation += stopwatch.lap();
