@@ -252,12 +252,12 @@ sections$release <- function() {
       suffixes = c("_old", ""), sort = FALSE
     )
     pairs$ratio <- pairs$ess / pairs$cpu_s / (pairs$ess_old / pairs$cpu_s_old)
+    show("ESS and CPU seconds of a whole call on one core", pairs)
     pairs
   }
   pairs <- compare(names(problems), 1)
   close <- pairs$name[pairs$ratio < 1.2]
   if (length(close) > 0) pairs <- rbind(pairs, compare(close, 2:5))
-  show("ESS and CPU seconds of a whole call on one core", pairs)
   ratio <- exp(tapply(log(pairs$ratio), pairs$name, mean))
   five <- c("bfi", "ability", "(200, 5, 10)", "(1000, 5, 10)", "(5000, 2, 20)")
   show("Mean of five >= 2.5x the release's speed; none < 0.8x", data.frame(
