@@ -193,7 +193,7 @@ sections$lavaan <- function() {
     lavaan::cfa(syntax, data, ordered = TRUE, missing = "pairwise")
   }
   suppressWarnings(theirs(problem$data[1:100, ]))
-  jobs <- expand.grid(sample = c(450, 1000), seed = 1:5)
+  jobs <- expand.grid(sample = c(500, 1000), seed = 1:5)
   fits <- in_forks(jobs, function(job) {
     problem$seed <- job$seed
     row <- fit_row(problem, device = "cpu", cores = 1, sample = job$sample)
