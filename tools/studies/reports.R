@@ -1,10 +1,11 @@
 # Times the reports at their defaults.
 #
-#   Rscript tools/studies/reports.R [bfi] [items] [--device=cpu] [--cores=2]
-#     [--fit=FILE] [--only=PATTERN]
+#   Rscript tools/studies/reports.R [bfi] [error] [items] [--device=cpu]
+#     [--cores=2] [--fit=FILE] [--only=PATTERN]
 #
 # bfi: five factors on psych's data, beside the time of the fit. `--fit` keeps
 # the fit in a file, and `--only` picks reports by name.
+# error: log_lik() on that fit against 2,048 samples a person, at 24 draws.
 # items: 300 five-point items, with 4,000 draws scattered around the starting
 # values in place of a fit's.
 library(ogive)
@@ -67,16 +68,35 @@ bfi_reports <- function(fit) {
   )
 }
 
+fit_file <- option("fit", tempfile())
+kept_fit <- function() {
+  if (!file.exists(fit_file)) saveRDS(bfi_fit(), fit_file)
+  readRDS(fit_file)
+}
+
 time_bfi <- function() {
-  file <- option("fit", tempfile())
-  if (!file.exists(file)) saveRDS(bfi_fit(), file)
-  kept <- readRDS(file)
+  kept <- kept_fit()
   reports <- bfi_reports(kept$fit)
   seven <- names(reports)[1:7]
   reports <- reports[grep(option("only", ""), names(reports))]
   times <- t(vapply(reports, function(report) seconds(report()), numeric(2)))
   together <- if (all(seven %in% names(reports))) colSums(times[seven, ])
   print(round(rbind(fit = kept$times, times, "first seven" = together), 2))
+}
+
+measure_error <- function() {
+  fit <- kept_fit()$fit
+  found <- log_lik(fit, device = device)
+  exact <- log_lik(fit, ndraws = 24, samples = 2048, device = device)
+  at <- round(seq(1, nrow(found), length.out = 24))
+  errors <- found[at, ] - exact
+  spread <- function(x) sum(apply(x, 2, stats::var))
+  print(signif(digits = 2, c(
+    reported = attr(found, "integration"), mean = mean(rowSums(errors)),
+    sd = stats::sd(rowSums(errors)), largest = max(abs(errors)),
+    in_p_waic = spread(found[at, ]) - spread(exact),
+    reference = attr(exact, "integration")["se"]
+  )))
 }
 
 time_items <- function() {
@@ -109,6 +129,6 @@ time_items <- function() {
   print(do.call(rbind, rows))
 }
 
-sections <- list(bfi = time_bfi, items = time_items)
+sections <- list(bfi = time_bfi, error = measure_error, items = time_items)
 chosen <- intersect(names(sections), words)
 for (section in if (length(chosen)) sections[chosen] else sections) section()
