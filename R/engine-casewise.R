@@ -71,27 +71,45 @@ distinct_points <- function(model, draws) {
   t(draws[, !duplicated(free_parameters(model)), drop = FALSE])
 }
 
+#' A few draws that stand for all, in measuring the error of integration
+#'
+#' The error grows steeply with a draw's distance from the middle, where the
+#' sites are fitted, so the farthest draws have small strata of their own.
+#'
+#' @return A list of the draws' rows, `at`, and their strata's `shares`.
+#' @noRd
+probe_draws <- function(draws) {
+  distances <- numeric(nrow(draws))
+  for (j in seq_len(ncol(draws))) {
+    squares <- (draws[, j] - mean(draws[, j]))^2
+    distances <- distances + squares / max(mean(squares), 1e-300)
+  }
+  shares <- c(rep(0.2, 4), 0.125, 0.05, 0.02, 0.005)
+  ranks <- ceiling(nrow(draws) * (cumsum(shares) - shares / 2))
+  list(at = order(distances)[ranks], shares = shares)
+}
+
 #' The variance of each person's log-likelihood that is due to integration
 #'
 #' It is measured on the CPU, so that no choice depends on the device.
 #'
 #' @param pass Function from [casewise_pass()].
-#' @param draws Integer: how many draws it has.
+#' @param probes List from [probe_draws()], for its draws.
 #' @param rows Integer vector: the persons.
-#' @return A numeric vector: the mean over a few draws.
+#' @return A numeric vector: the mean over the draws.
 #' @noRd
-integration_variance <- function(pass, draws, rows, samples, seed, cores) {
+integration_variance <- function(pass, probes, rows, samples, seed, cores) {
   repeats <- 4
-  at <- round(seq(1, draws, length.out = 8))
+  at <- probes$at
   hardware <- choose_hardware("cpu", cores)
   squares <- lapply(seq_along(at), function(i) {
     x <- pass(
       rows, rep(at[i], repeats), samples, seed, hardware,
       numbers = -(repeats * i + seq_len(repeats))
     )
-    rowSums((x - rowMeans(x))^2)
+    probes$shares[i] * rowSums((x - rowMeans(x))^2)
   })
-  Reduce(`+`, squares) / (length(at) * (repeats - 1))
+  Reduce(`+`, squares) / (repeats - 1)
 }
 
 #' Stop unless a result by person, and one copy of it, fit in memory

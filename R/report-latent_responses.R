@@ -46,10 +46,11 @@ map_responses <- function(model, draws, f, seed, hardware, persons = model,
 # persons, so that a new person's result does not depend on their company.
 response_samples <- function(model, draws, hardware) {
   pass <- casewise_pass(model, draws)
+  probes <- probe_draws(draws)
   rows <- evenly_spaced(length(model$group), 256)
   error <- function(samples) {
     mean(integration_variance(
-      pass, nrow(draws), rows, samples, 1L, hardware$threads
+      pass, probes, rows, samples, 1L, hardware$threads
     ))
   }
   samples <- 16L

@@ -10,9 +10,9 @@
 #' estimate, whose error is then multiplied by their number. So by default each
 #' pattern of answers starts with 16 samples, and those that add most to the
 #' error get more, until a draw's summed log-likelihood has a standard error of
-#' 0.05. In large problems the work stops earlier, at 24 samples a person (64
-#' with up to two factors), or at up to 16 times that while the standard error
-#' is over 1.
+#' 0.05, or of 0.02 in problems so small that this costs little. In large ones
+#' the work stops earlier, at 24 samples a person (64 with up to two factors),
+#' or at up to 16 times that while the standard error is over 1.
 #'
 #' From 512 draws on, the default also tries expectation propagation, which is
 #' many times quicker. It is an approximation, so each pattern's values are
@@ -87,12 +87,13 @@ likelihood_plan <- function(fit, persons, draws, samples, seed, cores) {
     draws = nrow(draws), seed = report_seed(fit, seed),
     cores = check_cores(cores), patterns = response_patterns(persons)
   )
+  probes <- probe_draws(draws)
   count <- plan$patterns$count
   answered <- which(has_answer(persons)[plan$patterns$rows])
   variances <- function(which, samples, seed) {
     tiers <- split(plan$patterns$rows[which], samples)
     unsplit(Map(function(rows, size) {
-      integration_variance(plan$pass, plan$draws, rows, size, seed, plan$cores)
+      integration_variance(plan$pass, probes, rows, size, seed, plan$cores)
     }, tiers, as.integer(names(tiers))), samples)
   }
   plan$samples <- integer(length(count))
@@ -190,8 +191,8 @@ allot_samples <- function(count, variances, budget) {
   raised <- seq_along(count)
   while (length(raised) > 0) {
     error[raised] <- count[raised]^2 * variances(raised, samples[raised])
-    if (sum(error) <= 0.05^2) break
-    allowed <- if (sum(error) > 1) 16 * budget else budget
+    if (sum(error) <= 0.02^2) break
+    allowed <- budget * c(1 / 8, 1, 16)[1 + sum(sum(error) > c(0.05^2, 1))]
     gain <- ifelse(samples < 16384, error / samples, 0)
     raised <- order(gain, decreasing = TRUE)
     raised <- raised[

@@ -86,9 +86,9 @@ lattice, afresh at each draw. Persons with the same answers share one
 estimate, whose error is then multiplied by their number. So by default each
 pattern of answers starts with 16 samples, and those that add most to the
 error get more, until a draw's summed log-likelihood has a standard error of
-0.05. In large problems the work stops earlier, at 24 samples a person (64
-with up to two factors), or at up to 16 times that while the standard error
-is over 1.
+0.05, or of 0.02 in problems so small that this costs little. In large ones
+the work stops earlier, at 24 samples a person (64 with up to two factors),
+or at up to 16 times that while the standard error is over 1.
 
 From 512 draws on, the default also tries expectation propagation, which is
 many times quicker. It is an approximation, so each pattern's values are

@@ -95,3 +95,17 @@ test_that("propagation is the same on any threads, vectors and company", {
     )
   }
 })
+
+test_that("the probes reach the farthest draws, and average like all", {
+  draws <- withr::with_seed(1, cbind(1e6 * rnorm(200), rnorm(200), 3))
+  draws[77, 2] <- 6
+  probes <- probe_draws(draws)
+  expect_identical(probes$at[8], 77L)
+  expect_equal(sum(probes$shares), 1)
+  distances <- rowSums(scale(draws[, 1:2])^2)
+  expect_equal(
+    sum(probes$shares * distances[probes$at]), mean(distances),
+    tolerance = 0.05
+  )
+  expect_identical(probe_draws(draws[1, , drop = FALSE])$at, rep(1L, 8))
+})
