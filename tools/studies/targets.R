@@ -209,6 +209,8 @@ sections$lavaan <- function() {
 
 # A default fit on one core, in a new process that takes ogive from `library`.
 fit_elsewhere <- function(problem, library) {
+  # The idle threads of R's BLAS spin, which would count as CPU time.
+  withr::local_envvar(OPENBLAS_NUM_THREADS = 1)
   callr::r(function(problem, ...) {
     fit <- function(...) {
       suppressWarnings(ogive::ocfa(..., device = "cpu", cores = 1))
