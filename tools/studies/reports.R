@@ -119,11 +119,14 @@ time_items <- function() {
     )
     fit <- structure(list(model = model, draws = draws), class = "ogive_fit")
     cpu <- function(code) seconds(code)[["cpu_s"]]
+    # Omega pairs a bifactor model's items one by one.
+    omega_draws <- if (name == "bifactor") 400 else 4000
     data.frame(
       model = name, parameters = nrow(free),
       diagnostics = cpu(asNamespace("ogive")$convergence_table(draws, NULL)),
       standardized = cpu(standardized(fit)),
-      omega_reliability = cpu(omega_reliability(fit))
+      omega_draws,
+      omega_reliability = cpu(omega_reliability(fit, ndraws = omega_draws))
     )
   })
   print(do.call(rbind, rows))
