@@ -133,3 +133,7 @@ cpp_solve <- function(solution, draws, places) {
     .Call(`_ogive_cpp_solve`, solution, draws, places)
 }
 
+cpp_complete <- function(input, points) {
+    .Call(`_ogive_cpp_complete`, input, points)
+}
+

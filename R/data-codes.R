@@ -177,14 +177,6 @@ list_codes <- function(codes) {
 #' @noRd
 covariate_codes <- function(x, name) {
   codes <- named_codes(if (is.factor(x)) droplevels(x) else x)
-  if (length(codes) > 2) {
-    abort(c(
-      "The covariate {.val {name}} has {length(codes)} categories:
-       {first_few(codes)}.",
-      i = "Replace it with 0/1 dummy columns (see {.fn model.matrix}), or with
-           numbers if it is a quantity."
-    ))
-  }
   if (is.character(codes) && length(codes) == 2) {
     inform("The covariate {.val {name}} is coded 0 for {.val {codes[1]}} and 1
             for {.val {codes[2]}}.")

@@ -7,6 +7,10 @@
 #' @noRd
 with_newdata <- function(model, newdata) {
   newdata <- check_data_frame(newdata, "newdata")
+  if (!is.null(model[["design"]])) {
+    model$sources <- design_sources(model$design, newdata, "newdata")
+    newdata <- add_design_columns(newdata, model$design, model$sources)
+  }
   observed <- colnames(model$responses)
   covariates <- observed[covariate_columns(model)]
   group <- model$options[["group"]]
@@ -26,6 +30,14 @@ with_newdata <- function(model, newdata) {
     model$responses[, name] <- encode_new(model, columns[[name]], name)
   }
   model$responses <- fill_empty_rows(model, fitted)
+  described <- only_described(model, model$responses, model$group)
+  ignored <- observed[colSums(is.na(described) & !is.na(model$responses)) > 0]
+  if (length(ignored) > 0) {
+    inform("In groups that never saw them, these items count as missing:
+            {first_few(ignored)}.")
+  }
+  model$responses <- described
+  model$imputation <- model$moments <- NULL
   needed <- cbind(model$responses[, covariates, drop = FALSE], model$group)
   incomplete <- c(covariates, group)[which(is.na(colSums(needed)))]
   if (length(incomplete) > 0) {
@@ -42,9 +54,11 @@ with_newdata <- function(model, newdata) {
 #' The fitted persons, or new ones who should have answers
 #'
 #' @param newdata Data frame or matrix, or `NULL`.
+#' @param what String: the function that wants them.
 #' @noRd
-persons_to_score <- function(model, newdata) {
+persons_to_score <- function(model, newdata, what) {
   if (is.null(newdata)) {
+    check_real_persons(model, what, "Or give `newdata`.")
     return(model)
   }
   persons <- with_newdata(model, newdata)
@@ -114,10 +128,14 @@ match_codes <- function(x, codes, name) {
 #' @param responses Numeric matrix with columns as `model$responses` has them,
 #'   or `NULL` for the model's own rows, whose empty ones are empty again.
 #' @param group Integer vector: each row's group.
+#' @param sources Data frame: what the rows' design columns were made from. It
+#'   takes their place.
 #' @return A data frame, with the group's column if there is one. Named
 #'   categories are factors, which for an item are ordered.
 #' @noRd
-decode_rows <- function(model, responses = NULL, group = model$group) {
+decode_rows <- function(model, responses = NULL, group = model$group,
+                        sources = if (is.null(responses)) model[["sources"]]) {
+  force(sources)
   if (is.null(responses)) {
     responses <- model$responses
     responses[model$empty_rows, ] <- NA
@@ -144,5 +162,6 @@ decode_rows <- function(model, responses = NULL, group = model$group) {
     if (is.null(codes)) x else decode(1 + (x > 0.5), codes, FALSE)
   })
   columns[model$options[["group"]]] <- list(model$groups[group])
-  list2DF(columns)
+  if (!is.null(sources)) columns[unlist(model$design$columns)] <- NULL
+  list2DF(c(columns, sources[setdiff(names(sources), names(columns))]))
 }

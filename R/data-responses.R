@@ -2,16 +2,15 @@
 
 #' Read and check the columns that a model uses
 #'
-#' @param data Data frame or matrix.
+#' @param data Data frame.
 #' @param ordered `NULL`, a flag, or a character vector of ordinal variables.
-#' @param roles List from `variable_roles()`.
-#' @param tied List from `tied_items()`.
+#' @param syntax List from `parse_syntax()`.
 #' @return A list of `variables`, `groups`, `responses`, `group`, `empty_rows`,
 #'   `codes`, `dummy_codes`, `scaling` and perhaps `borrowed_codes`, as
 #'   described in [ogive_model()].
 #' @noRd
-read_responses <- function(data, ordered, roles, options, tied) {
-  data <- check_data_frame(data)
+read_responses <- function(data, ordered, syntax, options) {
+  roles <- variable_roles(syntax)
   if (any(options[["group"]] %in% roles$observed)) {
     abort("{.val {options[['group']]}} cannot be both the {.arg group} and a
            variable of the model.")
@@ -22,6 +21,13 @@ read_responses <- function(data, ordered, roles, options, tied) {
     abort("{.arg data} has no observed value of {first_few(names(columns))}.")
   }
   grouping <- read_groups(columns, empty, options)
+  check_blocks(syntax, grouping$labels)
+  for (g in seq_along(syntax$blocks)) {
+    own <- variable_roles(block_syntax(syntax, g))$observed
+    for (name in setdiff(roles$observed, c(own, roles$exogenous))) {
+      columns[[name]][grouping$group == g] <- NA
+    }
+  }
   columns <- Map(numbers_from_text, columns[roles$observed], roles$observed)
   ordinal <- ordinal_names(columns, ordered, roles, data)
   is_dummy <- !vapply(columns[roles$exogenous], is.numeric, TRUE)
@@ -29,7 +35,7 @@ read_responses <- function(data, ordered, roles, options, tied) {
   own_codes <- Map(category_codes, columns[ordinal], ordinal)
   warn_suspect_codes(own_codes)
   text <- ordinal[vapply(columns[ordinal], is.character, TRUE)]
-  codes <- share_tied_codes(own_codes, tied, text)
+  codes <- share_tied_codes(own_codes, tied_items(syntax), text)
   for (name in ordinal[lengths(codes) < 2]) {
     abort("{.val {name}} is constant; remove it from the model.")
   }
@@ -47,7 +53,7 @@ read_responses <- function(data, ordered, roles, options, tied) {
   responses <- do.call(cbind, unname(columns[observed]))
   colnames(responses) <- observed
   borrowed <- borrowed_codes(codes, own_codes)
-  check_variation(responses, grouping, codes, borrowed, options$allow_constant)
+  check_variation(responses, grouping, variables, codes, borrowed, options)
 
   scaling <- NULL
   numeric <- setdiff(observed, ordinal)
@@ -103,6 +109,7 @@ fill_empty_rows <- function(sample, fitted = sample) {
 #'
 #' @param columns Named list of vectors from `plain_column()`.
 #' @inheritParams read_responses
+#' @param roles List from `variable_roles()`.
 #' @return A character vector, in the model's order.
 #' @noRd
 ordinal_names <- function(columns, ordered, roles, data) {
@@ -128,7 +135,8 @@ ordinal_names <- function(columns, ordered, roles, data) {
   }
   Filter(function(name) {
     x <- columns[[name]]
-    name %in% ordered || is.ordered(x) || (!is.numeric(x) && nlevels(x) <= 2)
+    name %in% c(ordered, roles$cut) || is.ordered(x) ||
+      (!is.numeric(x) && nlevels(x) <= 2)
   }, endogenous)
 }
 
@@ -166,7 +174,7 @@ encode_column <- function(x, name, codes, dummy_codes) {
 #' @param columns Named list of double vectors.
 #' @param empty Integer vector from `empty_rows()`.
 #' @param codes Named list: the codes of the ordinal items.
-#' @inheritParams read_responses
+#' @inheritParams ordinal_names
 #' @return A data frame of `name`, `kind` and `categories`.
 #' @noRd
 describe_variables <- function(columns, empty, codes, roles, options) {
@@ -200,10 +208,10 @@ describe_variables <- function(columns, empty, codes, roles, options) {
 #' @param grouping List from `read_groups()`.
 #' @param codes Named list: the codes of the ordinal items.
 #' @param borrowed List from `borrowed_codes()`.
-#' @param allow_constant Flag: whether a variable may have one value only.
 #' @noRd
-check_variation <- function(responses, grouping, codes, borrowed,
-                            allow_constant) {
+check_variation <- function(responses, grouping, variables, codes, borrowed,
+                            options) {
+  items <- variables$name[variables$kind != "covariate"]
   empty <- character()
   members <- split(seq_along(grouping$group), grouping$group)
   for (g in seq_along(members)) {
@@ -211,7 +219,11 @@ check_variation <- function(responses, grouping, codes, borrowed,
     where <- if (label == "") "" else sprintf(" in group \"%s\"", label)
     for (name in colnames(responses)) {
       x <- responses[members[[g]], name]
-      check_spread(x, name, where, allow_constant)
+      # A group need not have seen every item.
+      if (name %in% items && all(is.na(x)) && !all(is.na(responses[, name]))) {
+        next
+      }
+      check_spread(x, name, where, options$allow_constant)
       levels <- codes[[name]]
       if (!is.null(levels)) {
         unused <- levels[tabulate(x, length(levels)) == 0]
@@ -273,7 +285,7 @@ check_resolution <- function(x, name) {
 #' @noRd
 group_scaling <- function(x, group) {
   counts <- rowsum(1 - is.na(x), group)
-  center <- rowsum(x, group, na.rm = TRUE) / counts
+  center <- rowsum(x, group, na.rm = TRUE) / pmax(counts, 1)
   squares <- rowsum((x - center[group, , drop = FALSE])^2, group, na.rm = TRUE)
   scale <- sqrt(squares / pmax(counts - 1, 1))
   list(center = center, scale = replace(scale, scale == 0, 1))

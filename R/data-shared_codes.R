@@ -15,7 +15,7 @@ tied_items <- function(syntax) {
   names <- paste0(terms$lhs, terms$op, terms$rhs)
   ties <- syntax$modifiers[syntax$modifiers$type %in% c("label", "equal"), ]
   ties <- ties[terms$op[ties$term] == "|" & ties$text != "", ]
-  equal <- syntax$equalities
+  equal <- syntax$constraints[syntax$constraints$op == "==", ]
   equal <- equal[is_name(equal$lhs) & is_name(equal$rhs), ]
   target <- gsub("[[:space:]]", "", plain_symbols(ties$text))
   pattern <- "^(.+)\\|(t[0-9]+)(\\.g[0-9]+)?$"

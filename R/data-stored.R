@@ -4,6 +4,7 @@
 #'   codes and groups. `std.ov` is undone, to within rounding.
 #' @noRd
 stored_data <- function(model) {
+  model$sources <- with_codings(model[["sources"]], model[["design"]])
   data <- decode_rows(model)
   # Labels and levels declare the categories that nobody chose. Those that came
   # with a tie go with it.
@@ -17,7 +18,7 @@ stored_data <- function(model) {
   }
   # Whole numbers must come back whole, in case they are made ordinal.
   scaled <- setdiff(colnames(model$scaling$center), names(model$dummy_codes))
-  for (name in scaled) {
+  for (name in intersect(scaled, names(data))) {
     x <- data[[name]]
     noise <- 1e-13 * max(abs(x), na.rm = TRUE)
     if (all(abs(x - round(x)) <= noise, na.rm = TRUE)) data[[name]] <- round(x)

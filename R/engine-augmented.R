@@ -29,6 +29,13 @@ augmented_density <- function(model, par, hardware, gradient, started) {
 
 check_augmented_model <- function(model) {
   remedy <- c(i = "Use {.code method = \"auto\"} for this model.")
+  if (!is.null(model[["constraints"]]) || any(is_remainder(model$table))) {
+    abort(c(
+      "The augmented density takes no scale factors, and no constraints but
+       ties.",
+      remedy
+    ))
+  }
   kind <- model$variables$kind
   other <- model$variables$name[!kind %in% c("ordinal", "latent")]
   if (length(other) > 0) {

@@ -41,7 +41,8 @@
 #' @param model An `ogive_model`, from [ogive_model()].
 #' @param par Numeric vector named as `coef()` of a fit is, or a matrix with
 #'   such column names and a row for each point. Tied copies may be left out,
-#'   and `:=` parameters are not used. Under `"augmented"`, see below.
+#'   and `:=` parameters are not used. Nor are those that a constraint or a scale
+#'   factor sets: the `gradient` names the others. Under `"augmented"`, see below.
 #' @param device String: where to compute; see [ogive_devices()].
 #' @param method String: the estimator, `"scores"` or `"sequential"` (see
 #'   [ocfa()]), `"auto"`, or `"augmented"` for another density (see below).
@@ -54,7 +55,8 @@
 #'   * `log_lik`: the log-likelihood of all persons, given any covariates;
 #'   * `log_prior`: the log prior density of `par` itself, that is, of
 #'     variances, covariances and thresholds. Outside the model's limits it is
-#'     `-Inf`, and the other results are `NA`;
+#'     `-Inf`, and the other results are `NA`. Under constraints it lacks its
+#'     normalizing constant;
 #'   * `gradient`: of their sum, or `NULL`. A tied parameter appears once, under
 #'     its first name;
 #'   * `se`: the standard error of `log_lik`;
@@ -80,6 +82,7 @@ log_density <- function(model, par, device = "auto", method = "auto",
            {.code fit$model}.")
   }
   check_format(model)
+  check_one_data_set(model, "log_density")
   check_choice(method, c("auto", "scores", "sequential", "augmented"))
   check_flag(gradient)
   cores <- check_cores(cores)
@@ -100,7 +103,13 @@ log_density <- function(model, par, device = "auto", method = "auto",
   seconds <- c(setup = prepared - started, integration = now() - prepared)
 
   result <- collect_points(raw$points, rownames(points), is.matrix(par))
-  if (!gradient) result["gradient"] <- list(NULL)
+  follows <- dependent_rows(model$table, model[["constraints"]])
+  open <- !rownames(points) %in% model$table$name[follows]
+  result["gradient"] <- list(if (gradient && is.matrix(par)) {
+    result$gradient[, open, drop = FALSE]
+  } else if (gradient) {
+    result$gradient[open]
+  })
   if (is.null(samples) && any(result$se > 0.1, na.rm = TRUE)) {
     warn(c(
       "The log-likelihood's standard error is still {signif(max(result$se,

@@ -4,7 +4,7 @@
 #' values, and both are then held still.
 #'
 #' @param method String: the estimator, or `"auto"`.
-#' @param offsets Numeric matrix with a row for each distinct free parameter:
+#' @param offsets Numeric matrix with a row for each coordinate:
 #'   each column is added to the start's coordinates to give a point.
 #' @param coordinates String: `"natural"` (the parameters themselves),
 #'   `"standardized"` (the sampler's) or `"unconstrained"` (the prior
@@ -24,16 +24,16 @@ probe_density <- function(model, hardware, method = "auto", offsets = NULL,
                           coordinates = "natural", replicates = 1L, seed = 1L,
                           refreshes = 0L, passes = 0L, chains = 1L) {
   input <- engine_input(model)
-  dimension <- max(model$table$parameter)
+  dimension <- count_free(model)
+  if (coordinates == "natural") dimension <- max(model$table$parameter)
   if (is.null(offsets)) offsets <- matrix(0, dimension, 1)
   settings <- mget(c(
     "method", "coordinates", "replicates", "seed", "refreshes", "passes",
     "chains"
   ))
   probe <- call_engine(cpp_probe(input, hardware, settings, offsets))
-  for (name in c("gradient", "parameters")) {
-    probe[[name]] <- matrix(probe[[name]], dimension)
-  }
+  probe$gradient <- matrix(probe$gradient, dimension)
+  probe$parameters <- matrix(probe$parameters, max(model$table$parameter))
   for (name in c("auxiliaries", "sites")) {
     probe[[name]] <- matrix(probe[[name]], length(input$group))
   }

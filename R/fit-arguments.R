@@ -9,12 +9,8 @@ control_names <- c(
 #' @return A named character vector.
 #' @noRd
 inert_fit_options <- function() {
-  because <- function(reason, ...) {
-    stats::setNames(rep(reason, ...length()), c(...))
-  }
   c(
     inits = "chains start dispersed around the mode",
-    test = "no fit measure is computed while sampling",
     save.lvs = "factor scores are not sampled with the parameters",
     convergence = "chains run for `sample` iterations",
     adapt = "tuning is part of `burnin`",
@@ -68,6 +64,8 @@ check_not_abbreviated <- function(typed, dots) {
 #' @noRd
 sort_arguments <- function(dots, own, typed) {
   inert <- inert_fit_options()
+  typed <- c(setdiff(typed, names(dots)), names(with_dotted_names(dots)))
+  dots <- with_dotted_names(dots)
   nested <- c(
     check_named_list(own[["control"]], control_names, "control"),
     flatten_bcontrol(own[["bcontrol"]], names(inert))
@@ -85,13 +83,13 @@ sort_arguments <- function(dots, own, typed) {
   for_model <- setdiff(names(formals(ogive_model)), "...")
   others <- given[!rlang::names2(given) %in% c(for_fit, for_model)]
   if (is_other_start(own[["inits"]])) others[["inits"]] <- own[["inits"]]
-  answer_other_options(others, c(for_model, for_fit), c(inert_options(), inert))
+  answer_other_options(others, c(for_model, for_fit), c(inert, inert_options()))
 
   fit <- given[names(given) %in% for_fit]
   list(
     model = given[names(given) %in% for_model],
     fit = c(fit, own[setdiff(names(own), names(fit))]),
-    ordinal = ordinal_options(others),
+    ordinal = ordinal_options(given),
     do.fit = check_flag(fit[["do.fit"]] %||% TRUE, "do.fit")
   )
 }
@@ -128,20 +126,6 @@ flatten_bcontrol <- function(bcontrol, inert) {
     bcontrol[names(bcontrol) != "control"],
     check_named_list(bcontrol[["control"]], inner, "bcontrol$control")
   )
-}
-
-#' Stop at a setting that is given in two places
-#'
-#' @param names Character vector: of arguments and nested settings.
-#' @noRd
-check_given_once <- function(names) {
-  twice <- names[duplicated(names, incomparables = "")]
-  if (length(twice) > 0) {
-    abort(c(
-      "{.arg {twice[1]}} is given more than once.",
-      i = "Look in {.arg control} and {.arg bcontrol} too, and keep one."
-    ))
-  }
 }
 
 # Stop at the parts of `mcmcextra` that ask for another posterior.

@@ -57,10 +57,10 @@ describe_fit <- function(model, settings) {
       data = c(
         fingerprint(model$group), apply(model$responses, 2, fingerprint)
       ),
-      model = list(
+      model = c(list(
         table[c("name", "parameter", "value", "anchor")], model$defined,
         model$options$std.lv
-      ),
+      ), model[["constraints"]][c("equations", "inequalities")]),
       priors = table[c("family", "prior_a", "prior_b", "prior_c", "power")],
       n.chains = settings$chains
     ),

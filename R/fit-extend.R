@@ -33,6 +33,16 @@ extend_fit <- function(fit, sample = NULL, device = NULL,
                        checkpoint_seconds = 30) {
   started <- now()
   check_fit(fit)
+  if (count_imputations(fit$model) > 1) {
+    extended <- fit_imputations(fit$model, function(number) {
+      extend_fit(
+        fit$imputations[[number]], sample, device, cores,
+        numbered_checkpoint(checkpoint, number), checkpoint_seconds
+      )
+    })
+    extended["data_name"] <- list(fit$data_name)
+    return(extended)
+  }
   settings <- fit$settings
   added <- settings$sample
   if (!is.null(sample)) added <- ceiling(check_count(sample) / settings$thin)

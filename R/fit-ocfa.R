@@ -51,6 +51,23 @@
 #' together. A factor is never turned if a fixed value or a prior tells its two
 #' directions apart.
 #'
+#' @section Imputed data:
+#' If `data` is a `mids` object of the mice package, or a list of imputed data
+#' frames, each is fitted with `n.chains` chains and the draws are pooled. All
+#' get the same categories, contrasts and priors. The element `imputations` holds
+#' the single fits, and a `checkpoint` is one numbered file for each.
+#'
+#' Reports on the parameters, and predictions for `newdata`, use all the draws.
+#' Those that need the fitted answers, such as `loo()` and [fit_indices()], are
+#' for the single fits. R-hat is the largest within an imputation and the ESS
+#' their sum, which leaves out the error of having few imputations: take 20 or
+#' more for intervals. Missing answers need no imputing, as every observed one is
+#' used.
+#'
+#' @section Fixed parameters:
+#' If every parameter is fixed, as at published values, nothing is sampled.
+#' [predict()][predict.ogive_fit] then scores persons from those values.
+#'
 #' @section Long fits:
 #' Ctrl-C ends the sampling and returns a fit with the draws so far, all but the
 #' last second or so, and a warning of class `ogive_interrupted`. To have it end
@@ -81,7 +98,8 @@
 #'
 #' @inheritParams ogive_model
 #' @param model Character vector: the model, in lavaan syntax. Or an
-#'   [ogive_model()], which already holds the data, options and priors.
+#'   [ogive_model()], which already holds the data, options and priors, or
+#'   another object that it takes, such as a fit of lavaan's.
 #' @param ... Options of [ogive_model()], such as `group` and `std.lv`, and
 #'   blavaan's other arguments.
 #' @param n.chains Integer: the number of chains.
@@ -149,11 +167,17 @@ ocfa <- function(model, data, ordered = NULL, ..., dp = NULL, n.chains = 4,
   if (!arguments$do.fit) {
     return(model)
   }
-  check_fittable(model)
   settings <- fit_settings(arguments$fit, model)
-  checkpoint <- open_checkpoint(arguments$fit, model, settings)
-  settings$seed <- checkpoint$fit$seed %||% settings$seed
-  fit <- run_fit(model, settings, checkpoint$run, checkpoint, started)
+  fit <- if (count_imputations(model) == 1) {
+    start_fit(model, settings, arguments$fit, started)
+  } else {
+    fit_imputations(model, function(number) {
+      given <- arguments$fit
+      given["checkpoint"] <- list(numbered_checkpoint(given[["checkpoint"]], number))
+      if (number > 1) settings$seed <- derive_seed(settings$seed, number)
+      start_fit(one_imputation(model, number), settings, given, now())
+    })
+  }
   fit["data_name"] <- list(data_name)
   fit
 }
@@ -200,11 +224,13 @@ model_to_fit <- function(model, data, options) {
   model
 }
 
-check_fittable <- function(model) {
-  if (length(free_parameters(model)) == 0) {
-    abort(c(
-      "The model has no free parameter.",
-      i = "Leave out a fixed value, or free it with {.code NA*}."
-    ))
-  }
+#' Fit a model of one data set, from its checkpoint if there is one
+#'
+#' @inheritParams fit_settings
+#' @inheritParams run_fit
+#' @noRd
+start_fit <- function(model, settings, given, started) {
+  checkpoint <- open_checkpoint(given, model, settings)
+  settings$seed <- checkpoint$fit$seed %||% settings$seed
+  run_fit(model, settings, checkpoint$run, checkpoint, started)
 }

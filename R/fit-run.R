@@ -12,7 +12,11 @@ run_fit <- function(model, settings, earlier, checkpoint, started) {
   check_memory(model, settings, hardware)
   announce_device(settings$device, hardware)
   if (!settings$progress) withr::local_options(cli.progress_show_after = Inf)
-  run <- sample_posterior(model, settings, hardware, earlier, checkpoint)
+  run <- if (count_free(model) > 0) {
+    sample_posterior(model, settings, hardware, earlier, checkpoint)
+  } else {
+    fixed_run(model, settings)
+  }
   if (NROW(run$draws) < settings$sample) {
     answer_interrupt(NROW(run$draws), settings$sample)
     settings$sample <- nrow(run$draws)
@@ -33,13 +37,42 @@ run_fit <- function(model, settings, earlier, checkpoint, started) {
       c("name", "type", "driver", "reason", "vectors", "threads")
     ]
   ))
-  warn_of_problems(fit, hardware)
+  if (count_free(model) > 0) warn_of_problems(fit, hardware)
   seconds <- c(
     setup = sampled - started - sum(run$seconds) + sum(earlier$seconds),
     run$seconds, diagnostics = now() - sampled
   )
   fit$timings <- timing_table(seconds, run$device_seconds, hardware)
   fit
+}
+
+#' The run of a model in which everything is fixed
+#'
+#' Its draws are all alike. There are as many as were asked for, since reports
+#' simulate and integrate draw by draw.
+#'
+#' @noRd
+fixed_run <- function(model, settings) {
+  free <- model$table[model$table$parameter > 0, ]
+  draws <- matrix(
+    free$value, settings$sample * settings$chains, nrow(free), TRUE,
+    list(NULL, free$name)
+  )
+  zeros <- matrix(0, settings$sample, settings$chains)
+  parts <- c(
+    "log_density", "acceptance", "energy", "refreshed", "depth", "steps",
+    "divergent"
+  )
+  list(
+    draws = draws_array(model, draws, settings$chains),
+    transitions = lapply(rlang::set_names(parts), function(part) zeros),
+    tuning = list(
+      method = "sequential", replicates = 0L, transition = "none", burnin = 0L,
+      step_size = NA_real_, adapt_delta = NA_real_
+    ),
+    state = list(), seconds = c(warmup = 0, sampling = 0),
+    device_seconds = c(compilation = 0, transfer = 0, kernels = 0)
+  )
 }
 
 #' Warn that a fit is cut short, or pass the interrupt on if it has no draws

@@ -96,6 +96,7 @@ starting_points <- function(inits, model, settings) {
       i = "Give one set of values, or one for each chain."
     ))
   }
+  if (count_imputations(model) > 1) model <- one_imputation(model, 1)
   check_within_limits(points, model, settings$cores)
   points[, rep_len(seq_len(ncol(points)), settings$chains), drop = FALSE]
 }

@@ -36,7 +36,7 @@
 update.ogive_fit <- function(object, model = NULL, ..., add = NULL,
                              data = NULL) {
   check_format(object)
-  changes <- list(...)
+  changes <- with_dotted_names(list(...))
   if (any(rlang::names2(changes) == "")) {
     abort("Arguments after {.arg model} must be named.")
   }
@@ -51,7 +51,11 @@ update.ogive_fit <- function(object, model = NULL, ..., add = NULL,
     }
     c(list(model = model), if (!is.null(data)) list(data = data))
   } else {
-    kept_model(object, c(model %||% object$model$syntax, add), data, changes)
+    given <- unpack_model(c(
+      list(model = model %||% object$model$syntax, data = data), changes
+    ))
+    changes <- given[!names(given) %in% c("model", "data")]
+    kept_model(object, append_syntax(given$model, add), data, changes)
   }
   arguments <- c(described, updated_settings(object, changes, same))
   # NULL stands for the default, which is what an absent argument gets.
@@ -73,12 +77,24 @@ update.ogive_fit <- function(object, model = NULL, ..., add = NULL,
 #' @noRd
 kept_model <- function(fit, syntax, data, changes) {
   model <- fit$model
-  roles <- variable_roles(parse_syntax(syntax))
-  if (is.null(data)) {
-    data <- stored_data(model)
-    check_stored(c(roles$observed, changes[["group"]]), data, fit$data_name)
+  parsed <- parse_syntax(syntax)
+  roles <- variable_roles(parsed)
+  options <- kept_options(model$options, changes, "~*~" %in% parsed$terms$op)
+  moments <- if (is.null(data)) model[["moments"]]
+  if (length(c(moments, changes[["sample.cov"]])) > 0) {
+    if (!is.null(changes[["sample.cov"]])) moments <- NULL
+    kept <- c(list(model = syntax), moments, options)
+    return(kept[setdiff(names(kept), names(changes))])
   }
-  data <- check_data_frame(data)
+  sets <- data
+  if (is.null(data)) {
+    sets <- data <- stored_data(model)
+    made <- c(names(data), unlist(model[["design"]]$columns))
+    needed <- unlist(term_parts(setdiff(roles$observed, made)))
+    check_stored(c(needed, changes[["group"]]), data, fit$data_name)
+    if (count_imputations(model) > 1) sets <- unname(split(data, model$imputation))
+  }
+  data <- check_data_frame(stack_imputations(data)$data %||% data)
   if (!"ordered" %in% names(changes)) {
     check_new_responses(model, roles, data)
   }
@@ -86,10 +102,10 @@ kept_model <- function(fit, syntax, data, changes) {
   present <- responses[!is.na(find_columns(data, responses))]
   kept <- c(
     list(
-      model = syntax, data = data,
+      model = syntax, data = sets,
       ordered = intersect(names(model$codes), present)
     ),
-    kept_options(model$options, changes)
+    options
   )
   kept[setdiff(names(kept), names(changes))]
 }
@@ -98,12 +114,14 @@ kept_model <- function(fit, syntax, data, changes) {
 #'
 #' @param options Named list: a model's options.
 #' @inheritParams kept_model
+#' @param scaled Logical: does the new syntax have scale factors?
 #' @return `options`, without those that followed from one that changes.
 #' @noRd
-kept_options <- function(options, changes) {
+kept_options <- function(options, changes, scaled) {
   if (options$auto.fix.first == !options$std.lv) {
     options$auto.fix.first <- NULL
   }
+  if (!is_delta(options) && scaled) options$parameterization <- NULL
   if ("group" %in% names(changes)) {
     group <- check_text_option(changes[["group"]], "group")
     if (!identical(group, options[["group"]])) options$group.label <- NULL
@@ -138,6 +156,7 @@ check_stored <- function(needed, data, data_name) {
 #' @noRd
 check_new_responses <- function(model, roles, data) {
   new <- setdiff(roles$observed, c(roles$exogenous, model$variables$name))
+  new <- new[!grepl(":", new, fixed = TRUE)]
   columns <- Map(numbers_from_text, pull_columns(data, new), new)
   unclear <- new[vapply(columns, function(x) {
     are_whole_numbers(x[!is.na(x)])
@@ -158,7 +177,7 @@ check_new_responses <- function(model, roles, data) {
 #' @return A named list of arguments of [ocfa()].
 #' @noRd
 updated_settings <- function(fit, changes, same_model) {
-  settings <- fit$settings
+  settings <- (fit[["imputations"]][[1]] %||% fit)$settings
   control <- check_named_list(changes[["control"]], control_names, "control")
   changed <- c(
     names(changes), names(control),

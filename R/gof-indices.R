@@ -140,6 +140,7 @@ fit_indices <- function(fit, ..., level = 0.95, ndraws = 1000, seed = NULL,
   check_proportion(level)
   check_flag(summary)
   check_posterior(fit, "fit_indices")
+  check_one_data_set(fit$model, "fit_indices")
   seed <- report_seed(fit, seed)
   linear <- linearize_fit(fit$model, spaced_draws(fit, ndraws), seed)
   likelihood <- likelihood_misfit(linear)

@@ -8,7 +8,7 @@
 #'   * `implied`: by group, a matrix of statistics by draws, and `centre`, its
 #'     row means;
 #'   * `point`: the free rows' posterior medians;
-#'   * `slopes`: by group, a matrix of statistics by distinct parameters. Each
+#'   * `slopes`: by group, a matrix of statistics by degrees of freedom. Each
 #'     column is the change for a small step from `point`;
 #'   * `deviations`: the [prior_deviations()] at `point`, and `prior`, their
 #'     change for the same steps;
@@ -21,7 +21,7 @@ linearize_fit <- function(model, draws, seed) {
     24 * pairs * (ncol(draws) + nrow(draws)), "Comparing all pairs of items",
     "Lower `ndraws`, or check a model of fewer items."
   )
-  point <- apply(draws, 2, stats::median)
+  point <- complete_points(model, rbind(apply(draws, 2, stats::median)))[1, ]
   check_not_determined(model, point)
   sample <- lapply(sample_statistics(model, seed), narrow_influence)
   inform_unmeasured(model, sample)
@@ -29,9 +29,14 @@ linearize_fit <- function(model, draws, seed) {
     implied_statistics(model, draws, sample, g)
   })
   free <- model$table[model$table$parameter > 0, ]
-  first <- !duplicated(free$parameter)
+  follows <- dependent_rows(model$table, model[["constraints"]])
+  first <- !duplicated(free$parameter) & !follows[model$table$parameter > 0]
   shifts <- small_steps(model, point, free)[first] *
     outer(free$parameter[first], free$parameter, "==")
+  if (any(follows)) {
+    complete <- function(points) t(complete_points(model, points))
+    shifts <- t(central_change(complete, point, shifts))
+  }
   deviations <- prior_deviations(model)
   list(
     sample = sample, implied = implied, centre = lapply(implied, rowMeans),

@@ -64,6 +64,7 @@ predictive_p_values <- function(fit, ..., discrepancy = NULL, checks = NULL,
   check_fit(fit)
   check_no_more(..., .known = setdiff(names(formals()), c("fit", "...")))
   check_posterior(fit, "predictive_p_values")
+  check_real_persons(fit$model, "predictive_p_values")
   checks <- choose_checks(checks, discrepancy)
   draws <- spaced_draws(fit, ndraws)
   seed <- report_seed(fit, seed)

@@ -72,6 +72,7 @@ residuals.ogive_fit <- function(object, type = "polychoric", ..., level = 0.95,
   check_choice(type, c("polychoric", "bivariate", "omitted"))
   check_proportion(level)
   check_posterior(object, "residuals")
+  check_one_data_set(object$model, "residuals")
   report <- switch(type,
     polychoric = correlation_residuals,
     bivariate = table_residuals,

@@ -6,18 +6,49 @@
 #' priors.
 #'
 #' @section Syntax:
-#' The operators are `=~`, `~`, `~~`, `~ 1`, `|`, `:=`, and `==` between a label
-#' and another label or a number. The modifiers are numbers, `NA`, labels,
-#' `equal()`, `start()` and `prior()`, with `c()` for one value in each group.
-#' Anything else is an error that names it. Syntax is never run as R code: `:=`
-#' takes arithmetic and elementary functions only. A word processor's quotes,
-#' dashes, tildes and spaces are read as the plain ones.
+#' The operators are `=~`, `~`, `~~`, `~ 1`, `|`, `~*~`, `:=`, `==`, `<` and `>`;
+#' see [ogive_constraints] for the last three and for `~*~`. The modifiers are
+#' numbers, `NA`, labels, `equal()`, `start()`, `lower()`, `upper()` and
+#' `prior()`, with `c()` or `rep()` for one value in each group. lavaan's own
+#' labels, such as `.p2.`, name the rows that they name there. Anything else is
+#' an error that names it. Syntax is never run as R code: `:=` takes arithmetic,
+#' elementary functions, `sum()`, `prod()` and `mean()` only. A word processor's
+#' quotes, dashes, tildes and spaces are read as the plain ones.
+#'
+#' `group:` blocks give each group a model of its own. As in lavaan, they go to
+#' the groups by their order, whatever they are called. What follows them under
+#' `group: 0` holds for all.
+#'
+#' @section Other ways to give a model:
+#' `model` may be a parameter table, a `measEq.syntax` object of semTools, or a
+#' fit of lavaan's. A fit also gives its parameterization, ordinal items and
+#' groups, and without `data` the rows that it used.
+#'
+#' For continuous variables, `sample.cov` and `sample.nobs` can stand in for
+#' `data`, and give the posterior that the data would. Without `sample.mean` the
+#' model has no intercepts. Reports on persons then need `newdata`, and
+#' [fit_indices()] and [residuals()][residuals.ogive_fit] take the data to be
+#' normal.
+#'
+#' @section Covariates:
+#' A factor or text with three values or more enters through its
+#' [contrasts()][stats::contrasts], so `f ~ site` gives `f~sitesouth` and
+#' `f~sitewest`. To label one, add `f ~ b*sitesouth`. With two values it is coded
+#' 0 and 1, and keeps its name. `x:z` is the product of two observed variables,
+#' or of their contrasts; nothing is centred. `newdata` is coded in the same way.
+#'
+#' @section Booklets:
+#' A group need not have seen every item. If all of the item's parameters there
+#' are fixed or tied to other groups', the model describes it there all the same.
+#' Otherwise they are dropped, with a message of class `ogive_unseen_items`, and
+#' reports leave the item out of that group.
 #'
 #' @section Data:
 #' An ordinal item's categories are the levels of a factor, or the distinct
 #' whole numbers of a numeric column (at most 21; a factor may have 50).
 #' Ordered factors, logicals, and factors or text with two values are ordinal
-#' without being named in `ordered`.
+#' without being named in `ordered`, and so is a variable that is given
+#' thresholds.
 #'
 #' Numbers saved as text are read as numbers, with a decimal point or comma.
 #' Blanks around values and headers, byte-order marks, and what [read.csv()]
@@ -67,26 +98,15 @@
 #' A model with very many connected paths, such as a chain of 1,200 regressions,
 #' is not checked. A message of class `ogive_identification_unchecked` says so.
 #'
-#' @section Growth:
-#' With continuous waves, `int.ov.free = FALSE, int.lv.free = TRUE` gives
-#' lavaan's `growth()`. Ordinal waves have thresholds in place of intercepts.
-#' Leave those options alone, tie the thresholds, and free the slope's mean:
-#'
-#' ```
-#' i =~ 1*y1 + 1*y2 + 1*y3
-#' s =~ 0*y1 + 1*y2 + 2*y3
-#' y1 + y2 + y3 | a*t1 + b*t2
-#' s ~ 1
-#' ```
-#'
-#' With three categories or more, the later waves' residual variances may be
-#' freed too, as by `y2 ~~ NA*y2`.
-#'
-#' @param model Character vector: the model, in lavaan syntax.
-#' @param data Data frame, or matrix with column names: one row a person.
+#' @param model Character vector: the model, in lavaan syntax. Or one of the
+#'   objects under "Other ways to give a model" in [ogive_model()].
+#' @param data Data frame, or matrix with column names: one row a person. Or
+#'   imputations of one, as a list or a `mids` object; see "Imputed data" in
+#'   [ocfa()].
 #' @param ordered Character vector naming the ordinal variables, or `TRUE` for
 #'   all but the covariates.
-#' @param ... Other options of lavaan's. Those that change nothing here, such as
+#' @param ... Other options of lavaan's. Any may be spelt as in lavaan 0.7, with
+#'   underscores. Those that change nothing here, such as
 #'   `missing` and `estimator`, get a message; all others are errors. One that
 #'   is meant for ordinal items, as `estimator = "WLSMV"` is, gets a warning of
 #'   class `ogive_forgotten_ordered` if such items are fitted as continuous for
@@ -97,7 +117,7 @@
 #' @param group.equal Character vector: what is equal across groups, of
 #'   `"loadings"`, `"thresholds"`, `"intercepts"`, `"means"`, `"regressions"`,
 #'   `"residuals"`, `"residual.covariances"`, `"lv.variances"` and
-#'   `"lv.covariances"`. In groups after the first, `"thresholds"` frees the
+#'   `"lv.covariances"`; or `"all"` or `"none"`. In groups after the first, `"thresholds"` frees the
 #'   intercepts of ordinal items and the residual variances of those with three
 #'   or more categories, `"intercepts"` frees the latent means, and `"loadings"`
 #'   with `std.lv` frees the factor variances.
@@ -111,7 +131,7 @@
 #' @param fixed.x Logical: condition on the covariates? If `FALSE`, or if any
 #'   has missing values, they are modelled as jointly normal.
 #' @param int.ov.free,int.lv.free Logical: free the intercepts of continuous
-#'   responses, and those of factors? See "Growth" in [ogive_model()].
+#'   responses, and those of factors? See [ogrowth()].
 #' @param auto.fix.first Logical: fix each factor's first loading at 1?
 #' @param auto.fix.single Logical: fix at 0 the residual variance of a factor's
 #'   only indicator, unless it is ordinal?
@@ -123,16 +143,30 @@
 #'   [ogive_priors()] or blavaan's `dpriors()`, or only those to override.
 #' @param wiggle Character vector: labels, or keywords of `group.equal`, whose
 #'   ties are approximate. Each later member is normal around the first.
-#' @param wiggle.sd Number: the standard deviation of that normal.
+#' @param wiggle.sd Numeric vector: the standard deviation of that normal, for
+#'   all of `wiggle` or for each element.
 #' @param allow_constant Logical: accept a variable with one observed value in a
 #'   group, as may happen in a simulation? An ordinal one must have other
 #'   categories, declared as levels or chosen in another group.
+#' @param parameterization String: `"theta"` or `"delta"`. By default it is
+#'   delta if the syntax has `~*~`; see [ogive_constraints].
+#' @param constraints Character vector: more syntax, usually constraints.
+#' @param effect.coding Logical, or a character vector of `"loadings"` and
+#'   `"intercepts"`: make each factor's loadings average 1, in place of a marker,
+#'   and its indicators' intercepts 0, in place of its mean?
+#' @param marker.int.zero Logical: fix the intercept of each continuous marker at
+#'   0, and free its factor's mean?
+#' @param sample.cov Numeric matrix with names, or a list with one for each
+#'   group: covariances with the divisor N - 1. One triangle is enough.
+#' @param sample.mean Numeric vector, or a list of them: the means.
+#' @param sample.nobs Integer vector: the number of persons in each group.
 #' @return A list of class `ogive_model`, which includes
 #'   * `table`: a data frame with a row for each parameter and group. `name` is
 #'     its name in the draws; `parameter` is 0 if it is fixed and is shared by
 #'     tied rows; `value` is the fixed or starting value. Names end in `.g2` in
 #'     the second group, and so on. One in the first group ends in `.g1` only
 #'     where it would be another group's too, as with variables `x` and `x.g2`.
+#'     A column `unused`, if there is one, marks rows that stand for nothing.
 #'   * `variables`: a data frame of each variable's `name`, `kind` and number of
 #'     `categories`.
 #'   * `responses` and `group`: the data as numbers, one row for each input row;
@@ -160,22 +194,88 @@ ogive_model <- function(model, data, ordered = NULL, ..., group = NULL,
                         auto.fix.single = TRUE, auto.var = TRUE,
                         auto.cov.lv.x = TRUE, auto.cov.y = TRUE, dp = NULL,
                         wiggle = NULL, wiggle.sd = 0.1,
-                        allow_constant = FALSE) {
+                        allow_constant = FALSE, parameterization = "default",
+                        constraints = NULL, effect.coding = FALSE,
+                        marker.int.zero = FALSE, sample.cov = NULL,
+                        sample.mean = NULL, sample.nobs = NULL) {
   # nolint end
   arguments <- setdiff(names(formals()), "...")
-  answer_other_options(list(...), arguments)
-  if (missing(model) || missing(data)) {
-    abort("Both {.arg model} and {.arg data} are needed.")
+  frame <- environment()
+  dots <- with_dotted_names(list(...))
+  others <- dots[!rlang::names2(dots) %in% arguments]
+  answer_other_options(others, arguments)
+  typed <- Filter(function(x) !eval(call("missing", x), frame), arguments)
+  given <- c(mget(typed, frame), dots[names(dots) %in% arguments])
+  check_given_once(names(given))
+  given <- unpack_model(Filter(Negate(is.null), given))
+  if (sum(c("data", "sample.cov") %in% names(given)) != 1 ||
+    !"model" %in% names(given)) {
+    abort("Both {.arg model} and {.arg data} are needed, or {.arg sample.cov} in
+           place of {.arg data}.")
   }
-  options <- check_model_options(
-    mget(setdiff(arguments, c("model", "data", "ordered")), environment())
-  )
-  syntax <- parse_syntax(model)
-  roles <- variable_roles(syntax)
-  sample <- read_responses(data, ordered, roles, options, tied_items(syntax))
+  # Defaults that depend on other arguments are found only now.
+  list2env(given, frame)
+  not_options <- c("model", "data", "ordered", "constraints", moment_arguments)
+  built <- build_model(given, mget(setdiff(arguments, not_options), frame))
+  warn_forgotten_ordered(built, ordered, ordinal_options(c(others, given["parameterization"])))
+  warn_unidentified(built)
+  built
+}
+
+moment_arguments <- c("sample.cov", "sample.mean", "sample.nobs")
+
+#' @param given Named list: the arguments of [ogive_model()] that have a value.
+#' @param options Named list: all its options, unchecked.
+#' @noRd
+build_model <- function(given, options) {
+  text <- given[["model"]]
+  if (is.character(text)) {
+    text <- c(text, check_text_option(given[["constraints"]], "constraints"))
+  }
+  syntax <- parse_syntax(text)
+  moments <- if ("sample.cov" %in% names(given)) check_moments(given)
+  if (length(moments$sample.nobs) > 1) options$group <- options[["group"]] %||% "group"
+  options <- check_model_options(options)
+  undecided <- options$parameterization == "default"
+  options$parameterization <- choose_parameterization(syntax, options$parameterization)
+  sample <- read_sample(given, moments, syntax, options)
+  syntax <- expand_terms(syntax, sample[["design"]])
   sample$prior_scales <- prior_scales(sample, attr(options$dp, "scales"))
-  model <- complete_model(model_draft(model, syntax, sample, options))
-  warn_forgotten_ordered(model, ordered, ordinal_options(list(...)))
-  warn_unidentified(model)
+  model <- complete_model(model_draft(text, syntax, sample, options))
+  if (undecided && !is_delta(options) && length(model$codes) > 0) {
+    announce_theta(model)
+  }
   model
+}
+
+#' Read the persons, however they are given
+#'
+#' @inheritParams build_model
+#' @param moments List from `check_moments()`, or `NULL`.
+#' @param syntax List from `parse_syntax()`.
+#' @return A list from `read_responses()`, with whichever of the `moments`, the
+#'   rows' `imputation`, and a `design` and its `sources` there are.
+#' @noRd
+read_sample <- function(given, moments, syntax, options) {
+  roles <- variable_roles(syntax)
+  ordered <- given[["ordered"]]
+  if (!is.null(moments) &&
+    length(c(roles$cut, ordered[!ordered %in% c(FALSE, "")])) > 0) {
+    abort("Ordinal items need the persons' answers; give {.arg data} in place of
+           {.arg sample.cov}.")
+  }
+  stack <- stack_imputations(given[["data"]])
+  data <- if (is.null(moments)) {
+    check_data_frame(stack$data %||% given[["data"]])
+  } else {
+    moment_data(moments, roles$observed, options[["group"]])
+  }
+  design <- read_design(data, roles)
+  sources <- if (!is.null(design)) design_sources(design, data)
+  if (!is.null(design)) data <- add_design_columns(data, design, sources)
+  sample <- read_responses(data, ordered, expand_terms(syntax, design), options)
+  c(sample, Filter(Negate(is.null), list(
+    moments = moments, imputation = stack$imputation, design = design,
+    sources = sources
+  )))
 }

@@ -55,3 +55,8 @@ warn_undefined_draws <- function(fit) {
     ))
   }
 }
+
+# The names that some definitions, a data frame, read.
+defined_labels <- function(defined) {
+  unlist(lapply(defined$expression, function(x) all.vars(parse_expression(x))))
+}

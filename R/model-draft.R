@@ -9,12 +9,25 @@
 model_draft <- function(text, syntax, sample, options) {
   table <- parameter_table(
     syntax, variable_roles(syntax), sample$variables, length(sample$groups),
-    options
+    options, unseen_items(sample)
   )
+  if (!is.null(sample$moments) && is.null(sample$moments$sample.mean)) {
+    table <- leave_out_means(table, options)
+  }
   list(
     text = text, syntax = syntax, sample = sample, options = options,
     table = table
   )
+}
+
+# Take the intercepts out of a model of covariances alone.
+leave_out_means <- function(table, options) {
+  means <- table$op == "~1"
+  if (any(means & table$user & !table$fixed %in% 0) || options$int.lv.free ||
+    any(c("intercepts", "means") %in% options$group.equal)) {
+    abort("The model describes means; give them in {.arg sample.mean}.")
+  }
+  leave_unused(table, means)
 }
 
 #' The draft of a model that is already built
@@ -22,11 +35,14 @@ model_draft <- function(text, syntax, sample, options) {
 #' @param terms Data frame of `lhs`, `op` and `rhs`: free parameters to add.
 #' @noRd
 reopen_model <- function(model, terms = NULL) {
-  syntax <- parse_syntax(model$syntax)
+  syntax <- model_syntax(model)
   syntax$terms <- rbind(syntax$terms, terms)
-  own <- c("format_version", "syntax", "options", "table", "defined")
+  syntax$block <- c(syntax$block, integer(NROW(terms)))
+  own <- c(
+    "format_version", "syntax", "options", "table", "defined", "constraints"
+  )
   model_draft(
-    c(model$syntax, do.call(paste, as.list(terms))), syntax,
+    append_syntax(model$syntax, do.call(paste, as.list(terms))), syntax,
     unclass(model)[setdiff(names(model), own)], model$options
   )
 }
@@ -57,10 +73,10 @@ edit_draft <- function(draft, tied, to, freed) {
       sprintf(template, values), replace(table$rhs[rows], intercept, "1")
     )
   }
-  draft$text <- c(
-    draft$text, write(tied, sprintf("\"%s\"", partners), "equal(%s)"),
+  draft$text <- append_syntax(draft$text, c(
+    write(tied, sprintf("\"%s\"", partners), "equal(%s)"),
     write(freed, as.character(table$fixed), "%s")
-  )
+  ))
   place <- match(stems, c(stems[c(which(table$user), tied, freed)], stems))
   draft$table <- table[order(table$group, place), ]
   rownames(draft$table) <- NULL
@@ -69,23 +85,45 @@ edit_draft <- function(draft, tied, to, freed) {
 
 complete_model <- function(draft) {
   syntax <- draft$syntax
+  stated <- read_constraints(draft$table, syntax, draft$options)
   table <- tie_parameters(
-    draft$table, syntax$equalities, variable_roles(syntax), draft$options
+    draft$table, syntax, variable_roles(syntax), draft$options, stated
   )
   check_limit("parameters", max(table$parameter))
-  table <- assign_priors(table, draft$sample, draft$options)
+  constraints <- solve_constraints(table, stated)
+  announce_derived(table, constraints)
+  derived <- dependent_rows(table, constraints, derived = TRUE)
+  table <- assign_priors(table, draft$sample, draft$options, derived)
+  table <- label_cited_rows(table, syntax$defined)
   check_definitions(syntax$defined, table)
   check_reserved_names(syntax$defined$name)
-  table$value <- start_values(table, draft$sample)
+  table$value <- start_values(table, draft$sample, constraints)
   columns <- c(
     "lhs", "op", "rhs", "group", "label", "name", "kind", "row", "col",
     "parameter", "value", "class", "prior", "family", "prior_a", "prior_b",
-    "prior_c", "power", "anchor", "block"
+    "prior_c", "power", "anchor", "block", if (any(table$unused)) "unused"
   )
   description <- list(
     format_version = current_format,
     syntax = paste(draft$text, collapse = "\n"), options = draft$options,
     table = table[columns], defined = syntax$defined
   )
+  description$constraints <- constraints
   structure(c(description, draft$sample), class = "ogive_model")
+}
+
+#' Let definitions find the rows that they name as lavaan does, by `.p2.`
+#'
+#' @param defined Data frame of `name` and `expression`.
+#' @noRd
+label_cited_rows <- function(table, defined) {
+  cited <- setdiff(defined_labels(defined), table$label)
+  for (row in which(table$plabel %in% cited)) {
+    if (table$label[row] != "") {
+      abort("In a definition, write the label {.val {table$label[row]}} in place
+             of {.val {table$plabel[row]}}.")
+    }
+    table$label[row] <- table$plabel[row]
+  }
+  table
 }

@@ -11,7 +11,7 @@ engine_input <- function(model, rows = informative_rows(model)) {
     max(nrow(covariates) - 1, 1)
   diag(correlations) <- 1
   c(rows, outermost_categories(model), list(
-    table = model$table,
+    table = model$table, constraints = model[["constraints"]],
     groups = length(model$groups),
     variables = nrow(model$variables),
     categories = model$variables$categories[item_columns(model)],

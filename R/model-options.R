@@ -1,4 +1,4 @@
-# The options of `ogive_model()`: checked, answered with a message, or refused.
+# The options of `ogive_model()`, checked.
 
 group_equal_keywords <- c(
   "loadings", "thresholds", "intercepts", "means", "regressions", "residuals",
@@ -12,18 +12,49 @@ group_equal_keywords <- c(
 #' @noRd
 check_model_options <- function(options) {
   texts <- c("group", "group.equal", "group.partial", "wiggle")
-  flags <- setdiff(names(options), c(texts, "group.label", "dp", "wiggle.sd"))
+  others <- c(
+    "group.label", "dp", "wiggle.sd", "parameterization", "effect.coding"
+  )
+  flags <- setdiff(names(options), c(texts, others))
   for (name in flags) check_flag(options[[name]], name)
   for (name in texts) {
     options[[name]] <- check_text_option(options[[name]], name)
   }
+  options$group.equal <- setdiff(
+    c(options$group.equal, if ("all" %in% options$group.equal) group_equal_keywords),
+    c("none", "all")
+  )
   check_group_options(options)
   sd <- options$wiggle.sd
-  if (!is.numeric(sd) || !isTRUE(is_usable_scale(sd))) {
-    abort("{.arg wiggle.sd} must be one positive number, from 1e-50 to 1e50.")
+  if (!is.numeric(sd) || !length(sd) %in% c(1, max(1, length(options[["wiggle"]]))) ||
+    !isTRUE(all(is_usable_scale(sd)))) {
+    abort("{.arg wiggle.sd} must be one positive number, from 1e-50 to 1e50, or
+           one for each element of {.arg wiggle}.")
   }
+  if (is.character(options$parameterization)) {
+    options$parameterization <- tolower(options$parameterization)
+  }
+  check_choice(
+    options$parameterization, c("default", "theta", "delta"), "parameterization"
+  )
+  options$effect.coding <- check_effect_coding(options)
   options$dp <- read_dp(options$dp)
   options
+}
+
+# What `effect.coding` applies to, as a character vector.
+check_effect_coding <- function(options) {
+  both <- c("loadings", "intercepts")
+  coding <- options$effect.coding
+  if (rlang::is_bool(coding)) coding <- if (coding) both
+  coding <- check_text_option(coding, "effect.coding")
+  if (any(coding %in% c("all", "both"))) coding <- both
+  for (x in coding) check_choice(x, both, "effect.coding")
+  if ("loadings" %in% coding && options$std.lv) {
+    abort("{.arg effect.coding} and {.arg std.lv} both set the factors' scales;
+           keep one.")
+  }
+  coding
 }
 
 check_group_options <- function(options) {
@@ -43,100 +74,6 @@ check_group_options <- function(options) {
   if (length(options[["group"]]) == 0 && length(given) > 0) {
     abort("{.arg {given[1]}} needs {.arg group}, the column that holds the
            groups.")
-  }
-}
-
-#' Why each of lavaan's options that changes nothing here does not
-#'
-#' @return A named character vector.
-#' @noRd
-inert_options <- function() {
-  c(
-    missing = "every observed answer is used",
-    estimator = "estimation is always Bayesian",
-    parameterization = "the theta parameterization is the only one",
-    link = "the probit link is the only one",
-    meanstructure = "a mean structure is always present",
-    conditional.x = "fixed.x decides how covariates are treated",
-    auto.th = "every ordinal item has its thresholds",
-    auto.delta = "the theta parameterization has no scaling factors",
-    se = "uncertainty comes from the posterior",
-    mimic = "no other program is imitated",
-    parser = "there is one parser",
-    zero.add = "no frequency tables are used",
-    zero.keep.margins = "no frequency tables are used",
-    zero.cell.warn = "no frequency tables are used"
-  )
-}
-
-#' What to do in place of each of lavaan's options that is not supported
-#'
-#' @return A named character vector.
-#' @noRd
-refused_options <- function() {
-  moments <- "Give the persons' responses in `data`."
-  scaling <- "Set scales with markers, fixed values or `std.lv`."
-  c(
-    cluster = "Models have one level; for a few clusters use `group`.",
-    sampling.weights = "Every row counts once.",
-    sample.cov = moments, sample.mean = moments, sample.th = moments,
-    sample.nobs = moments, WLS.V = moments, NACOV = moments,
-    constraints = "Write equalities such as `a == b` in the model.",
-    effect.coding = scaling, marker.int.zero = scaling, correlation = scaling,
-    rotation = "Exploratory factors cannot be fitted.",
-    bounds = "Use priors to keep parameters in range.",
-    group.w.free = "Group sizes are not modelled.",
-    auto.cov.x = "Write the covariances in the model."
-  )
-}
-
-#' Answer the arguments that are not model options
-#'
-#' @param others List: the `...` of [ogive_model()].
-#' @param known Character vector: the arguments that it does have.
-#' @param inert Named character vector: the arguments without effect, and why.
-#' @noRd
-answer_other_options <- function(others, known, inert = inert_options()) {
-  if (any(rlang::names2(others) == "")) {
-    abort("Arguments after {.arg ordered} must be named.")
-  }
-  refused <- refused_options()
-  unknown <- setdiff(names(others), c(names(inert), names(refused)))
-  if (length(unknown) > 0) {
-    abort(c(
-      "{.arg {unknown[1]}} is not an argument.",
-      suggest(unknown[1], c(known, names(inert), names(refused)))
-    ))
-  }
-  others <- Filter(Negate(is.null), others)
-  for (name in names(others)) {
-    refuse_option(name, others[[name]])
-  }
-  if (isTRUE(others[["meanstructure"]])) {
-    others[["meanstructure"]] <- NULL
-  }
-  if (length(others) > 0) {
-    inform("Without effect here:
-            {sprintf('`%s` (%s)', names(others), inert[names(others)])}.")
-  }
-}
-
-# Stop at an option, or a value of one, that asks for a different model.
-refuse_option <- function(name, value) {
-  if (name %in% names(refused_options())) {
-    abort(c(
-      "{.arg {name}} is not supported.",
-      i = "{refused_options()[[name]]}"
-    ))
-  }
-  only <- list(parameterization = "theta", link = "probit", auto.th = TRUE)
-  if (name %in% names(only) && !identical(value, only[[name]]) &&
-    !identical(value, "default")) {
-    value <- if (is.atomic(value)) deparse1(as.vector(value)) else "..."
-    abort(c(
-      "{.code {name} = {value}} is not supported.",
-      i = "Leave it out: {inert_options()[[name]]}."
-    ))
   }
 }
 

@@ -3,7 +3,8 @@
 #' @param par Named numeric vector, or a matrix with a named column for each
 #'   parameter and a row for each point.
 #' @return A matrix with a named row for each distinct free parameter, in the
-#'   core's order, and a column for each point.
+#'   core's order, and a column for each point. Those that follow from others
+#'   are computed, whatever `par` has for them.
 #' @noRd
 parameter_points <- function(model, par, arg = "par") {
   if (missing(par)) par <- NULL
@@ -17,6 +18,12 @@ parameter_points <- function(model, par, arg = "par") {
   }
   points <- if (is.matrix(par)) t(unclass(par)) else cbind(par)
   free <- free_parameters(model)
+  follows <- dependent_rows(model$table, model[["constraints"]])
+  follows <- model$table$name[follows]
+  points <- rbind(
+    points[!(rownames(points) %||% "") %in% follows, , drop = FALSE],
+    matrix(0, length(follows), ncol(points), dimnames = list(follows, NULL))
+  )
   check_parameter_names(rownames(points), free, model$defined$name, arg)
   points <- points[rownames(points) %in% names(free), , drop = FALSE]
   bad <- rownames(points)[rowSums(!is.finite(points)) > 0]
@@ -33,8 +40,9 @@ parameter_points <- function(model, par, arg = "par") {
       i = "Make them equal, or give only one of each tie."
     ))
   }
+  whole <- complete_points(model, t(distinct[free, , drop = FALSE]))
   rownames(distinct) <- names(free)[!duplicated(free)]
-  distinct
+  replace(distinct, TRUE, t(whole[, !duplicated(free), drop = FALSE]))
 }
 
 #' Check that names cover the free parameters, and nothing else

@@ -9,7 +9,7 @@ print.ogive_model <- function(x, max_rows = 30, ...) {
   }
   max_rows <- as.vector(max_rows)
   table <- x$table
-  status <- parameter_status(table)
+  status <- parameter_status(table, x[["constraints"]])
   section <- parameter_sections(table)
   lines <- model_header(x)
   for (g in seq_along(x$groups)) {
@@ -20,7 +20,7 @@ print.ogive_model <- function(x, max_rows = 30, ...) {
       ))
     }
     for (title in levels(section)) {
-      rows <- table$group == g & section == title
+      rows <- table$group == g & section == title & !is_unused(table)
       lines <- c(
         lines, section_lines(title, table$name[rows], status[rows], max_rows)
       )
@@ -29,14 +29,20 @@ print.ogive_model <- function(x, max_rows = 30, ...) {
   writeLines(c(lines, section_lines(
     "Defined Parameters", x$defined$name, paste(":=", x$defined$expression),
     max_rows
-  )))
+  ), constraint_section(x[["constraints"]]$text)))
   invisible(x)
+}
+
+# The lines that show the `text` of a model's constraints.
+constraint_section <- function(text) {
+  if (length(text) > 0) c("", "Constraints:", paste0("  ", text))
 }
 
 model_header <- function(model) {
   kinds <- table(model$variables$kind)
   kinds <- kinds[unique(model$variables$kind)]
-  parameter <- model$table$parameter
+  parameter <- model$table$parameter[!is_unused(model$table)]
+  free <- count_free(model)
   c(
     "An ogive model",
     sprintf(
@@ -46,8 +52,8 @@ model_header <- function(model) {
     ),
     paste("  Variables: ", toString(paste(kinds, names(kinds)))),
     sprintf(
-      "  Parameters: %d free, %d tied to those, %d fixed", max(parameter),
-      sum(parameter > 0) - max(parameter), sum(parameter == 0)
+      "  Parameters: %d free, %d tied to those, %d fixed", free,
+      sum(parameter > 0) - free, sum(parameter == 0)
     )
   )
 }
@@ -59,18 +65,20 @@ model_header <- function(model) {
 parameter_sections <- function(table) {
   titles <- c(
     "=~" = "Latent Variables", "~" = "Regressions", "~~" = "Covariances",
-    "~1" = "Intercepts", "|" = "Thresholds", variance = "Variances"
+    "~1" = "Intercepts", "|" = "Thresholds", variance = "Variances",
+    "~*~" = "Scales y*"
   )
   factor(titles[ifelse(is_variance(table), "variance", table$op)], titles)
 }
 
-# Describe each row as free with its prior, fixed or tied.
-parameter_status <- function(table) {
+# Describe each row as free with its prior, fixed, tied or derived.
+parameter_status <- function(table, constraints) {
   first <- match(table$parameter, table$parameter)
   status <- ifelse(
     duplicated(first), paste("tied  ", table$name[first]),
     paste("free  ", table$prior)
   )
+  status[dependent_rows(table, constraints, TRUE)] <- "derived, without a prior"
   fixed <- table$parameter == 0
   status[fixed] <- sprintf("fixed  %g", table$value[fixed])
   ifelse(table$label == "", status, sprintf("%s  (%s)", status, table$label))

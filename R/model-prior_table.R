@@ -6,14 +6,15 @@ positive_families <- c("lognormal", "half_normal")
 #'
 #' @param table Data frame from `tie_parameters()`.
 #' @param sample List from `read_responses()`, with its `prior_scales`.
+#' @param derived Logical vector: the free rows that have no prior.
 #' @return `table` with `prior` completed, and `class`, `family`, `prior_a`,
 #'   `prior_b`, `prior_c`, `power` and `block` added.
 #' @noRd
-assign_priors <- function(table, sample, options) {
+assign_priors <- function(table, sample, options, derived) {
   variables <- sample$variables
   table$class <- prior_classes(table, variables)
   carries <- table$parameter > 0 & !duplicated(table$parameter) &
-    table$anchor == 0
+    table$anchor == 0 & !derived
   warn_unused_priors(table, carries)
   table$prior[!carries] <- ""
   table$prior <- spread_dirichlet(table, carries)
@@ -34,9 +35,9 @@ assign_priors <- function(table, sample, options) {
   loose <- table$anchor > 0
   table$family[loose] <- "normal"
   table$prior_a[loose] <- 0
-  table$prior_b[loose] <- options$wiggle.sd
+  table$prior_b[loose] <- table$wiggle_sd[loose]
   table$prior[loose] <- sprintf(
-    "normal(%s,%g)", table$name[table$anchor[loose]], options$wiggle.sd
+    "normal(%s,%g)", table$name[table$anchor[loose]], table$wiggle_sd[loose]
   )
   table <- assign_blocks(table, stated)
   make_neutral(table, neutral, sample$prior_scales, variables)
@@ -61,6 +62,7 @@ prior_classes <- function(table, variables) {
   class[table$op == "~1"] <- "nu"
   class[table$op == "~1" & latent[table$row]] <- "alpha"
   class[table$op == "|"] <- "tau"
+  class[table$op == "~*~"] <- "theta"
   class
 }
 
@@ -70,13 +72,13 @@ prior_classes <- function(table, variables) {
 #' @noRd
 warn_unused_priors <- function(table, carries) {
   first <- tie_leaders(table)
-  repeats_first <- table$parameter > 0 & table$prior == table$prior[first]
+  repeats_first <- carries[first] & table$prior == table$prior[first]
   unused <- table$name[table$prior != "" & !carries & !repeats_first]
   if (length(unused) > 0) {
     warn(c(
       "The prior given for {first_few(unused)} has no effect.",
-      i = "A fixed parameter has no prior (free it with {.code NA*}), and tied
-           parameters take that of the first."
+      i = "A fixed parameter has no prior (free it with {.code NA*}), nor has a
+           derived one, and tied parameters take that of the first."
     ))
   }
 }

@@ -48,6 +48,8 @@ model_reflections <- function(model, pinned = pinned_rows(model$table)) {
   }))
   ends <- row_ends(model)
   ends[!ends %in% factors] <- 0L
+  signs <- model[["constraints"]]$signs
+  pinned[signs$pinned] <- TRUE
   lone <- pinned & (ends[, 1] == 0 | ends[, 2] == 0)
   factors <- setdiff(factors, ends[lone, ])
   ends[] <- match(ends, factors, nomatch = 0L)
@@ -55,7 +57,8 @@ model_reflections <- function(model, pinned = pinned_rows(model$table)) {
   leaders <- tie_leaders(table)
   links <- unique(rbind(
     cbind(ends, 0L, 0L)[pinned, , drop = FALSE],
-    cbind(ends, ends[leaders, , drop = FALSE])[leaders != seq_along(leaders), ]
+    cbind(ends, ends[leaders, , drop = FALSE])[leaders != seq_along(leaders), ],
+    if (NROW(signs$links) > 0) matrix(ends[signs$links, ], ncol = 4)[, c(1, 3, 2, 4)]
   ))
   negated <- function(k) outer(links[, k], seq_along(factors), "==")
   symmetries <- null_space_gf2(Reduce(xor, lapply(1:4, negated)))

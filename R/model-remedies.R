@@ -48,14 +48,15 @@ tie_group_thresholds <- function(model, loose) {
     return(NULL)
   }
   options$group.equal <- c(options$group.equal, "thresholds")
-  syntax <- parse_syntax(model$syntax)
+  syntax <- model_syntax(model)
   roles <- variable_roles(syntax)
   tied <- tryCatch(
     suppressMessages(tie_parameters(
       parameter_table(
-        syntax, roles, model$variables, length(model$groups), options
+        syntax, roles, model$variables, length(model$groups), options,
+        unseen_items(model)
       ),
-      syntax$equalities, roles, options
+      syntax, roles, options
     )),
     ogive_error = function(error) NULL
   )
@@ -274,7 +275,7 @@ surplus_roles <- function(model) {
   role[is_covariance(table) & kind != "latent"] <- "residual"
   role[table$op == "~1" & kind == "ordinal"] <- "origin"
   role[table$op == "~1" & kind == "latent"] <- "mean"
-  role[variance & kind == "ordinal"] <- "unit"
+  role[(variance | table$op == "~*~") & kind == "ordinal"] <- "unit"
   role[(variance | loading) & table$col %in% only$col[ordinal]] <-
     "single ordinal"
   role[variance & table$row %in% only$row[!ordinal]] <- "single"

@@ -25,9 +25,11 @@ simulate_sem <- function(model, n, seed = NULL) {
   }
   syntax <- parse_syntax(model)
   roles <- variable_roles(syntax)
-  if (any(syntax$terms$op == "|")) {
+  check_blocks(syntax, character(length(n)))
+  if (any(syntax$terms$op %in% c("|", "~*~"))) {
     abort("{.fn simulate_sem} gives continuous responses; pass the thresholds
-           ({.code |}) to {.fn ordinalize}.")
+           ({.code |}) to {.fn ordinalize}, and give residual variances in place
+           of scale factors ({.code ~*~}).")
   }
   if (length(n) > 1 && "group" %in% roles$observed) {
     abort("Rename the variable {.val group}: that column holds the groups.")
@@ -43,6 +45,7 @@ simulate_sem <- function(model, n, seed = NULL) {
   }))
   values <- do.call(rbind, values)[, seq_along(roles$observed), drop = FALSE]
   data <- stats::setNames(as.data.frame(values), roles$observed)
+  data <- data[!grepl(":", names(data), fixed = TRUE)]
   if (length(n) > 1) {
     labels <- rlang::names2(n)
     data$group <- rep(ifelse(labels == "", seq_along(n), labels), n)
@@ -70,10 +73,15 @@ population_model <- function(syntax, roles, n_groups) {
   )
   table <- parameter_table(syntax, roles, variables, n_groups, options)
   table$fixed <- ifelse(is.na(table$fixed), table$start, table$fixed)
-  table <- tie_parameters(table, syntax$equalities, roles, options)
+  table <- tie_parameters(table, syntax, roles, options)
+  open <- solve_constraints(table, read_constraints(table, syntax, options))
+  if (length(open$text) > 0) {
+    abort("The values in {.code {open$text[1]}} are not settled; give them with
+           {.fn start}, or leave the constraint out.")
+  }
   unstated <- as.double(table$op == "=~" | is_variance(table))
   table$value <- ifelse(is.na(table$fixed), unstated, table$fixed)
-  list(table = table, variables = variables)
+  list(table = table, variables = variables, groups = seq_len(n_groups))
 }
 
 # All variables of one group's `n` persons, in the columns of a matrix.
@@ -97,7 +105,26 @@ simulate_group <- function(population, group, n) {
     own[members, ] <- symmetric_root(correlation) %*% own[members, ]
   }
   own <- moments$intercepts + sqrt(diag(covariance)) * own
+  own <- multiply_sources(own, population$variables$name, table)
   passed_on <- moments$total %*% own[sources, , drop = FALSE]
   own[sources, ] <- 0
-  unname(t(own + passed_on))
+  values <- unname(t(own + passed_on))
+  only_described(population, values, rep(group, n))
+}
+
+#' Make each product such as `x:z` that of its parts
+#'
+#' @param own Numeric matrix: the variables' disturbances by persons.
+#' @noRd
+multiply_sources <- function(own, names, table) {
+  sources <- setdiff(names, names[table$row[table$kind == "path"]])
+  for (i in grep(":", names, fixed = TRUE)) {
+    parts <- term_parts(names[i])[[1]]
+    if (!all(parts %in% setdiff(sources, table$lhs[table$op == "=~"]))) {
+      abort("{.fn simulate_sem} can make {.code {names[i]}} only from observed
+             variables that are in the model and that nothing predicts.")
+    }
+    own[i, ] <- apply(own[match(parts, names), , drop = FALSE], 2, prod)
+  }
+  own
 }

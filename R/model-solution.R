@@ -75,7 +75,7 @@ implied_moments <- function(model, group, parts,
 
 # The rows of one group that bear on the moments of some variables.
 rows_behind <- function(table, group, variables) {
-  live <- table$group == group & table$kind != "threshold" &
+  live <- table$group == group & !table$kind %in% c("threshold", "scale") &
     (is_live(table) | is_variance(table))
   repeat {
     rows <- live & table$row %in% variables

@@ -25,6 +25,7 @@ standard_units <- function(model, points, rows = model$table,
   variances <- stacked_moments(model, points, part)[[1]]
   sds <- sqrt(replace(variances, which(variances <= 0), 1))
   at <- function(x) sds[, stacked_index(model, x, rows$group), drop = FALSE]
-  power <- (rows$kind == "covariance") - (rows$kind == "path")
+  power <- (rows$kind == "covariance") - (rows$kind == "path") -
+    2 * (rows$kind == "scale")
   unname(at(rows$row) * t(t(at(ifelse(power == 0, 1L, rows$col)))^power))
 }

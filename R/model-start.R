@@ -4,13 +4,16 @@
 #'
 #' @param table Data frame from `assign_priors()`.
 #' @param sample List from `read_responses()`.
+#' @param constraints List from `solve_constraints()`, or `NULL`.
 #' @noRd
-start_values <- function(table, sample) {
-  guess_start(table, sample$variables, summarize_groups(sample))$value
+start_values <- function(table, sample, constraints) {
+  summaries <- summarize_groups(sample)
+  guess_start(table, sample$variables, summaries, constraints)$value
 }
 
 #' One start among several
 #'
+#' @inheritParams start_values
 #' @param summaries List from `summarize_groups()`.
 #' @param choice `NULL` for the usual start, or a list of two matrices of
 #'   variables by groups. For each factor, `axis` is the number of one of its
@@ -20,20 +23,35 @@ start_values <- function(table, sample) {
 #'   own. `axes` counts each factor's other axes, and `leads` says whether it
 #'   takes the choice, or follows an earlier factor that it is tied to.
 #' @noRd
-guess_start <- function(table, variables, summaries, choice = NULL) {
+guess_start <- function(table, variables, summaries, constraints,
+                        choice = NULL) {
   # Approximate ties start as exact ones.
   table$tie <- table$parameter
   table$tie[table$anchor > 0] <- table$parameter[table$anchor]
   table$value <- table$fixed
-  table$positive <- is_variance(table) |
+  table$positive <- is_variance(table) | table$kind == "scale" |
     table$tie %in% table$tie[table$family %in% positive_families]
   table$start <- stated_starts(table)
-  structure <- guess_structures(table, variables, summaries, choice)
+  structure <- guess_structures(
+    with_scale_hints(table, constraints), variables, summaries, choice
+  )
   table$guess <- structure$guess
   table$value <- settle_guesses(table)
-  table$value <- make_positive_definite(table)
-  table$value <- settle_locations(table, variables, summaries)
-  c(list(value = order_thresholds(table)), structure[c("axes", "leads")])
+  located <- table$kind %in% c("intercept", "threshold")
+  # Intercepts and thresholds can be guessed only when the rest is valid.
+  for (pass in seq_len(1 + any(located[involved_rows(constraints)]))) {
+    if (!is.null(constraints)) {
+      met <- meet_constraints(table, constraints)
+      rows <- !is.na(met) & (pass == 2 | !located)
+      table$value[located] <- table$fixed[located]
+      table$start[rows] <- table$value[rows] <- met[rows]
+    }
+    table$value <- make_positive_definite(table, constraints)
+    table$value <- settle_scales(table, variables)
+    table$value <- settle_locations(table, variables, summaries)
+    table$value <- order_thresholds(table)
+  }
+  c(list(value = table$value), structure[c("axes", "leads")])
 }
 
 #' Guess each group's paths, variances and covariances, in turn
@@ -129,71 +147,6 @@ settle_guesses <- function(table) {
   guess[outside] <- pmax(-guess[outside] / 10, 0.01)
   guess <- ifelse(is.na(table$start), guess, table$start)
   ifelse(is.na(table$value), guess, table$value)
-}
-
-#' Move free variances and covariances until their matrices are valid
-#'
-#' Free covariances shrink first. Where fixed ones make that insufficient, the
-#' free entries climb the gradient of the smallest eigenvalue, which is concave.
-#'
-#' @param table Data frame: the parameter table, with `value`.
-#' @return A numeric vector: the table's `value` column.
-#' @noRd
-make_positive_definite <- function(table) {
-  components <- covariance_components(table, !table$fixed %in% 0)
-  variances <- which(is_variance(table))
-  variance_of <- matrix(NA_integer_, max(table$row), max(table$group))
-  variance_of[cbind(table$row, table$group)[variances, , drop = FALSE]] <-
-    variances
-  blocks <- lapply(components, function(i) {
-    members <- union(table$row[i], table$col[i])
-    c(i, sort(variance_of[members, table$group[i[1]]]))
-  })
-  movable <- table$tie > 0 & is.na(table$start)
-  shrinkable <- movable & is_covariance(table)
-  value <- table$value
-  for (attempt in seq_len(300)) {
-    spectra <- lapply(blocks, smallest_eigenvalue, table = table, value = value)
-    smallest <- vapply(spectra, `[[`, 0, "value")
-    if (all(smallest > if (attempt < 100) 0.02 else 1e-8)) {
-      return(value)
-    }
-    weak <- smallest <= 0.02
-    rows <- unlist(blocks[weak])
-    step <- rep(NA_real_, length(value))
-    step[rows] <- if (attempt <= 10) {
-      -0.3 * value[rows] * shrinkable[rows]
-    } else {
-      unlist(lapply(spectra[weak], `[[`, "ascent")) / sqrt(attempt)
-    }
-    step <- tie_means(step, table$tie)
-    moved <- movable & !is.na(step)
-    value[moved] <- value[moved] + step[moved]
-  }
-  abort(c(
-    "No positive definite matrix was found for
-     {first_few(table$name[blocks[[which.min(smallest)]]])}.",
-    i = "Their fixed values, ties or {.fn start} values imply a correlation of
-         1 or more. Change or free them."
-  ))
-}
-
-#' The smallest eigenvalue of a covariance block, scaled to correlations
-#'
-#' @param rows Integer vector: the block's covariances and variances.
-#' @param value Numeric vector: the values of all its rows.
-#' @return A list: the eigenvalue `value`, and `ascent`, a change in each of
-#'   `rows` that raises it.
-#' @noRd
-smallest_eigenvalue <- function(rows, table, value) {
-  members <- unique(table$row[rows])
-  i <- match(table$row[rows], members)
-  j <- match(table$col[rows], members)
-  block <- diag(length(members))
-  block[cbind(c(i, j), c(j, i))] <- value[rows]
-  spectrum <- eigen(stats::cov2cor(block), symmetric = TRUE)
-  direction <- spectrum$vectors[, length(members)] * sqrt(diag(block))
-  list(value = min(spectrum$values), ascent = direction[i] * direction[j])
 }
 
 #' Move free thresholds until each item's are strictly increasing

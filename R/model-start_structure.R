@@ -29,9 +29,10 @@ summarize_group <- function(persons, sample) {
   )
   families <- item_families(sample$variables)
   columns <- lapply(seq_len(ncol(sample$responses)), function(j) {
-    column <- families[[j]]$summarize(
-      sample$responses[persons, j], sample$variables$categories[j], kept
-    )
+    x <- sample$responses[persons, j]
+    # An item that the group never saw has the margins of those who did.
+    if (all(is.na(x))) x <- c(x, sample$responses[, j])
+    column <- families[[j]]$summarize(x, sample$variables$categories[j], kept)
     seen <- !is.na(column$proxy)
     column$proxy <- ifelse(seen, column$proxy / mean(seen), 0)
     column
@@ -65,6 +66,7 @@ guess_structure <- function(table, summary, measured) {
   fixed <- variance & !is.na(table$fixed)
   residual[table$row[fixed]] <- table$fixed[fixed]
 
+  guess[table$kind == "scale"] <- 1
   guess[is_covariance(table)] <- 0
   exogenous <- is_covariance(table) & !table$row %in% table$row[path] &
     !table$col %in% table$row[path]
@@ -157,6 +159,8 @@ total_sds <- function(table, factors, observed, standard) {
   fixed <- which(is_variance(table) & table$fixed > 0)
   residual[table$row[fixed]] <- table$fixed[fixed]
   sd <- sqrt(residual / standard$unexplained)
+  scales <- table[table$kind == "scale", ]
+  sd[scales$row] <- ifelse(is.na(scales$fixed), 1, 1 / scales$fixed)
   sd[which(!is.na(observed))] <- observed[!is.na(observed)]
   for (f in setdiff(factors, table$row[fixed])) {
     markers <- which(table$op == "=~" & table$col == f & table$fixed != 0)

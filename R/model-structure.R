@@ -51,8 +51,13 @@ free_parameters <- function(model) {
   stats::setNames(free$parameter, free$name)
 }
 
+# A model's syntax as `parse_syntax()` gives it, in terms of its own variables.
+model_syntax <- function(model) {
+  expand_terms(parse_syntax(model$syntax), model[["design"]])
+}
+
 # The columns of all covariates, whether they are conditioned on or modelled.
 exogenous_columns <- function(model) {
-  roles <- variable_roles(parse_syntax(model$syntax))
+  roles <- variable_roles(model_syntax(model))
   which(model$variables$name %in% roles$exogenous)
 }

@@ -4,28 +4,78 @@
 #'
 #' @param syntax List from `parse_syntax()`.
 #' @param roles List from `variable_roles()`.
-#' @return A data frame. `fixed` is `NA` on free rows, and `user` marks the
-#'   rows that the syntax names.
+#' @param unseen Logical matrix from `unseen_items()`.
+#' @return A data frame. `fixed` is `NA` on free rows. `user` marks the rows
+#'   that the syntax names, `unseen` those of an item that their group never
+#'   saw, and `unused` those that only another group's block has. `plabel` is
+#'   lavaan's.
 #' @noRd
-parameter_table <- function(syntax, roles, variables, n_groups, options) {
-  terms <- order_covariances(syntax$terms, c(roles$latent, roles$observed))
+parameter_table <- function(syntax, roles, variables, n_groups, options,
+                            unseen = matrix(FALSE, nrow(variables), n_groups)) {
+  syntax$terms <- order_covariances(
+    syntax$terms, c(roles$latent, roles$observed)
+  )
+  groups <- if (length(syntax$blocks) > 0) {
+    lapply(seq_len(n_groups), function(g) {
+      own <- block_syntax(syntax, g)
+      group_rows(own$terms, variable_roles(own), variables, options)
+    })
+  }
+  whole <- group_rows(syntax$terms, roles, variables, options)
+  check_limit("rows", nrow(whole) * n_groups)
+  table <- stack_groups(whole, groups %||% rep(list(whole), n_groups))
+  term_rows <- match(do.call(paste0, syntax$terms), table$name)
+  table$name <- grouped_names(table$name, table$group)
+  table$unseen <- unseen[cbind(table$row, table$group)]
+  reference <- max.col(!unseen, "first")[table$row]
+  table$fixed[freed_by_invariance(table, reference, variables, options)] <- NA
+  table <- release_remainders(apply_modifiers(table, syntax, term_rows))
+  table$fixed[!table$user & covaries_with_constant(table)] <- 0
+  leave_unused(table, table$unused)
+}
+
+#' One group's rows, with the values that they have before any modifier
+#'
+#' @param terms Data frame of `lhs`, `op` and `rhs`.
+#' @inheritParams parameter_table
+#' @return A data frame, in which `number` is a row's place in lavaan's table.
+#'   The attribute `count` is the length of that table.
+#' @noRd
+group_rows <- function(terms, roles, variables, options) {
   rows <- rbind(terms, default_rows(roles, variables, options))
   rows$user <- seq_len(nrow(rows)) <= nrow(terms)
   rows$name <- paste0(rows$lhs, rows$op, rows$rhs)
-  term_names <- rows$name[rows$user]
   rows <- locate_rows(rows[!duplicated(rows$name), ], variables)
-  check_limit("rows", nrow(rows) * n_groups)
   rows$fixed <- default_values(rows, roles, variables, options)
+  rows$marker <- marker_rows(rows, options)
+  of_kind <- function(kind) {
+    intersect(variables$name[variables$kind == kind], roles$observed)
+  }
+  places <- lavaan_numbers(rows, roles, of_kind("ordinal"), of_kind("covariate"))
+  rows$number <- places$number
+  structure(rows, count = places$count)
+}
 
-  table <- rows[rep(seq_len(nrow(rows)), n_groups), ]
+#' Give all groups the same rows
+#'
+#' @param whole Data frame from `group_rows()`, for the terms of all groups.
+#' @param groups List of such data frames.
+#' @noRd
+stack_groups <- function(whole, groups) {
+  rows <- do.call(rbind, c(list(whole), unique(groups)))
+  rows <- rows[!duplicated(rows$name), ]
+  table <- rows[rep(seq_len(nrow(rows)), length(groups)), ]
   rownames(table) <- NULL
-  table$group <- rep(seq_len(n_groups), each = nrow(rows))
-  table$name <- grouped_names(table$name, table$group)
-  table$fixed[freed_by_invariance(table, variables, options)] <- NA
-  table <- apply_modifiers(
-    table, syntax$modifiers, match(term_names, rows$name)
-  )
-  table$fixed[!table$user & covaries_with_constant(table)] <- 0
+  table$group <- rep(seq_along(groups), each = nrow(rows))
+  for (column in c("user", "fixed", "marker", "number")) {
+    table[[column]] <- unlist(lapply(groups, function(own) {
+      own[[column]][match(rows$name, own$name)]
+    }))
+  }
+  table$unused <- is.na(table$user)
+  table[table$unused, c("user", "marker")] <- FALSE
+  before <- cumsum(c(0, vapply(groups, attr, 0, "count")))[table$group]
+  table$plabel <- sprintf(".p%d.", before + table$number)
   table
 }
 
@@ -88,14 +138,16 @@ default_rows <- function(roles, variables, options) {
     rows(names[col(cells)[cells]], "~~", names[row(cells)[cells]])
   }
   conditioned <- variables$name[variables$kind == "covariate"]
+  ordinal <- intersect(roles$observed, variables$name[variables$categories > 0])
   endogenous <- c(setdiff(roles$observed, roles$exogenous), roles$latent)
   modelled <- c(setdiff(roles$observed, conditioned), roles$latent)
   rbind(
-    family_rows(variables),
+    family_rows(variables[variables$name %in% roles$observed, ]),
     rows(endogenous, "~~", endogenous),
     if (options$auto.cov.lv.x) pairs(roles$sources),
     if (options$auto.cov.y) pairs(roles$outcomes),
     pairs(setdiff(roles$exogenous, conditioned), diagonal = TRUE),
+    if (is_delta(options)) rows(ordinal, "~*~", ordinal),
     rows(modelled, "~1", character(length(modelled)))
   )
 }
@@ -108,7 +160,7 @@ default_rows <- function(roles, variables, options) {
 locate_rows <- function(rows, variables) {
   kinds <- c(
     "=~" = "path", "~" = "path", "~~" = "covariance", "~1" = "intercept",
-    "|" = "threshold"
+    "|" = "threshold", "~*~" = "scale"
   )
   rows$kind <- unname(kinds[rows$op])
   left <- match(rows$lhs, variables$name)
@@ -127,6 +179,10 @@ locate_rows <- function(rows, variables) {
       i = "{.val {rows$lhs[surplus]}} has {categories[surplus]} ordered
            categories. Declare unused ones as levels of an ordered factor."
     ))
+  }
+  for (name in rows$lhs[rows$op == "~*~" & categories == 0]) {
+    abort("Only an ordinal item has a scale factor ({.code ~*~}); name
+           {.val {name}} in {.arg ordered}, or remove the statement.")
   }
   repeated <- anyDuplicated(paste(rows$kind, rows$row, rows$col))
   if (repeated > 0) {
@@ -182,6 +238,16 @@ default_values <- function(rows, roles, variables, options) {
   value[intercept & kind == "ordinal"] <- 0
   value[intercept & kind == "continuous" & !options$int.ov.free] <- 0
   value[intercept & kind == "latent" & !options$int.lv.free] <- 0
+  value[rows$op == "~*~" & !rows$user] <- 1
+  rows$fixed <- value
+  if ("intercepts" %in% options$effect.coding) {
+    value[intercept & rows$row %in% effects_coded_means(rows)] <- NA
+  }
+  if (isTRUE(options$marker.int.zero)) {
+    markers <- rows[marker_rows(rows, options) & kind != "ordinal", ]
+    value[intercept & rows$row %in% markers$col] <- NA
+    value[intercept & rows$row %in% markers$row] <- 0
+  }
   value
 }
 
@@ -190,8 +256,8 @@ default_values <- function(rows, roles, variables, options) {
 #' @param rows Data frame with `lhs` and `op`: one group's rows.
 #' @noRd
 marker_rows <- function(rows, options) {
-  options$auto.fix.first & rows$op == "=~" &
-    !duplicated(paste(rows$lhs, rows$op))
+  options$auto.fix.first & !"loadings" %in% options$effect.coding &
+    rows$op == "=~" & !duplicated(paste(rows$lhs, rows$op))
 }
 
 #' The rows of later groups that `group.equal` identifies, and so frees
@@ -200,8 +266,9 @@ marker_rows <- function(rows, options) {
 #' fixed again by that tie.
 #'
 #' @param table Data frame: the rows of all groups.
+#' @param reference Integer vector: the first group that saw each row's item.
 #' @noRd
-freed_by_invariance <- function(table, variables, options) {
+freed_by_invariance <- function(table, reference, variables, options) {
   equal <- function(what) what %in% options$group.equal
   latent <- variables$kind[table$row] == "latent"
   categories <- variables$categories[table$row]
@@ -209,11 +276,11 @@ freed_by_invariance <- function(table, variables, options) {
   variance <- is_variance(table)
   freed <- (intercept & latent & equal("intercepts") & !equal("means")) |
     (intercept & categories > 0 & equal("thresholds")) |
-    (variance & categories > 2 & equal("thresholds")) |
+    ((variance | table$op == "~*~") & categories > 2 & equal("thresholds")) |
     (variance & latent & options$std.lv & equal("loadings") &
       !equal("lv.variances"))
-  marker <- marker_rows(table[table$group == 1L, ], options) & equal("loadings")
-  table$group > 1L & ((freed & !table$user) | marker)
+  marker <- table$marker & table$marker[table$group == 1L] & equal("loadings")
+  (table$group > reference & freed & !table$user) | (table$group > 1L & marker)
 }
 
 #' Which rows are covariances of a variable whose variance is fixed at zero

@@ -5,23 +5,35 @@
 #' A tie that includes a fixed row fixes all its members.
 #'
 #' @param table Data frame from `parameter_table()`.
-#' @param equalities Data frame of `lhs` and `rhs` text: the `==` statements.
+#' @param syntax List from `parse_syntax()`.
 #' @param roles List from `variable_roles()`.
-#' @return `table` with `fixed` updated, and `parameter` and `anchor` added.
+#' @param constraints List from `read_constraints()`.
+#' @return `table` with `fixed` updated, and `parameter`, `anchor`, `wiggle_sd`
+#'   and `follows` added. A tie across kinds of parameter has a number for each
+#'   kind, and all but one kind `follow` a row of that one.
 #' @noRd
-tie_parameters <- function(table, equalities, roles, options) {
+tie_parameters <- function(table, syntax, roles, options,
+                           constraints = read_constraints(table, syntax, options)) {
+  check_no_residuals(table, constraints)
   set <- invariance_sets(table, roles)
-  stated <- read_equalities(equalities, table)
-  links <- rbind(
-    label_links(table), stated$links, group_links(table, set, options)
-  )
-  first <- connected_components(nrow(table), links[, 1], links[, 2])
-  table$fixed <- spread_fixed_values(table, first, stated$values)
+  found <- find_ties(table, constraints, rbind(
+    label_links(table), group_links(table, set, options)
+  ))
+  table$fixed <- found$fixed
+  table <- drop_unseen(table, found$first, c(
+    constraint_rows(Filter(Negate(is_plain_tie), constraints)),
+    match(defined_labels(syntax$defined), table$label)
+  ))
+  rows <- seq_len(nrow(table))
+  tie <- ifelse(table$unused, -rows, found$first)
+  first <- match(paste(tie, table$kind, is_variance(table)), paste(tie, table$kind, is_variance(table)))
+  by_claim <- order(!is_variance(table))
+  home <- by_claim[match(tie, tie[by_claim])]
   free <- is.na(table$fixed)
-  check_tied_kinds(table[free, ], table[first[free], ])
+  table$follows <- ifelse(free & first != home, home, 0L)
 
-  loose <- first %in% first[wiggle_rows(table, first, set, options)] &
-    duplicated(first)
+  table$wiggle_sd <- wiggle_sds(table, first, set, options)
+  loose <- !is.na(table$wiggle_sd) & duplicated(first) & table$follows == 0
   table$anchor <- ifelse(loose, first, 0L)
   first[loose] <- which(loose)
   table$parameter <- match(first, unique(first[free]), nomatch = 0L)
@@ -29,10 +41,44 @@ tie_parameters <- function(table, equalities, roles, options) {
   table
 }
 
+is_plain_tie <- function(constraint) {
+  constraint$equal && identical(c(constraint$left$op, constraint$right$op), c("row", "row"))
+}
+
+#' Follow equalities until they imply no further tie or fixed value
+#'
+#' @inheritParams tie_parameters
+#' @param links Two-column integer matrix: the rows that are tied already.
+#' @return A list: the `first` row of each row's tie, and the `fixed` values.
+#' @noRd
+find_ties <- function(table, constraints, links) {
+  plain <- vapply(constraints, is_plain_tie, TRUE)
+  check_limit("constraints", sum(!plain))
+  links <- rbind(links, t(vapply(constraints[plain], function(x) {
+    c(x$left$value, x$right$value)
+  }, c(0, 0))))
+  equalities <- Filter(function(x) x$equal, constraints[!plain])
+  values <- data.frame(row = integer(), value = numeric())
+  repeat {
+    first <- connected_components(nrow(table), links[, 1], links[, 2])
+    first <- as.integer(first)
+    fixed <- spread_fixed_values(table, first, values)
+    found <- if (length(equalities) > 0) {
+      implied_ties(restate(equalities, first, fixed))
+    }
+    if (NROW(found$links) + NROW(found$values) == 0) {
+      return(list(first = first, fixed = fixed))
+    }
+    links <- rbind(links, found$links)
+    values <- rbind(values, found$values)
+  }
+}
+
 #' Find the rows that labels or parameter names refer to
 #'
 #' @param references Character vector; blanks and the order of a covariance's
-#'   two variables do not matter.
+#'   two variables do not matter. While the table is a draft, lavaan's `.p2.`
+#'   will do too.
 #' @return An integer vector, `NA` where there is no such row.
 #' @noRd
 find_rows <- function(references, table) {
@@ -42,7 +88,8 @@ find_rows <- function(references, table) {
     paste0(table$rhs, "~~", table$lhs, group_suffix(table$group)), table$name
   )
   rows <- match(references, table$label, incomparables = "")
-  by_name <- (match(bare, c(table$name, mirrored)) - 1L) %% nrow(table) + 1L
+  by_name <- match(bare, c(table$name, mirrored, table[["plabel"]]))
+  by_name <- (by_name - 1L) %% nrow(table) + 1L
   ifelse(is.na(rows), by_name, rows)
 }
 
@@ -70,41 +117,14 @@ require_rows <- function(references, table, where) {
 #' @noRd
 label_links <- function(table) {
   labelled <- which(table$label != "")
-  named <- labelled[table$label[labelled] %in% table$name]
+  names <- c(table$name, table$plabel)
+  named <- labelled[table$label[labelled] %in% names]
   equal <- which(table$equal != "")
   cbind(c(labelled, named, equal), c(
     match(table$label[labelled], table$label),
-    match(table$label[named], table$name),
+    (match(table$label[named], names) - 1L) %% nrow(table) + 1L,
     require_rows(table$equal[equal], table, "equal()")
   ))
-}
-
-#' Read `a == b` as a tie, and `a == 0.5` as a fixed value
-#'
-#' @inheritParams tie_parameters
-#' @return A list: `links`, a two-column matrix of rows, and `values`, a data
-#'   frame of `row` and `value`.
-#' @noRd
-read_equalities <- function(equalities, table) {
-  swap <- !is_name(equalities$lhs)
-  label <- ifelse(swap, equalities$rhs, equalities$lhs)
-  other <- ifelse(swap, equalities$lhs, equalities$rhs)
-  value <- suppressWarnings(as.numeric(sub("^- ", "-", other)))
-  is_tie <- is_name(other)
-  simple <- is_name(label) & (is_tie | is.finite(value))
-  if (!all(simple)) {
-    abort(c(
-      "The constraint {.code {equalities$lhs[!simple][1]} ==
-       {equalities$rhs[!simple][1]}} is not supported.",
-      i = "Linear and nonlinear constraints cannot be imposed. Equate a label
-           with another label or with a number."
-    ))
-  }
-  row <- require_rows(label, table, "==")
-  list(
-    links = cbind(row[is_tie], require_rows(other[is_tie], table, "==")),
-    values = data.frame(row = row[!is_tie], value = value[!is_tie])
-  )
 }
 
 #' The `group.equal` keyword that covers each row
@@ -125,7 +145,7 @@ invariance_sets <- function(table, roles) {
   set[is_variance(table) & latent] <- "lv.variances"
   set[is_covariance(table) & observed] <- "residual.covariances"
   set[is_covariance(table) & latent] <- "lv.covariances"
-  set
+  replace(set, is_remainder(table) | table$unused, "")
 }
 
 #' The pairs of rows that `group.equal` ties
@@ -173,31 +193,16 @@ spread_fixed_values <- function(table, first, stated) {
   spread
 }
 
-#' Stop at a tie between parameters of different kinds
-#'
-#' @param rows,firsts Data frames: free rows, and the first row of each one's
-#'   tie.
-#' @noRd
-check_tied_kinds <- function(rows, firsts) {
-  mixed <- rows$kind != firsts$kind | is_variance(rows) != is_variance(firsts)
-  if (any(mixed)) {
-    abort(c(
-      "{.code {firsts$name[mixed][1]}} and {.code {rows$name[mixed][1]}} cannot
-       be tied.",
-      i = "A tie holds only paths, only intercepts, only thresholds, only
-           variances or only covariances."
-    ))
-  }
-}
-
-#' The tied free rows that `wiggle` names
+#' The SD of each tie that `wiggle` names
 #'
 #' @inheritParams group_links
 #' @param first Integer vector: the first row of each row's tie.
+#' @return A numeric vector along the table, `NA` for all other rows.
 #' @noRd
-wiggle_rows <- function(table, first, set, options) {
+wiggle_sds <- function(table, first, set, options) {
+  sds <- rep(NA_real_, nrow(table))
   tied <- is.na(table$fixed) & first %in% first[duplicated(first)]
-  unlist(lapply(options$wiggle, function(name) {
+  for (name in options[["wiggle"]]) {
     rows <- which(tied & (table$label == name |
       (set == name & name %in% options$group.equal)))
     if (length(rows) == 0) {
@@ -207,10 +212,12 @@ wiggle_rows <- function(table, first, set, options) {
              also in {.arg group.equal}."
       ))
     }
-    if (any(table$kind[rows] == "covariance")) {
+    if (any(table$kind[rows] %in% c("covariance", "scale"))) {
       abort("{.arg wiggle} cannot loosen variances or covariances; remove
              {.val {name}} from it.")
     }
-    rows
-  }))
+    place <- min(match(name, options$wiggle), length(options$wiggle.sd))
+    sds[first %in% first[rows]] <- options$wiggle.sd[place]
+  }
+  sds
 }

@@ -44,6 +44,7 @@ pp_check.ogive_fit <- function(object, type = "categories", ..., items = NULL,
   check_choice(type, c("categories", "sums", "associations"))
   check_proportion(level)
   model <- object$model
+  check_real_persons(model, "pp_check")
   items <- checked_items(model, items, type)
   check <- switch(type,
     categories = category_check(model, items),

@@ -1,8 +1,8 @@
 #' Point estimates, their uncertainty and the sample size
 #'
 #' @param object An `ogive_fit`, from [ocfa()].
-#' @param parm Character or integer vector: names or positions in `coef()`. By
-#'   default, all.
+#' @param parm Character or integer vector: names or positions in `coef()`,
+#'   labels, or the names of `:=` parameters. By default, all of `coef()`.
 #' @param level Number between 0 and 1: the intervals' probability.
 #' @param ... Must be empty, except in `nobs()`, which does not use it.
 #' @return
@@ -25,7 +25,7 @@
 coef.ogive_fit <- function(object, ...) {
   check_format(object)
   check_no_more(...)
-  point_estimates(free_draws(object))
+  point_estimates(coefficient_draws(object))
 }
 
 #' @rdname coef.ogive_fit
@@ -34,7 +34,7 @@ coef.ogive_fit <- function(object, ...) {
 vcov.ogive_fit <- function(object, ...) {
   check_format(object)
   check_no_more(...)
-  stats::cov(free_draws(object))
+  stats::cov(coefficient_draws(object))
 }
 
 #' @rdname coef.ogive_fit
@@ -44,15 +44,46 @@ confint.ogive_fit <- function(object, parm, level = 0.95, ...) {
   check_format(object)
   check_no_more(..., .known = c("parm", "level"))
   check_proportion(level)
-  draws <- free_draws(object)
-  if (!missing(parm)) {
-    known <- if (is.numeric(parm)) seq_len(ncol(draws)) else colnames(draws)
-    if (length(parm) == 0 || !all(parm %in% known)) {
-      abort("{.arg parm} must hold names or positions in {.code coef(object)}.")
-    }
-    draws <- draws[, match(parm, known), drop = FALSE]
+  draws <- if (missing(parm)) coefficient_draws(object) else
+    chosen_draws(object, parm)
+  ends <- c(1 - level, 1 + level) / 2
+  limits <- as.matrix(interval_table(draws, level)[c("lower", "upper")])
+  dimnames(limits) <- list(colnames(draws), names(stats::quantile(0, ends)))
+  limits
+}
+
+# The draws of what lavaan counts as free.
+coefficient_draws <- function(fit) {
+  table <- fit$model$table
+  left_over <- is_remainder(table)[table$parameter > 0]
+  draws <- free_draws(fit)
+  if (any(left_over)) draws[, !left_over, drop = FALSE] else draws
+}
+
+#' The draws of some parameters
+#'
+#' @inheritParams coef.ogive_fit
+#' @return A numeric matrix, whose columns are named as in `parm`.
+#' @noRd
+chosen_draws <- function(fit, parm) {
+  draws <- pooled_draws(fit)
+  free <- fit$model$table[fit$model$table$parameter > 0, ]
+  names <- free$name[!is_remainder(fit$model$table)[fit$model$table$parameter > 0]]
+  if (is.numeric(parm) && all(parm %in% seq_along(names))) parm <- names[parm]
+  if (!is.character(parm) || length(parm) == 0 || anyNA(parm)) {
+    abort("{.arg parm} must hold labels, definitions, or names or positions in
+           {.code coef(object)}.")
   }
-  t(apply(draws, 2, stats::quantile, c(1 - level, 1 + level) / 2))
+  columns <- match(parm, colnames(draws))
+  columns[is.na(columns)] <- find_rows(parm[is.na(columns)], free)
+  for (name in parm[is.na(columns)]) {
+    abort(c(
+      "{.val {name}} in {.arg parm} is not a free parameter, the label of one,
+       or a definition.",
+      suggest(name, setdiff(c(colnames(draws), free$label), ""))
+    ))
+  }
+  structure(draws[, columns, drop = FALSE], dimnames = list(NULL, parm))
 }
 
 #' @rdname coef.ogive_fit
@@ -60,5 +91,5 @@ confint.ogive_fit <- function(object, parm, level = 0.95, ...) {
 #' @export
 nobs.ogive_fit <- function(object, ...) { # nolint: object_name_linter.
   check_format(object)
-  sum(group_sizes(object$model))
+  sum(group_sizes(object$model)) %/% count_imputations(object$model)
 }

@@ -38,3 +38,20 @@ normal_intervals <- function(estimate, sd, level) {
   margin <- stats::qnorm((1 + level) / 2) * sd
   data.frame(estimate, sd, lower = estimate - margin, upper = estimate + margin)
 }
+
+#' Leave out the parameters that stand for nothing
+#'
+#' @param rows Data frame with `lhs`, `group` and `name`.
+#' @noRd
+shown_rows <- function(model, rows) {
+  hidden <- is_hidden(model, rows)
+  if (any(hidden)) data.frame(rows[!hidden, ], row.names = NULL) else rows
+}
+
+# Which of some `rows` are unused, or of a variable that their group lacks.
+is_hidden <- function(model, rows) {
+  absent <- which(undescribed(model), arr.ind = TRUE)
+  absent <- paste(model$variables$name[absent[, 1]], absent[, 2])
+  rows$name %in% model$table$name[is_unused(model$table)] |
+    paste(rows[["lhs"]], rows[["group"]]) %in% absent
+}

@@ -7,6 +7,9 @@
 #' @noRd
 delta_solution <- function(model, point) {
   deviations <- sqrt(point$conditional)
+  if (is_delta(model$options)) {
+    return(rescaled_solution(model, point$values, replace(deviations, TRUE, 1)))
+  }
   source <- delta_sources(model)
   divisors <- deviations[, source, drop = FALSE]
   divisors[, is.na(source)] <- 1
@@ -31,32 +34,7 @@ delta_solution <- function(model, point) {
 #' @return An integer vector over [stacked_index()], `NA` for no divisor.
 #' @noRd
 delta_sources <- function(model) {
-  table <- model$table
-  kind <- rep(model$variables$kind, length(model$groups))
-  set <- common_scales(model)
-  pinned <- is_variance(table) & table$parameter == 0 & is_live(table)
-  pinned <- seq_along(kind) %in%
-    stacked_index(model, table$row[pinned], table$group[pinned])
-  settled <- set[kind == "continuous" | (kind == "latent" & pinned)]
-  candidates <- which(kind == "ordinal" & pinned & !set %in% settled)
-  candidates[match(set, set[candidates])]
-}
-
-#' The variables that tied thresholds, and tied or fixed loadings, link
-#'
-#' @return An integer vector over [stacked_index()]: the first of each set.
-#' @noRd
-common_scales <- function(model) {
-  table <- model$table
-  to <- stacked_index(model, table$row, table$group)
-  from <- stacked_index(model, table$col, table$group)
-  leader <- tie_leaders(table)
-  loading <- table$op == "=~" & table$op[leader] == "=~"
-  links <- rbind(
-    cbind(to, to[leader])[loading | table$op == "|", ],
-    cbind(from, from[leader])[loading, ],
-    cbind(from, to)[loading & table$parameter == 0 & is_live(table), ]
-  )
-  size <- nrow(model$variables) * length(model$groups)
-  connected_components(size, links[, 1], links[, 2])
+  scales <- scale_setters(model)
+  candidates <- which(scales$item & !scales$settled)
+  candidates[match(scales$set, scales$set[candidates])]
 }

@@ -30,7 +30,8 @@ estimate_table <- function(fit, level, hpd) {
   )
   statistics <- statistics[replace(cumsum(!rows$fixed), rows$fixed, NA), ]
   statistics$estimate[rows$fixed] <- table$value[table$parameter == 0]
-  statistics$prior <- c(table$prior, each(""))
+  derived <- dependent_rows(table, fit$model[["constraints"]], derived = TRUE)
+  statistics$prior <- c(replace(table$prior, derived, "none: derived"), each(""))
   data.frame(rows, statistics, row.names = NULL)
 }
 

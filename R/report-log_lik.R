@@ -55,7 +55,7 @@ log_lik.ogive_fit <- function(object, ..., newdata = NULL, ndraws = NULL,
   # nolint end
   check_format(object)
   check_no_more(..., .known = names(formals()))
-  persons <- persons_to_score(object$model, newdata)
+  persons <- persons_to_score(object$model, newdata, "log_lik")
   draws <- spaced_draws(object, ndraws)
   check_result_size(as.numeric(nrow(draws)) * length(persons$group))
   plan <- likelihood_plan(object, persons, draws, samples, seed, cores)

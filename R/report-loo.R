@@ -24,6 +24,9 @@
 #'   `loo()` or `waic()`.
 #' @param ... For `loo_compare()`, more fits or results, which may be named.
 #'   Otherwise it must be empty.
+#' @param save_psis Logical: keep the smoothed weights as `psis_object`, for
+#'   [loo::E_loo()] and bayesplot's `ppc_loo_*()`? They take memory for all draws
+#'   and persons.
 #' @inheritParams log_lik.ogive_fit
 #' @return What [loo::loo()], [loo::waic()] and [loo::loo_compare()] return. The
 #'   first two also have the class `ogive_criterion`, and the elements `rows`,
@@ -43,12 +46,17 @@
 # nolint start: object_name_linter.
 loo.ogive_fit <- function(x, ..., ndraws = NULL, samples = NULL, seed = NULL,
                           device = "auto",
-                          cores = parallelly::availableCores()) {
+                          cores = parallelly::availableCores(),
+                          save_psis = FALSE) {
   # nolint end
   check_format(x)
   check_no_more(..., .known = names(formals()))
   check_posterior(x, "loo")
-  result <- criterion(x, ndraws, samples, seed, device, cores, loo_criterion)
+  check_real_persons(x$model, "loo")
+  result <- criterion(
+    x, ndraws, samples, seed, device, cores, loo_criterion,
+    check_flag(save_psis)
+  )
   limit <- pareto_k_limit(nrow(result))
   doubtful <- result$rows[loo::pareto_k_ids(result, limit)]
   if (length(doubtful) > 0) {
@@ -74,6 +82,7 @@ waic.ogive_fit <- function(x, ..., ndraws = NULL, samples = NULL, seed = NULL,
   check_format(x)
   check_no_more(..., .known = names(formals()))
   check_posterior(x, "waic")
+  check_real_persons(x$model, "waic")
   result <- criterion(x, ndraws, samples, seed, device, cores, waic_criterion)
   doubtful <- sum(result$pointwise[, "p_waic"] > 0.4)
   if (doubtful > 0) {
@@ -161,11 +170,18 @@ waic_criterion <- list(
 
 #' Compute a criterion block by block
 #'
-#' @inheritParams log_lik.ogive_fit
+#' @inheritParams loo.ogive_fit
 #' @param kind `loo_criterion` or `waic_criterion`.
 #' @noRd
-criterion <- function(fit, ndraws, samples, seed, device, cores, kind) {
+criterion <- function(fit, ndraws, samples, seed, device, cores, kind,
+                      save_psis = FALSE) {
   draws <- spaced_draws(fit, ndraws)
+  if (save_psis) {
+    check_host_memory(
+      prod(40, nrow(draws), length(fit$model$group)), "`save_psis`",
+      "Lower `ndraws`."
+    )
+  }
   if (nrow(draws) < 50) {
     abort("At least 50 draws are needed; raise {.arg sample} or {.arg ndraws}.")
   }
@@ -173,14 +189,23 @@ criterion <- function(fit, ndraws, samples, seed, device, cores, kind) {
   # Evenly spaced draws do not fall into chains of one length.
   size <- dim(fit$draws)
   chains <- if (nrow(draws) < size[1] * size[2]) 1 else size[2]
-  parts <- list()
+  parts <- kept <- list()
   for (block in cli::cli_progress_along(plan$blocks, "Integrating")) {
     likelihoods <- block_likelihoods(plan, block, device)
     parts[[block]] <- kind$terms(likelihoods, chains, plan$cores)
+    if (save_psis) kept[[block]] <- likelihoods
   }
   rows <- which(has_answer(fit$model))
   places <- match(plan$patterns$of[rows], unlist(plan$blocks))
-  result <- as_loo_object(do.call(rbind, parts)[places, , drop = FALSE], kind)
+  terms <- do.call(rbind, parts)[places, , drop = FALSE]
+  result <- as_loo_object(terms, kind)
+  if (save_psis) {
+    # loo() warns of high Pareto k by itself.
+    result$psis_object <- suppressWarnings(loo::psis(
+      -do.call(cbind, kept)[, places, drop = FALSE],
+      r_eff = terms[, "r_eff"], cores = 1
+    ))
+  }
   convergence <- c(
     rhat = worst_convergence(fit)$rhat,
     divergent = sum(fit$transitions$divergent)

@@ -19,12 +19,16 @@ rstantools::posterior_predict
 #'   If it is not given, it is lowered to keep the result within 200 MB.
 #' @param keep_missing Logical: put `NA` wherever the data have no answer?
 #' @param seed Integer, or `NULL` to use R's generator.
+#' @param item String: a response whose replicates alone are wanted, as a matrix.
 #' @return A list of data frames, each with one row for each input row and the
 #'   model's responses, covariates and group. Ordinal items have the data's own
 #'   codes: numbers, logicals, or an ordered factor for factors and text.
 #'   Continuous variables are on the data's scale, even with `std.ov`. The
 #'   attribute `draws` holds the rows of [as_draws_matrix()][as_draws.ogive_fit]
 #'   that were used.
+#'
+#'   With `item`, a numeric matrix of draws by rows, as bayesplot's `ppc_*()`
+#'   functions take it. It compares with `as.numeric()` of the data's column.
 #' @seealso [pp_check()][pp_check.ogive_fit] and [predictive_p_values()], which
 #'   compare such data with the real ones.
 #' @examples
@@ -43,12 +47,18 @@ rstantools::posterior_predict
 posterior_predict.ogive_fit <- function(object, newdata = NULL, ...,
                                         ndraws = 100,
                                         keep_missing = is.null(newdata),
-                                        seed = NULL) {
+                                        seed = NULL, item = NULL) {
   # nolint end
   check_format(object)
-  check_no_more(..., .known = c("newdata", "ndraws", "keep_missing", "seed"))
+  check_no_more(..., .known = names(formals()))
   check_flag(keep_missing)
   model <- object$model
+  if (!is.null(item)) {
+    check_choice(item, model$variables$name[item_columns(model)])
+  }
+  if (is.null(newdata)) {
+    check_real_persons(model, "posterior_predict", "Or give `newdata`.")
+  }
   rows <- if (is.null(newdata)) model else with_newdata(model, newdata)
   if (missing(ndraws)) ndraws <- affordable_draws(ndraws, rows)
   draws <- spaced_draws(object, ndraws)
@@ -60,8 +70,12 @@ posterior_predict.ogive_fit <- function(object, newdata = NULL, ...,
   replicate_at <- response_simulator(model, rows, keep_missing)
   replicates <- with_optional_seed(seed, lapply(
     seq_len(nrow(draws)),
-    function(i) decode_replicate(rows, replicate_at(draws[i, ]))
+    function(i) {
+      data <- decode_replicate(rows, replicate_at(draws[i, ]))
+      if (is.null(item)) data else as.numeric(data[[item]])
+    }
   ))
+  if (!is.null(item)) replicates <- do.call(rbind, replicates)
   structure(replicates, draws = attr(draws, "rows"))
 }
 

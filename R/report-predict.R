@@ -65,7 +65,7 @@ predict.ogive_fit <- function(object, newdata = NULL, type = "scores", ...,
   check_predictable(model, type)
   is_drawn <- type %in% c("plausible", "imputed")
   if (missing(ndraws)) ndraws <- if (is_drawn) 20 else 1000
-  persons <- persons_to_score(model, newdata)
+  persons <- persons_to_score(model, newdata, "predict")
   job <- list(
     model = model, draws = spaced_draws(object, ndraws),
     seed = report_seed(object, seed), device = device,

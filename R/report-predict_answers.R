@@ -56,5 +56,8 @@ imputed_answers <- function(job, persons) {
     # The items come first, and only they can be missing.
     missing <- which(is.na(state$responses))
     replace(state$responses, missing, drawn[missing])
-  }, function(responses) decode_rows(model, responses, persons$group))
+  }, function(responses) {
+    responses <- only_described(model, responses, persons$group)
+    decode_rows(model, responses, persons$group, persons[["sources"]])
+  })
 }

@@ -19,13 +19,20 @@ print.ogive_summary <- function(x, ...) {
 }
 
 fit_header <- function(fit) {
+  sampled <- count_free(fit$model) > 0
   blocks <- lapply(
-    list(size_fields(fit), sampler_fields(fit), convergence_fields(fit)),
+    c(
+      list(size_fields(fit)),
+      if (sampled) list(sampler_fields(fit), convergence_fields(fit))
+    ),
     function(fields) {
       gap <- pmax(1, 60 - nchar(names(fields), "width") - nchar(fields))
       c("", paste0("  ", names(fields), strrep(" ", gap), fields))
     }
   )
+  if (!sampled) {
+    return(c("Every parameter is fixed, so nothing was sampled.", blocks[[1]]))
+  }
   c(
     sprintf(
       "ogive %s sampled the %s in %.1f seconds", fit$package_version,
@@ -44,6 +51,10 @@ fit_header <- function(fit) {
 #' @noRd
 worst_convergence <- function(fit) {
   free <- fit$diagnostics[seq_along(free_parameters(fit$model)), ]
+  if (count_free(fit$model) == 0) {
+    return(list(rhat = 1, ess_bulk = Inf, ess_tail = Inf))
+  }
+  free <- free[!is_unused(fit$model$table)[fit$model$table$parameter > 0], ]
   list(
     rhat = max(free$rhat), ess_bulk = min(free$ess_bulk),
     ess_tail = min(free$ess_tail)
@@ -54,14 +65,16 @@ worst_convergence <- function(fit) {
 #' @noRd
 size_fields <- function(fit) {
   model <- fit$model
-  free <- free_parameters(model)
-  sizes <- group_sizes(model)
-  empty <- sum(!has_answer(model))
+  free <- sum(model$table$parameter > 0 & !is_remainder(model$table))
+  sets <- count_imputations(model)
+  sizes <- round(group_sizes(model) / sets)
+  empty <- sum(!has_answer(model)) %/% sets
   counts <- c(
-    "Number of model parameters" = length(free),
-    "Number of equality constraints" = if (anyDuplicated(free)) {
-      sum(duplicated(free))
+    "Number of model parameters" = free,
+    "Number of equality constraints" = if (free > count_free(model)) {
+      free - count_free(model)
     },
+    "Number of imputations" = if (sets > 1) sets,
     "Number of observations" = sum(sizes),
     if (length(sizes) > 1) stats::setNames(sizes, paste0("  ", model$groups)),
     "Rows without an answer" = if (empty > 0) empty
@@ -159,7 +172,8 @@ estimate_lines <- function(x) {
         ""
       }
     ),
-    unlist(groups), section("Defined Parameters", which(rows$op == ":="))
+    unlist(groups), section("Defined Parameters", which(rows$op == ":=")),
+    constraint_section(x[["constraints"]])
   )
 }
 

@@ -9,6 +9,13 @@
 #' @return A data frame or a `draws_matrix`.
 #' @noRd
 report_quantities <- function(fit, quantities, level, summary) {
+  hidden <- is_hidden(fit$model, quantities$rows)
+  if (any(hidden)) {
+    quantities <- list(
+      rows = quantities$rows[!hidden, ], withheld = quantities$withheld[!hidden],
+      draws = quantities$draws[, !hidden, drop = FALSE]
+    )
+  }
   draws <- defined_or_missing(quantities)
   if (!summary) {
     draws <- posterior::as_draws_array(by_chain(fit, draws))

@@ -29,7 +29,7 @@ response_simulator <- function(model, rows = model, keep_missing = TRUE) {
       responses[persons, items] <-
         simulate_answers(model, y, moments$thresholds)
     }
-    replace(responses, absent, NA)
+    only_described(model, replace(responses, absent, NA), rows$group)
   }
 }
 

@@ -148,6 +148,7 @@ rescaled_solution <- function(model, values, divisors,
     values[, i] <- values[, i] / by[, row[i]] * switch(table$kind[i],
       path = by[, col[i]],
       covariance = 1 / by[, col[i]],
+      scale = by[, col[i]]^2,
       1
     )
   }

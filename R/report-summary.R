@@ -65,7 +65,8 @@ summary.ogive_fit <- function(object, ..., header = TRUE, estimates = TRUE,
   show <- check_summary_options(mget(arguments, environment()))
   result <- structure(class = "ogive_summary", list(
     format_version = current_format, header = fit_header(object),
-    estimates = summary_table(object, show),
+    estimates = shown_rows(object$model, summary_table(object, show)),
+    constraints = object$model[["constraints"]]$text,
     groups = object$model$groups, prisamp = object$settings$prisamp, show = show
   ))
   if (print) result else invisible(result)

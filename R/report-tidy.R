@@ -76,7 +76,8 @@ tidy.ogive_fit <- function(x, ..., estimate.method = "mean", conf.int = TRUE,
     if (check_flag(ess)) list(ess = rows$ess_bulk),
     if (check_flag(priors)) list(prior = rows$prior)
   )
-  as.data.frame(columns)
+  result <- as.data.frame(columns)[!is_hidden(x$model, rows), ]
+  data.frame(result, row.names = NULL)
 }
 
 #' @rdname tidy.ogive_fit
@@ -89,7 +90,7 @@ glance.ogive_fit <- function(x, ..., fit.indices = FALSE) {
   refuse_fit_measures(fit.indices, "fit.indices")
   worst <- worst_convergence(x)
   data.frame(
-    npar = max(free_parameters(x$model)), nobs = nobs(x),
+    npar = count_free(x$model), nobs = nobs(x),
     ngroups = length(x$model$groups), nchains = x$settings$chains,
     ndraws = x$settings$chains * x$settings$sample, max.rhat = worst$rhat,
     min.ess.bulk = worst$ess_bulk, min.ess.tail = worst$ess_tail,

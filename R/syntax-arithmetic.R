@@ -22,12 +22,46 @@ arithmetic_functions <- function() {
 #' @return A call, a name or a constant.
 #' @noRd
 parse_expression <- function(text) {
-  tryCatch(str2lang(text), error = function(error) {
+  expression <- tryCatch(str2lang(text), error = function(error) {
     abort(c(
       "Cannot read {.code {text}} in the model.",
       i = "Look for a missing operator, bracket or quote."
     ))
   })
+  if (any(all.names(expression) %in% summaries)) spell_out(expression) else
+    expression
+}
+
+summaries <- c("sum", "prod", "mean", "min", "max")
+
+#' Write `sum()`, `prod()` and `mean()` as arithmetic, which acts on each draw
+#'
+#' @param expression A call, a name or a constant.
+#' @noRd
+spell_out <- function(expression) {
+  if (!is.call(expression) ||
+    !all(nzchar(vapply(as.list(expression), deparse1, "")))) {
+    return(expression)
+  }
+  head <- deparse1(expression[[1]])
+  operands <- lapply(as.list(expression)[-1], spell_out)
+  flatten <- function(x) {
+    if (rlang::is_call(x, "c")) unlist(lapply(as.list(x)[-1], flatten)) else x
+  }
+  terms <- as.list(unlist(lapply(operands, flatten)))
+  # R takes the second argument of `mean()` for something else.
+  if (!head %in% summaries || length(terms) == 0 ||
+    any(rlang::names2(operands) != "") ||
+    (head == "mean" && length(operands) > 1)) {
+    return(as.call(c(expression[[1]], operands)))
+  }
+  fold <- function(op) Reduce(function(a, b) call(op, a, b), terms)
+  switch(head,
+    sum = fold("+"),
+    prod = fold("*"),
+    mean = call("/", fold("+"), length(terms)),
+    as.call(c(expression[[1]], terms))
+  )
 }
 
 #' Evaluate arithmetic in a scope that holds nothing else

@@ -1,23 +1,29 @@
-# The modifiers of lavaan syntax: fixed values, labels, starts and priors.
+# The modifiers of lavaan syntax: fixed values, labels, starts, bounds and priors.
 
 #' Interpret one modifier
 #'
 #' @param expression A call, a name or a constant: what stands before `*`.
-#' @param type String: the enclosing `start()`, `prior()`, `label()` or
-#'   `equal()`, or `""`.
+#' @param type String: the enclosing `start()`, `prior()`, `label()`, `equal()`,
+#'   `lower()` or `upper()`, or `""`.
 #' @return A list with one setting, or one for each group; a setting is a list
 #'   of `type`, `number` and `text`.
 #' @noRd
 read_modifier <- function(expression, type = "") {
   head <- if (is.call(expression)) deparse1(expression[[1]]) else ""
-  if (head %in% c("efa", "rv", "lower", "upper")) {
+  if (head %in% c("efa", "rv")) {
     abort(c(
       "The modifier {.fn {head}} is not supported.",
-      i = "Exploratory blocks, random slopes and bounds cannot be fitted; use
-           fixed values or priors."
+      i = "Exploratory blocks and random slopes cannot be fitted; use fixed
+           values or priors."
     ))
   }
-  if (!head %in% c("c", "start", "prior", "label", "equal")) {
+  if (head == "(") {
+    return(read_modifier(expression[[2]], type))
+  }
+  if (head == "rep") {
+    return(repeat_modifier(as.list(expression)[-1], type))
+  }
+  if (!head %in% c("c", "start", "prior", "label", "equal", "lower", "upper")) {
     return(list(read_setting(expression, type)))
   }
   arguments <- unname(as.list(expression)[-1])
@@ -26,6 +32,26 @@ read_modifier <- function(expression, type = "") {
   }
   inner <- if (head == "c") type else head
   unlist(lapply(arguments, read_modifier, type = inner), recursive = FALSE)
+}
+
+#' Interpret `rep(x, times)` or `rep(x, each = )`
+#'
+#' @param arguments List: those of the call.
+#' @inheritParams read_modifier
+#' @noRd
+repeat_modifier <- function(arguments, type) {
+  how <- rlang::names2(arguments)
+  valid <- length(arguments) == 2 && how[1] %in% c("", "x") &&
+    how[2] %in% c("", "times", "each") &&
+    all(nzchar(vapply(arguments, deparse1, "")))
+  count <- if (valid) evaluate_arithmetic(arguments[[2]])
+  if (!valid || !are_whole_numbers(count, 1)) {
+    abort("In a modifier, {.fn rep} takes values and a count, as in
+           {.code rep(1, 3)}.")
+  }
+  settings <- read_modifier(arguments[[1]], type)
+  check_limit("groups", count * length(settings))
+  if (how[2] == "each") rep(settings, each = count) else rep(settings, count)
 }
 
 #' Interpret one group's element of a modifier
@@ -43,9 +69,10 @@ read_setting <- function(expression, type) {
   if (identical(expression, NA)) {
     return(setting)
   }
-  if (type %in% c("fixed", "start")) {
+  if (type %in% c("fixed", "start", "lower", "upper")) {
     setting$number <- evaluate_arithmetic(expression)
-    if (!isTRUE(is.finite(setting$number))) {
+    open <- switch(type, lower = -Inf, upper = Inf)
+    if (!isTRUE(is.finite(setting$number) | setting$number %in% open)) {
       abort("The modifier {.code {deparse1(expression)}} must be finite.")
     }
   } else if (is_text && !is.na(as.character(expression))) {
@@ -79,21 +106,25 @@ modifier_table <- function(modifiers) {
 #' Write the modifiers into the parameter table
 #'
 #' @param table Data frame: the rows of all groups, with their defaults.
-#' @param modifiers Data frame from `modifier_table()`.
+#' @param syntax List from `parse_syntax()`.
 #' @param term_rows Integer vector: each term's row in the first group.
-#' @return `table` with `fixed` updated, and `start`, `label`, `equal` and
-#'   `prior` added.
+#' @return `table` with `fixed` updated, and `start`, `lower`, `upper`, `label`,
+#'   `equal` and `prior` added.
 #' @noRd
-apply_modifiers <- function(table, modifiers, term_rows) {
+apply_modifiers <- function(table, syntax, term_rows) {
+  modifiers <- syntax$modifiers
   modifiers$row <- term_rows[modifiers$term]
+  modifiers$block <- syntax$block[modifiers$term]
   settings <- settings_by_group(modifiers, table)
   of_type <- function(type) settings[settings$type == type, ]
   for (type in c("label", "equal", "prior")) {
     table[[type]] <- ""
     table[[type]][of_type(type)$row] <- of_type(type)$text
   }
-  table$start <- NA_real_
-  table$start[of_type("start")$row] <- of_type("start")$number
+  for (type in c("start", "lower", "upper")) {
+    table[[type]] <- NA_real_
+    table[[type]][of_type(type)$row] <- of_type(type)$number
+  }
   # As in lavaan, start() moves a value that is fixed by default.
   moved <- !is.na(table$fixed) & !is.na(table$start)
   table$fixed[moved] <- table$start[moved]
@@ -103,7 +134,8 @@ apply_modifiers <- function(table, modifiers, term_rows) {
 
 #' Give each group its own copy of the settings, and check that they agree
 #'
-#' @param modifiers Data frame from `modifier_table()`, with `row` added.
+#' @param modifiers Data frame from `modifier_table()`, with `row` and `block`
+#'   added.
 #' @param table Data frame: the rows of all groups.
 #' @return A data frame of `row`, `type`, `number` and `text`.
 #' @noRd
@@ -117,7 +149,9 @@ settings_by_group <- function(modifiers, table) {
       i = "Give one value, or one for each group."
     ))
   }
-  shared <- modifiers$text[modifiers$type == "label" & modifiers$size == 1]
+  shared <- modifiers$text[
+    modifiers$type == "label" & modifiers$size == 1 & modifiers$block == 0
+  ]
   if (n_groups > 1 && length(shared) > 0) {
     inform(c(
       "A single label ties its parameter across all groups:
@@ -130,6 +164,7 @@ settings_by_group <- function(modifiers, table) {
   settings <- modifiers[rep(seq_along(copies), copies), ]
   group <- settings$position + sequence(copies) - 1L
   settings$row <- settings$row + (group - 1L) * nrow(table) %/% n_groups
+  settings <- settings[settings$block == 0 | settings$block == group, ]
   settings <- unique(settings[c("row", "type", "number", "text")])
   clash <- settings[duplicated(settings[c("row", "type")]), ]
   if (nrow(clash) > 0) {

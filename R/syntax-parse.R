@@ -1,4 +1,4 @@
-# lavaan's model syntax, read into terms, modifiers, equalities and definitions.
+# lavaan's model syntax, read into terms, modifiers, constraints and definitions.
 #
 # lavaan's own parsers evaluate modifiers as R code, and its releases differ in
 # what they accept, so the text is read here and never evaluated.
@@ -11,24 +11,30 @@ syntax_operators <- c(
 #'
 #' @param model Character vector: lavaan syntax.
 #' @return A list: `terms` (data frame of `lhs`, `op` and `rhs`, in syntax
-#'   order, a repeated term once per mention), `modifiers` (see
-#'   `modifier_table()`), `latent` (names), `equalities` (data frame of `lhs`
-#'   and `rhs` text) and `defined` (data frame of `name` and `expression`).
+#'   order, a repeated term once per mention), each term's `block` and the
+#'   `blocks`' labels (see `split_blocks()`), `modifiers` (see
+#'   `modifier_table()`), `latent` (names), `constraints` (data frame of `lhs`,
+#'   `op` and `rhs` text) and `defined` (data frame of `name` and `expression`).
 #' @noRd
 parse_syntax <- function(model) {
   statements <- split_statements(tokenize(model))
   check_limit("terms", length(statements))
-  statements <- lapply(statements, split_at_operator)
-  operator <- vapply(statements, `[[`, "", "op")
-  side_text <- function(op, side) {
-    vapply(statements[operator == op], function(s) join_tokens(s[[side]]), "")
+  blocks <- split_blocks(statements)
+  statements <- lapply(blocks$statements, split_at_operator)
+  operator <- sub("^([<>])=$", "\\1", vapply(statements, `[[`, "", "op"))
+  side_text <- function(rows, side) {
+    vapply(statements[rows], function(s) join_tokens(s[[side]]), "")
   }
-  check_limit("definitions", sum(operator == ":="))
-  formulas <- statements[!operator %in% c("==", ":=")]
+  defines <- operator == ":="
+  constrains <- operator %in% c("==", "<", ">")
+  check_limit("definitions", sum(defines))
+  formulas <- statements[!defines & !constrains]
   sides <- unlist(lapply(formulas, `[`, c("lhs", "rhs")), use.names = FALSE)
   check_limit("modifiers", sum(sides %in% c("*", "?", ",")))
   check_limit("terms", sum(vapply(formulas, count_terms, 0)))
-  terms <- unlist(lapply(formulas, read_formula), recursive = FALSE)
+  terms <- lapply(formulas, read_formula)
+  block <- rep(blocks$block[!defines & !constrains], lengths(terms))
+  terms <- unlist(terms, recursive = FALSE)
   if (length(terms) == 0) {
     abort(c(
       "{.arg model} holds no formula.",
@@ -37,18 +43,21 @@ parse_syntax <- function(model) {
   }
   field <- function(name) vapply(terms, `[[`, "", name)
   latent <- unique(field("lhs")[field("op") == "=~"])
+  block <- block[field("op") != "=~" | field("rhs") != "0"]
   terms <- terms[field("op") != "=~" | field("rhs") != "0"]
   list(
     terms = data.frame(
       lhs = field("lhs"), op = field("op"), rhs = field("rhs")
     ),
+    block = block, blocks = blocks$labels,
     modifiers = modifier_table(lapply(terms, `[[`, "modifiers")),
     latent = latent,
-    equalities = data.frame(
-      lhs = side_text("==", "lhs"), rhs = side_text("==", "rhs")
+    constraints = data.frame(
+      lhs = side_text(constrains, "lhs"), op = operator[constrains],
+      rhs = side_text(constrains, "rhs")
     ),
     defined = data.frame(
-      name = side_text(":=", "lhs"), expression = side_text(":=", "rhs")
+      name = side_text(defines, "lhs"), expression = side_text(defines, "rhs")
     )
   )
 }
@@ -60,7 +69,8 @@ parse_syntax <- function(model) {
 #' @noRd
 tokenize <- function(model) {
   if (!is.character(model) || anyNA(model)) {
-    abort("{.arg model} must be text in lavaan's model syntax.")
+    abort("{.arg model} must be text in lavaan's model syntax, a parameter table
+           or a fit of lavaan's.")
   }
   check_limit("syntax", sum(nchar(model, "bytes") + 1) - 1)
   text <- paste(plain_symbols(plain_text(model, "model")), collapse = "\n")
@@ -102,25 +112,18 @@ split_statements <- function(tokens) {
 #' @noRd
 split_at_operator <- function(tokens) {
   text <- quote_tokens(tokens)
-  if (tokens[1] %in% c("level", "group", "block", "class") &&
-    identical(tokens[2], ":")) {
-    abort(c(
-      "{.code {tokens[1]}:} blocks are not supported.",
-      i = "Models have one level. For several groups, use the {.arg group}
-           argument and modifiers such as {.code c(a, b)*x}."
-    ))
-  }
   at <- which(tokens %in% syntax_operators)
   if (length(at) != 1 || at == 1 || at == length(tokens)) {
     abort(c(
       "Cannot read {.code {text}} in the model.",
       i = "A statement has two sides and one operator between them: {.code =~},
-           {.code ~}, {.code ~~}, {.code |}, {.code ==} or {.code :=}."
+           {.code ~}, {.code ~~}, {.code |}, {.code ~*~}, {.code ==}, {.code <},
+           {.code >} or {.code :=}."
     ))
   }
   refuse_operator(tokens[at], text)
   check_limit("nesting", max(depths(tokens)))
-  if (tokens[at] %in% c(":=", "==")) {
+  if (tokens[at] %in% c(":=", "==", "<", ">", "<=", ">=")) {
     check_limit("expression", max(at - 1, length(tokens) - at))
   }
   list(
@@ -137,14 +140,7 @@ split_at_operator <- function(tokens) {
 refuse_operator <- function(op, text) {
   remedy <- switch(op,
     "<~" = "Composites cannot be fitted; regress a factor on its causes.",
-    "~*~" = "Scaling factors belong to the delta parameterization; fix or free
-             the residual variance with {.code ~~}.",
-    "|~" = "Instruments are not needed; remove the statement.",
-    "<" = ,
-    ">" = ,
-    "<=" = ,
-    ">=" = "Inequality constraints cannot be imposed; a {.code half_normal} or
-            {.code lognormal} prior keeps a parameter positive."
+    "|~" = "Instruments are not needed; remove the statement."
   )
   if (!is.null(remedy)) {
     abort(c("{.code {op}} is not supported, in {.code {text}}.", i = remedy))
@@ -170,11 +166,14 @@ depths <- function(tokens) cumsum((tokens == "(") - (tokens == ")"))
 #' @noRd
 read_formula <- function(statement) {
   read_side <- function(tokens) {
-    lapply(split_outside_brackets(tokens, "+"), read_operand, statement$text)
+    # A line that ends in `+` is often followed by one that starts so.
+    spare <- tokens == "+" & c("+", tokens[-length(tokens)]) == "+"
+    summands <- split_outside_brackets(tokens[!spare], "+")
+    lapply(summands, read_operand, statement$text)
   }
   right <- read_side(statement$rhs)
   terms <- lapply(read_side(statement$lhs), function(left) {
-    if (length(left$modifiers) > 0 || !is_name(left$name)) {
+    if (length(left$modifiers) > 0 || !is_variable(left$name)) {
       abort(c(
         "The left of {.code {statement$text}} must hold variable names alone.",
         i = "Modifiers and numbers go on the right."
@@ -192,12 +191,6 @@ read_formula <- function(statement) {
 #' @return A list: the string `name` and the list `modifiers`.
 #' @noRd
 read_operand <- function(tokens, text) {
-  if (":" %in% tokens) {
-    abort(c(
-      "Interactions ({.code :}) are not supported, in {.code {text}}.",
-      i = "Add the product of two observed variables to the data as a column."
-    ))
-  }
   question <- match("?", tokens, nomatch = 0L)
   if (question > 1) {
     before <- seq_len(question - 1)
@@ -211,7 +204,8 @@ read_operand <- function(tokens, text) {
       i = "Each {.code +} and {.code *} needs something on both its sides."
     ))
   }
-  if (length(name) != 1 || !(is_name(name) || name %in% c("0", "1"))) {
+  if (":" %in% name) name <- join_product(name)
+  if (length(name) != 1 || !(is_variable(name) || name %in% c("0", "1"))) {
     abort(c(
       "Cannot read {.code {text}} in the model.",
       i = "Expected a variable's name, found {.val {quote_tokens(name)}}. Join
@@ -225,6 +219,12 @@ read_operand <- function(tokens, text) {
   list(name = name, modifiers = modifiers)
 }
 
+# The tokens of `x:z` as one name, if they are such a product.
+join_product <- function(tokens) {
+  colons <- seq_along(tokens) %% 2 == 0
+  if (all((tokens == ":") == colons)) paste(tokens, collapse = "") else tokens
+}
+
 #' Make one term, reading `~ 1` as an intercept and `~ 0` as one fixed at zero
 #'
 #' @param right List from `read_operand()`.
@@ -235,24 +235,25 @@ read_operand <- function(tokens, text) {
 make_term <- function(right, lhs, statement) {
   op <- statement$op
   rhs <- right$name
-  if (op == "~" && !is_name(rhs)) {
+  if (op == "~" && !is_variable(rhs)) {
     zero <- if (rhs == "0") list(read_modifier(0))
     modifiers <- c(right$modifiers, zero)
     return(list(lhs = lhs, op = "~1", rhs = "", modifiers = modifiers))
   }
   valid <- switch(op,
     "|" = grepl("^t[1-9][0-9]?$", rhs),
-    "~~" = is_name(rhs),
+    "~~" = is_variable(rhs),
+    "~*~" = rhs == lhs,
     rhs != lhs && rhs != "1"
   )
   if (!valid) {
     abort(c(
       "{.code {lhs} {op} {rhs}} is not a parameter.",
-      i = if (op == "|") {
-        "Thresholds are called t1, t2 and so on."
-      } else {
+      i = switch(op,
+        "|" = "Thresholds are called t1, t2 and so on.",
+        "~*~" = "A scale factor has its item on both sides.",
         "Name another variable on the right."
-      }
+      )
     ))
   }
   list(lhs = lhs, op = op, rhs = rhs, modifiers = right$modifiers)
@@ -286,4 +287,9 @@ quote_tokens <- function(tokens) {
 # Whether text can name a variable or a label.
 is_name <- function(x) {
   grepl("^(?!\\.\\d)[\\p{L}.][\\p{L}\\p{M}\\p{N}._]*$", x, perl = TRUE)
+}
+
+# Whether a string names a variable, or a product of some.
+is_variable <- function(x) {
+  !endsWith(x, ":") && all(is_name(strsplit(x, ":", fixed = TRUE)[[1]]))
 }

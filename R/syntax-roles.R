@@ -6,7 +6,8 @@
 #' @return A list of character vectors in lavaan's order: `latent`, `observed`,
 #'   `exogenous` (observed predictors whose moments the syntax leaves alone),
 #'   `sources` (factors that nothing points to) and `outcomes` (dependent
-#'   variables that predict nothing).
+#'   variables that predict nothing); and `cut`, those that are given
+#'   thresholds.
 #' @noRd
 variable_roles <- function(syntax) {
   terms <- syntax$terms
@@ -16,7 +17,7 @@ variable_roles <- function(syntax) {
   dependent <- side("lhs", "~")
   predictors <- side("rhs", "~")
   described <- c(
-    side("lhs", "~~"), side("rhs", "~~"), side("lhs", c("~1", "|"))
+    side("lhs", "~~"), side("rhs", "~~"), side("lhs", c("~1", "|", "~*~"))
   )
   exogenous <- setdiff(predictors, c(latent, indicators, dependent, described))
   observed <- setdiff(c(indicators, dependent, predictors, described), latent)
@@ -28,6 +29,7 @@ variable_roles <- function(syntax) {
   check_limit("factors", length(latent))
   list(
     latent = latent, observed = observed, exogenous = exogenous,
+    cut = intersect(observed, side("lhs", "|")),
     sources = setdiff(latent, c(indicators, dependent)),
     outcomes = setdiff(
       intersect(c(latent, observed), dependent), c(indicators, predictors)

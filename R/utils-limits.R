@@ -19,6 +19,8 @@
 #' | Values in modifiers (`c(a, b)*x` has two) | 50,000 |
 #' | Definitions with `:=` | 2,000 |
 #' | Names, numbers and symbols in one definition or modifier | 2,000 |
+#' | Constraints other than plain ties | 1,000 |
+#' | Steps of arithmetic in one constraint, with its definitions | 20,000 |
 #' | Size of a prior's numbers | 1e50; positive ones from 1e-50 |
 #' | Brackets within brackets | 30 |
 #' | Bytes in one name, number or prior; priors do not nest | 2,000 |
@@ -81,6 +83,14 @@ limits <- list(
   expression = list(
     most = 2000, counts = "names, numbers and symbols in one expression",
     remedy = "Build it from shorter definitions."
+  ),
+  constraints = list(
+    most = 1000, counts = "constraints other than plain ties",
+    remedy = "Use labels or `group.equal` for ties."
+  ),
+  steps = list(
+    most = 2e4, counts = "steps in one constraint, with its definitions",
+    remedy = "Write it more simply."
   ),
   nesting = list(
     most = 30, counts = "levels of brackets",

@@ -411,6 +411,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_complete
+Rcpp::NumericMatrix cpp_complete(const Rcpp::List& input, const Rcpp::NumericMatrix& points);
+RcppExport SEXP _ogive_cpp_complete(SEXP inputSEXP, SEXP pointsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type points(pointsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_complete(input, points));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_ogive_cpp_augmented", (DL_FUNC) &_ogive_cpp_augmented, 4},
@@ -446,6 +457,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ogive_cpp_intervals", (DL_FUNC) &_ogive_cpp_intervals, 5},
     {"_ogive_cpp_compile_solution", (DL_FUNC) &_ogive_cpp_compile_solution, 2},
     {"_ogive_cpp_solve", (DL_FUNC) &_ogive_cpp_solve, 3},
+    {"_ogive_cpp_complete", (DL_FUNC) &_ogive_cpp_complete, 2},
     {NULL, NULL, 0}
 };
 

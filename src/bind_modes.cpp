@@ -77,7 +77,7 @@ Rcpp::List cpp_climb(const Rcpp::List& input, const Rcpp::List& hardware,
         found.log_width.push_back(log_width);
         found.log_prior.push_back(model.move_to(x.data()));
         found.parameters.insert(found.parameters.end(), model.free_parameters(),
-                                model.free_parameters() + x.size());
+                                model.free_parameters() + model.parameters());
       }
     }
     seconds = used.backend->seconds();

@@ -39,7 +39,7 @@ void visit(Target& target, CompiledModel& model,
   probe.log_prior.push_back(model.move_to(x.data()));
   probe.gradient.insert(probe.gradient.end(), gradient.begin(), gradient.end());
   probe.parameters.insert(probe.parameters.end(), model.free_parameters(),
-                          model.free_parameters() + x.size());
+                          model.free_parameters() + model.parameters());
 }
 
 // The mean time of a density with its gradient, after a refresh or not, while

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "convert.h"
+#include "model/coordinates.h"
 #include "model/solution.h"
 
 // The result lives only as long as the R function that holds it.
@@ -43,6 +44,30 @@ Rcpp::NumericMatrix cpp_solve(SEXP solution, const Rcpp::NumericMatrix& draws,
     program.evaluate(values.data());
     std::copy(cells.begin(), cells.end(),
               result.begin() + static_cast<R_xlen_t>(draw) * result.nrow());
+  }
+  return result;
+}
+
+// Sets the parameters that follow from others, in each column of `points`.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_complete(const Rcpp::List& input,
+                                 const Rcpp::NumericMatrix& points) {
+  using namespace ogive;
+  const Table table = as_table(input);
+  if (points.nrow() != table.parameters) {
+    Rcpp::stop("The points are not those of this model.");
+  }
+  Graph graph;
+  const Mapping mapping =
+      map_coordinates(Coordinates::kNatural, table, group_rows(table), graph);
+  std::vector<Expr> outputs;
+  outputs.reserve(mapping.rows.size());
+  for (const int row : mapping.rows) outputs.push_back(mapping.values[row]);
+  Program program(graph, outputs);
+  Rcpp::NumericMatrix result = Rcpp::clone(points);
+  for (int j = 0; j < points.ncol(); ++j) {
+    program.evaluate(&points(0, j));
+    std::copy_n(program.outputs().begin(), table.parameters, &result(0, j));
   }
   return result;
 }

@@ -26,6 +26,43 @@ std::vector<Prior> as_priors(const Rcpp::List& table) {
   return priors;
 }
 
+Formula as_formula(const Rcpp::List& steps) {
+  static const std::map<std::string, Op> kOps = {
+      {"row", Op::kInput},  {"number", Op::kConstant}, {"+", Op::kAdd},
+      {"-", Op::kSubtract}, {"*", Op::kMultiply},      {"/", Op::kDivide},
+      {"max", Op::kMax},    {"exp", Op::kExp},         {"log", Op::kLog},
+      {"sqrt", Op::kSqrt},  {"pnorm", Op::kNormalCdf}};
+  const auto names = Rcpp::as<std::vector<std::string>>(steps["op"]);
+  const auto values = doubles(steps["value"]);
+  Formula formula;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const Op op = kOps.at(names[i]);
+    const double value = values.at(i);
+    formula.push_back(
+        {op, op == Op::kInput ? static_cast<int>(value) - 1 : -1, value});
+  }
+  return formula;
+}
+
+void add_constraints(const Rcpp::List& constraints, Table& table) {
+  for (const Rcpp::List equation : Rcpp::List(constraints["equations"])) {
+    table.equations.push_back(
+        {Rcpp::as<int>(equation["row"]) - 1, as_formula(equation["formula"])});
+  }
+  for (const Rcpp::List formula : Rcpp::List(constraints["inequalities"])) {
+    table.inequalities.push_back(as_formula(formula));
+  }
+  for (const Rcpp::List bound : Rcpp::List(constraints["bounds"])) {
+    const auto rows = from_zero(bound["rows"]);
+    const auto weights = doubles(bound["weights"]);
+    LinearForm& form = table.bounds.emplace_back();
+    form.constant = Rcpp::as<double>(bound["constant"]);
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      form.weights[rows[i]] = weights.at(i);
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<int> from_zero(SEXP numbers) {
@@ -39,7 +76,8 @@ Table as_structure(const Rcpp::List& input) {
       {"path", RowKind::kPath},
       {"covariance", RowKind::kCovariance},
       {"intercept", RowKind::kIntercept},
-      {"threshold", RowKind::kThreshold}};
+      {"threshold", RowKind::kThreshold},
+      {"scale", RowKind::kScale}};
   Table table;
   table.groups = Rcpp::as<int>(input["groups"]);
   table.variables = Rcpp::as<int>(input["variables"]);
@@ -63,6 +101,7 @@ Table as_structure(const Rcpp::List& input) {
                           value[i],
                           {}});
     table.parameters = std::max(table.parameters, parameter[i] + 1);
+    table.delta = table.delta || kind[i] == "scale";
   }
   return table;
 }
@@ -73,6 +112,8 @@ Table as_table(const Rcpp::List& input) {
   const auto priors = as_priors(input["table"]);
   for (std::size_t i = 0; i < priors.size(); ++i)
     table.rows[i].prior = priors[i];
+  if (!Rf_isNull(input["constraints"]))
+    add_constraints(input["constraints"], table);
   table.group_sizes.resize(table.groups);
   if (!input.containsElementNamed("count")) return table;
   const auto group = from_zero(input["group"]);

@@ -91,8 +91,9 @@ double sequential_surcharge(const Design& design) {
 bool has_loose_residuals(const Table& table) {
   return std::any_of(
       table.rows.begin(), table.rows.end(), [&](const TableRow& r) {
+        if (r.kind == RowKind::kScale) return r.parameter >= 0;
         return r.kind == RowKind::kCovariance && !r.is_absent() &&
-               (r.parameter >= 0 || !r.is_variance()) &&
+               ((r.parameter >= 0 && !table.delta) || !r.is_variance()) &&
                (table.is_ordinal(r.row) || table.is_ordinal(r.column));
       });
 }

@@ -77,6 +77,7 @@ std::optional<CompiledModel> CompiledModel::compile(const Table& table,
   CompiledModel model;
   model.design_ = packing->design;
   model.slots_ = packing->design.slots();
+  model.parameters_ = table.parameters;
   model.program_ = Program(graph, outputs);
   model.roles_ =
       find_roles(table, inner.rows, model.program_, model.slots_.parameters);

@@ -28,6 +28,8 @@ class CompiledModel {
 
   const Design& design() const { return design_; }
   int dimension() const { return program_.inputs(); }
+  // Those that follow from others included.
+  int parameters() const { return parameters_; }
   // The coordinates of the table's values.
   const std::vector<double>& start() const {
     return program_.recorded_inputs();
@@ -44,7 +46,7 @@ class CompiledModel {
   }
   // The unit of an item's bounds in a pass.
   double residual_sd(int group, int item) const {
-    return free_parameters()[dimension() + group * design_.items() + item];
+    return free_parameters()[parameters_ + group * design_.items() + item];
   }
 
   // The log-likelihood within a pass's sums.
@@ -66,6 +68,7 @@ class CompiledModel {
 
   Design design_;
   Slots slots_{};
+  int parameters_ = 0;
   Program program_;
   std::vector<Role> roles_;
   std::vector<SignFlip> sign_flips_;

@@ -28,6 +28,7 @@ class Posterior : public Ensemble {
   Target& target(int chain) override;
   std::vector<double> start() const override { return model_.start(); }
   const std::vector<Role>& roles() const override { return model_.roles(); }
+  std::size_t report_size() const override { return model_.parameters(); }
   void tune(const double* x) override;
   bool rebalance(double coupling, bool diverging) override;
   EnsembleState save() override;

@@ -32,12 +32,15 @@ double apply(double a, [[maybe_unused]] double b) {
   if constexpr (kOp == Op::kAdd) return a + b;
   if constexpr (kOp == Op::kSubtract) return a - b;
   if constexpr (kOp == Op::kMultiply) return a * b;
+  if constexpr (kOp == Op::kMax) return a < b || std::isnan(b) ? b : a;
   if constexpr (kOp == Op::kDivide) return a / b;
   if constexpr (kOp == Op::kExp) return std::exp(a);
   if constexpr (kOp == Op::kLog) return std::log(a);
   if constexpr (kOp == Op::kSqrt) return std::sqrt(a);
   if constexpr (kOp == Op::kNormalCdf)
     return 0.5 * std::erfc(-a * std::sqrt(0.5));
+  if constexpr (kOp == Op::kSoftplus)
+    return (a > 0.0 ? a : 0.0) + std::log1p(std::exp(-std::abs(a)));
   return a > 0.0 ? 0.0 : std::numeric_limits<double>::quiet_NaN();
 }
 

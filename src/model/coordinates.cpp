@@ -2,9 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <utility>
 
 #include "model/arithmetic.h"
+#include "model/assignment.h"
+#include "model/bounds.h"
+#include "model/constraints.h"
 #include "model/variance_map.h"
 
 namespace ogive {
@@ -42,73 +46,118 @@ std::vector<std::pair<int, int>> narrowest_first(
 // it is built. A tied parameter is set by whichever of its rows comes up first.
 class Mapper {
  public:
-  // Some inputs have a constant unit. It is the next of `units`, or if none is
-  // left it comes from the table's values.
+  // `units` are as for an Assignment.
   Mapper(const Table& table, Graph& graph, Coordinates coordinates,
-         std::vector<double> units = {})
+         Bounds bounds, std::vector<double> units = {})
       : table_(table),
         graph_(graph),
         coordinates_(coordinates),
         standardized_(coordinates == Coordinates::kStandardized),
-        units_(std::move(units)),
-        values_(table.rows.size()),
-        known_(table.rows.size(), false),
-        rows_of_(table.rows_by_parameter()) {
-    for (std::size_t i = 0; i < table.rows.size(); ++i) {
-      if (table.rows[i].parameter >= 0) continue;
-      values_[i] = table.rows[i].value;
-      known_[i] = true;
-    }
-  }
+        bounds_(std::move(bounds)),
+        values_(table, std::move(units)),
+        constrained_(constrained_parameters(table)) {}
 
   Mapping map(const std::vector<GroupRows>& groups) {
-    return coordinates_ == Coordinates::kNatural ? natural()
-                                                 : unconstrained(groups);
+    if (table_.delta) {
+      for (const GroupRows& rows : groups) defer_scales(rows);
+    }
+    if (coordinates_ == Coordinates::kNatural) {
+      set_naturally();
+    } else {
+      for (const GroupRows& rows : groups) set_group(rows);
+    }
+    if (table_.delta) {
+      for (const GroupRows& rows : groups) values_.derive_scales(rows);
+    }
+    for (const int row : exchanged_) {
+      log_slopes_.push_back(3.0 * log(values_[row]) - std::log(2.0));
+    }
+    return {values_.values(), sum(log_slopes_), set_rows_};
   }
 
-  const std::vector<double>& units() const { return units_; }
+  const std::vector<double>& units() const { return values_.units(); }
 
  private:
-  Mapping natural() {
-    for (const std::vector<int>& rows : rows_of_) {
-      set(rows[0], graph_.input(start(rows[0])));
+  void set_naturally() {
+    for (const std::vector<int>& rows : table_.rows_by_parameter()) {
+      const Expr input = graph_.input(start(rows[0]));
+      set_rows_.push_back(rows[0]);
+      if (pending(rows[0])) values_.set(rows[0], input);
     }
-    return {values_, 0.0, set_rows_};
   }
 
-  Mapping unconstrained(const std::vector<GroupRows>& groups) {
-    for (const GroupRows& rows : groups) {
-      const std::vector<Reach> reach = reach_of(table_, rows);
-      errors_ = vanishing_errors(rows, reach);
-      set_variances(rows);
-      set_paths(rows, reach);
-      for (const auto& block : rows.blocks) set_block(rows, block);
-      set_covariances(rows);
-      const Moments moments(table_, rows, values_);
-      for (const int v : rows.order) set_intercept(moments, v);
-      for (int j = 0; j < table_.items(); ++j) set_thresholds(moments, j);
+  void set_group(const GroupRows& rows) {
+    const std::vector<Reach> reach = reach_of(table_, rows);
+    errors_ = vanishing_errors(rows, reach);
+    set_variances(rows);
+    set_paths(rows, reach);
+    for (const auto& block : rows.blocks) set_block(rows, block);
+    set_covariances(rows);
+    if (table_.delta && is_settled(rows, false)) values_.derive_scales(rows);
+    settled_ = is_settled(rows, true);
+    const Moments moments(table_, rows, values_.values());
+    for (const int v : rows.order) set_intercept(moments, v);
+    for (int j = 0; j < table_.items(); ++j) set_thresholds(moments, j);
+  }
+
+  // An item's residual variance follows from its scale factor. But where that
+  // factor is free of all constraints the variance takes its input, since it
+  // then stays positive by itself.
+  void defer_scales(const GroupRows& rows) {
+    for (int j = 0; j < table_.items(); ++j) {
+      const int row = rows.scale[j];
+      if (row < 0) continue;
+      const bool exchanges = coordinates_ != Coordinates::kNatural &&
+                             pending(row) && values_.tie(row).size() == 1 &&
+                             !constrained_[table_.rows[row].parameter];
+      if (exchanges) exchanged_.push_back(row);
+      values_.defer(exchanges ? row : rows.variance[j]);
     }
-    return {values_, sum(log_slopes_), set_rows_};
+  }
+
+  // Whether all that bears on a group's covariances is final, with or without
+  // what derive_scales() sets.
+  bool is_settled(const GroupRows& rows, bool with_scales) const {
+    const auto are_final = [&](const GroupRows::Links& links) {
+      return std::all_of(links.begin(), links.end(), [&](const auto& link) {
+        return values_.is_final(link.second);
+      });
+    };
+    for (int v = 0; v < table_.variables; ++v) {
+      if (rows.variance[v] < 0) continue;
+      const bool has_variance = values_.is_final(rows.variance[v]) ||
+                                (!with_scales && has_total(rows, v));
+      if (!has_variance || !are_final(rows.paths[v]) ||
+          !are_final(rows.covariances[v])) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  // Whether an item's variance, given the covariates, is known from its scale.
+  bool has_total(const GroupRows& rows, int v) const {
+    return rows.scale[v] >= 0 && values_.is_final(rows.scale[v]);
   }
 
   double start(int row) const { return table_.rows[row].value; }
-  bool pending(int row) const { return row >= 0 && !known_[row]; }
+  bool pending(int row) const { return values_.pending(row); }
   const Prior& prior(int row) const {
-    return table_.rows[rows_of_[table_.rows[row].parameter][0]].prior;
+    return table_.rows[values_.tie(row)[0]].prior;
+  }
+  bool is_constrained(int row) const {
+    return constrained_[table_.rows[row].parameter];
+  }
+  Range range_of(int row) const {
+    return bounds_.range_of(table_.rows[row].parameter, values_.values());
   }
 
   void set(int row, const Expr& value) {
     set_rows_.push_back(row);
-    for (const int tied : rows_of_[table_.rows[row].parameter]) {
-      values_[tied] = value;
-      known_[tied] = true;
-    }
+    values_.set(row, value);
   }
 
-  double constant_unit(double unit) {
-    if (units_used_ == units_.size()) units_.push_back(unit);
-    return units_[units_used_++];
-  }
+  double constant_unit(double unit) { return values_.constant_unit(unit); }
 
   // Each of the next six is a new input, mapped so that it starts at `target`.
 
@@ -153,9 +202,36 @@ class Mapper {
   // Sets the row to offset + unit * (a new input through `map`).
   void set_scaled(int row, Map map, const Expr& unit,
                   const Expr& offset = 0.0) {
-    const double target = (start(row) - offset.value()) / unit.value();
-    log_slopes_.push_back(log(unit.value() < 0.0 ? 0.0 - unit : unit));
-    set(row, offset + unit * (this->*map)(target));
+    const Expr size = unit.value() < 0.0 ? 0.0 - unit : unit;
+    log_slopes_.push_back(log(size));
+    const auto input = [&](Map through, double target) {
+      return offset +
+             unit * (this->*through)((target - offset.value()) / unit.value());
+    };
+    Range range = range_of(row);
+    if (range.is_open()) return set(row, input(map, start(row)));
+
+    // The ends of the map's own range join those of the inequalities.
+    if (map == &Mapper::correlation) {
+      range.raise(offset - size);
+      range.cap(offset + size);
+    } else if (map == &Mapper::positive) {
+      unit.value() < 0.0 ? range.cap(offset) : range.raise(offset);
+    }
+    const Squeeze squeeze(range, softness(row) * size);
+    const Expr x =
+        input(map == &Mapper::flat_tailed || map == &Mapper::heavy_tailed
+                  ? map
+                  : &Mapper::any_number,
+              squeeze.inverse(start(row)));
+    log_slopes_.push_back(squeeze.log_slope(x));
+    set(row, squeeze(x));
+  }
+
+  // A few posterior SDs of a standardized value. A squeeze that bends over less
+  // would call for shorter steps.
+  double softness(int row) const {
+    return standardized_ ? std::min(1.0, 5.0 / std::sqrt(persons(row))) : 1.0;
   }
 
   double persons(int row) const {
@@ -182,10 +258,17 @@ class Mapper {
 
   // The inputs are log SDs, for the variances that have no error variance.
   void set_variances(const GroupRows& rows) {
+    for (const int row : rows.scale) {
+      if (pending(row)) set_scaled(row, &Mapper::positive, 1.0);
+    }
     for (int v = 0; v < table_.variables; ++v) {
       const int row = rows.variance[v];
       if (!pending(row)) continue;
-      if (errors_[v] > 0.0) {
+      Range range = range_of(row);
+      if (table_.delta) cap_by_markers(rows, v, range);
+      if (!range.is_open()) {
+        set_bounded_variance(row, range);
+      } else if (errors_[v] > 0.0) {
         const VarianceMap map(persons(row));
         const auto image =
             map(graph_.input(map.inverse(start(row) / errors_[v])));
@@ -195,6 +278,45 @@ class Mapper {
         const Expr sd = positive(std::sqrt(start(row)));
         log_slopes_.push_back(log(2.0 * sd));
         set(row, sd * sd);
+      }
+    }
+  }
+
+  void set_bounded_variance(int row, Range range) {
+    if (range.lower) range.lower = log(max(*range.lower, 1e-100));
+    if (range.upper) range.upper = log(*range.upper);
+    const Squeeze squeeze(range, 2.0 * softness(row));
+    const Expr x =
+        2.0 * any_number(0.5 * squeeze.inverse(std::log(start(row))));
+    log_slopes_.push_back(squeeze.log_slope(x) + squeeze(x) + std::log(2.0));
+    set(row, exp(squeeze(x)));
+  }
+
+  // A variable's only source that is not a covariate, as a pair of that and the
+  // path's row. Both are -1 if it has none, and the result is empty if it has
+  // several.
+  std::optional<std::pair<int, int>> only_source(const GroupRows& rows,
+                                                 int v) const {
+    std::pair<int, int> found = {-1, -1};
+    for (const auto& path : rows.paths[v]) {
+      if (rows.variance[path.first] < 0) continue;
+      if (found.first >= 0) return std::nullopt;
+      found = path;
+    }
+    return found;
+  }
+
+  // A fixed loading must leave its item some of the variance that its scale
+  // factor allows.
+  void cap_by_markers(const GroupRows& rows, int v, Range& range) const {
+    for (int j = 0; j < table_.items(); ++j) {
+      if (!has_total(rows, j) || rows.paths[j].count(v) == 0) continue;
+      const int row = rows.paths[j].at(v);
+      const auto source = only_source(rows, v);
+      if (table_.rows[row].parameter < 0 && only_source(rows, j) && source &&
+          source->first < 0 && rows.covariances[j].count(v) == 0) {
+        const Expr most = 1.0 / (start(row) * values_[rows.scale[j]]);
+        range.cap(most * most);
       }
     }
   }
@@ -216,9 +338,14 @@ class Mapper {
   // tell those apart worst, and a broad factor's share of the whole best.
   void set_paths(const GroupRows& rows, const std::vector<Reach>& reach) {
     std::vector<Expr> sds(table_.variables, 1.0);
+    std::vector<std::optional<Expr>> exact(table_.variables);
     for (const int v : rows.order) {
       if (rows.variance[v] < 0) {
         sds[v] = table_.covariate_sds[v - table_.items()];
+        continue;
+      }
+      if (has_total(rows, v) && !values_.is_final(rows.variance[v])) {
+        set_shares(rows, reach, v, sds, exact);
         continue;
       }
       const bool ordinal = table_.is_ordinal(v);
@@ -246,7 +373,57 @@ class Mapper {
         variance = variance + effect * effect;
       }
       if (variance.value() > 0.0) sds[v] = sqrt(variance);
+      if (table_.delta && values_.is_final(rows.variance[v])) {
+        const auto explained = explained_variance(rows, reach, v, exact);
+        if (explained) exact[v] = residual + *explained;
+      }
     }
+  }
+
+  // The variance of a variable's only source, if it is sure to be uncorrelated
+  // with the disturbance. `exact` has the variances given the covariates.
+  std::optional<Expr> source_variance(
+      const GroupRows& rows, const std::vector<Reach>& reach, int v,
+      const std::vector<std::optional<Expr>>& exact) const {
+    const auto source = only_source(rows, v);
+    if (!source || source->first < 0) return std::nullopt;
+    for (const auto& link : rows.covariances[v]) {
+      if (reach[link.first].paths > 0) return std::nullopt;
+    }
+    return exact[source->first];
+  }
+
+  // What its sources add to a variable's variance, if that is known already.
+  std::optional<Expr> explained_variance(
+      const GroupRows& rows, const std::vector<Reach>& reach, int v,
+      const std::vector<std::optional<Expr>>& exact) const {
+    const auto source = only_source(rows, v);
+    if (source && source->first < 0) return 0.0;
+    const auto variance = source_variance(rows, reach, v, exact);
+    if (!source || !variance || !values_.is_final(source->second))
+      return std::nullopt;
+    return values_[source->second] * values_[source->second] * *variance;
+  }
+
+  // The paths into an item whose SD is known. That from a lone source is a
+  // correlation. Several are kept within the SD only by rejection.
+  void set_shares(const GroupRows& rows, const std::vector<Reach>& reach, int v,
+                  std::vector<Expr>& sds,
+                  std::vector<std::optional<Expr>>& exact) {
+    sds[v] = 1.0 / values_[rows.scale[v]];
+    exact[v] = sds[v] * sds[v];
+    const auto lone = source_variance(rows, reach, v, exact);
+    for (const auto& [source, row] : rows.paths[v]) {
+      if (!pending(row)) continue;
+      if (lone && lone->value() > 0.0 && rows.variance[source] >= 0 &&
+          prior(row).anchor < 0 && !prior(row).is_positive()) {
+        set_scaled(row, &Mapper::correlation, sds[v] / sqrt(*lone));
+      } else {
+        set_path(row, &Mapper::any_number, sds[v] / sds[source]);
+      }
+    }
+    const auto explained = explained_variance(rows, reach, v, exact);
+    if (explained) values_.set(rows.variance[v], sds[v] * sds[v] - *explained);
   }
 
   // The narrower of an item's factors can take up nearly all its residual at
@@ -318,9 +495,21 @@ class Mapper {
     return sqrt(reliability + 4.0 / persons(rows.variance[a]));
   }
 
+  // Whether a block's variances are final, and its covariances unconstrained.
+  bool is_plain(const GroupRows& rows, const std::vector<int>& block) const {
+    for (const int a : block) {
+      if (!values_.is_final(rows.variance[a])) return false;
+      for (const int b : block) {
+        if (b != a && is_constrained(rows.covariances[a].at(b))) return false;
+      }
+    }
+    return true;
+  }
+
   // The inputs are the partial correlations of each variable with an earlier
   // one, given those before that; any values make a positive definite block.
   void set_block(const GroupRows& rows, const std::vector<int>& block) {
+    if (!is_plain(rows, block)) return;
     const int side = static_cast<int>(block.size());
     Triangle factor(entry(side, 0));
     for (int i = 0; i < side; ++i) {
@@ -350,11 +539,26 @@ class Mapper {
       for (const auto& [b, row] : rows.covariances[a]) {
         if (!pending(row)) continue;
         const Expr sds = sd_product(rows, a, b);
-        log_slopes_.push_back(log(sds));
-        set(row, sds * attenuated(start(row) / sds.value(),
-                                  attenuation(rows, a, b)));
+        if (!values_.is_final(rows.variance[a]) ||
+            !values_.is_final(rows.variance[b])) {
+          set_scaled(row, &Mapper::any_number, sds);
+        } else if (is_constrained(row)) {
+          set_scaled(row, &Mapper::correlation, sds);
+        } else {
+          log_slopes_.push_back(log(sds));
+          set(row, sds * attenuated(start(row) / sds.value(),
+                                    attenuation(rows, a, b)));
+        }
       }
     }
+  }
+
+  // A variable's SD given the covariates, or 1 if it has none. Stand-ins could
+  // make its variance negative.
+  Expr sd_of(const Moments& moments, int v) {
+    const Expr variance = moments.covariance({v})[0];
+    const Expr sd = variance.value() > 0.0 ? sqrt(variance) : 1.0;
+    return settled_ ? sd : constant_unit(sd.value());
   }
 
   // The input is the variable's mean, so uncentred sources do no harm.
@@ -365,8 +569,7 @@ class Mapper {
       return set_scaled(row, &Mapper::positive, 1.0);
     if (!standardized_ && !prior(row).is_neutral())
       return set_location(row, 1.0, 0.0);
-    const Expr variance = moments.covariance({v})[0];
-    const Expr sd = variance.value() > 0.0 ? sqrt(variance) : 1.0;
+    const Expr sd = sd_of(moments, v);
     const Expr offset = 0.0 - moments.mean(v);
     if (standardized_)
       return set_location(row, constant_unit(sd.value()), offset);
@@ -380,18 +583,20 @@ class Mapper {
   void set_thresholds(const Moments& moments, int item) {
     const std::vector<int>& rows = moments.rows().thresholds[item];
     const auto is_pending = [&](int row) { return pending(row); };
+    const auto is_final = [&](int row) { return values_.is_final(row); };
     const auto first = std::find_if(rows.begin(), rows.end(), is_pending);
     if (first == rows.end()) return;
     const bool scaled = standardized_ || prior(*first).family == "dirichlet" ||
                         prior(*first).is_neutral();
-    const Expr sd = scaled ? sqrt(moments.covariance({item})[0]) : 1.0;
+    const Expr sd = scaled ? sd_of(moments, item) : 1.0;
     for (auto row = first; row != rows.end(); ++row) {
       if (!pending(*row)) continue;
-      const auto ceiling = std::find_if_not(row, rows.end(), is_pending);
+      const auto ceiling = std::find_if(row, rows.end(), is_final);
       const bool capped = ceiling != rows.end();
-      if (row == rows.begin() && capped) {
+      const bool lowest = row == rows.begin() || !is_final(*(row - 1));
+      if (lowest && capped) {
         set_scaled(*row, &Mapper::positive, 0.0 - sd, values_[*ceiling]);
-      } else if (row == rows.begin()) {
+      } else if (lowest) {
         set_location(*row, sd, scaled ? moments.mean(item) : 0.0);
       } else if (capped) {
         const Expr half = 0.5 * (values_[*ceiling] - values_[*(row - 1)]);
@@ -407,31 +612,42 @@ class Mapper {
   Graph& graph_;
   Coordinates coordinates_;
   bool standardized_;
-  std::vector<double> units_;
-  std::size_t units_used_ = 0;
-  std::vector<double> errors_;  // of the current group's variables
-  RowValues values_;
-  std::vector<bool> known_;
-  std::vector<std::vector<int>> rows_of_;
+  Bounds bounds_;
+  Assignment values_;
+  std::vector<bool> constrained_;  // by parameter
+  std::vector<int> exchanged_;     // the scale factors that have no input
+  std::vector<double> errors_;     // of the current group's variables
+  bool settled_ = true;            // that group's covariances
   std::vector<Expr> log_slopes_;
   std::vector<int> set_rows_;
 };
+
+// A trial shows the order of the parameters, on which ranges have no bearing.
+Bounds bounds_of(Coordinates coordinates, const Table& table,
+                 const std::vector<GroupRows>& groups) {
+  if (table.bounds.empty() || coordinates == Coordinates::kNatural) return {};
+  Graph trial;
+  return {table, Mapper(table, trial, coordinates, {}).map(groups).rows};
+}
 
 }  // namespace
 
 Mapping map_coordinates(Coordinates coordinates, const Table& table,
                         const std::vector<GroupRows>& groups, Graph& graph) {
-  return Mapper(table, graph, coordinates).map(groups);
+  return Mapper(table, graph, coordinates,
+                bounds_of(coordinates, table, groups))
+      .map(groups);
 }
 
 std::vector<double> coordinates_of(Coordinates coordinates, const Table& table,
                                    const Table& moved) {
   const std::vector<GroupRows> groups = group_rows(table);
+  const Bounds bounds = bounds_of(coordinates, table, groups);
   Graph first;
-  Mapper mapper(table, first, coordinates);
+  Mapper mapper(table, first, coordinates, bounds);
   mapper.map(groups);
   Graph second;
-  Mapper(moved, second, coordinates, mapper.units()).map(groups);
+  Mapper(moved, second, coordinates, bounds, mapper.units()).map(groups);
   std::vector<double> inputs;
   for (const Node& node : second.nodes()) {
     if (node.op == Op::kInput) inputs.push_back(node.value);

@@ -10,7 +10,8 @@
 namespace ogive {
 
 enum class Coordinates {
-  // The inputs are the free parameters themselves, in their order.
+  // The inputs are the free parameters themselves, in their order. Those of
+  // the parameters that follow from others are not read.
   kNatural,
   // Unconstrained, and otherwise as independent as the priors make them.
   kUnconstrained,
@@ -25,7 +26,7 @@ struct Mapping {
   std::vector<int> rows;  // the one that each input sets
 };
 
-// Adds one input for each free parameter, recorded where the rows take the
+// Adds one input for each degree of freedom, recorded where the rows take the
 // table's values.
 Mapping map_coordinates(Coordinates coordinates, const Table& table,
                         const std::vector<GroupRows>& groups, Graph& graph);

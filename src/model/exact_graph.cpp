@@ -1,8 +1,9 @@
 #include "model/exact_graph.h"
 
 #include <queue>
-#include <stdexcept>
 #include <utility>
+
+#include "support/random.h"
 
 namespace ogive {
 
@@ -42,8 +43,15 @@ Residue ExactGraph::value_of(const Node& node) const {
     case Op::kDivide:
       return values_[node.left] * values_[node.right].inverse();
     default:
-      throw std::logic_error("The implied moments must be rational.");
+      return scrambled(node, 0);
   }
+}
+
+// A function that is not rational counts as one without any special property:
+// its value and its partial derivatives are as good as random.
+Residue ExactGraph::scrambled(const Node& node, int part) const {
+  const Residue shift(subkey(static_cast<Key>(node.op), part));
+  return (values_[node.left] + shift * values_[node.right] + shift).power(101);
 }
 
 Residue ExactGraph::slope_of(int i) const {
@@ -61,8 +69,10 @@ Residue ExactGraph::slope_of(int i) const {
       return slopes_[a] * values_[b] + values_[a] * slopes_[b];
     case Op::kDivide:
       return (slopes_[a] - values_[i] * slopes_[b]) * values_[b].inverse();
-    default:
+    case Op::kConstant:
       return {};
+    default:
+      return slopes_[a] * scrambled(node, 1) + slopes_[b] * scrambled(node, 2);
   }
 }
 
@@ -108,9 +118,12 @@ std::vector<Term> ExactGraph::gradient(const Ratio& ratio) {
       const Residue quotient = d * values_[node.right].inverse();
       pass(node.left, quotient);
       pass(node.right, -quotient * values_[i]);
-    } else {
+    } else if (node.op == Op::kAdd || node.op == Op::kSubtract) {
       pass(node.left, d);
       pass(node.right, node.op == Op::kAdd ? d : -d);
+    } else {
+      pass(node.left, d * scrambled(node, 1));
+      pass(node.right, d * scrambled(node, 2));
     }
   }
   return result;

@@ -1,4 +1,4 @@
-// A graph of sums, products and quotients, differentiated in exact arithmetic.
+// A graph, differentiated in exact arithmetic.
 
 #ifndef OGIVE_MODEL_EXACT_GRAPH_H
 #define OGIVE_MODEL_EXACT_GRAPH_H
@@ -29,6 +29,10 @@ class ExactGraph {
   // All inputs come first. `unknown` is -1 for a number that is known.
   Expr input(int unknown, Residue value);
   Ratio ratio(const Expr& top, const Expr& left, const Expr& right);
+  Residue value(const Expr& x) {
+    const int node = ratio(x, 1.0, 1.0).top;
+    return values_[node];
+  }
   // False if the ratio is sure to be still in every solution.
   bool may_move(const Ratio& ratio) const;
   void hold_still(const Ratio& ratio);
@@ -40,6 +44,7 @@ class ExactGraph {
  private:
   int node_of(const Expr& x);
   Residue value_of(const Node& node) const;
+  Residue scrambled(const Node& node, int part) const;
   Residue slope_of(int i) const;
   // The ratio's derivatives by its three nodes, times a common factor.
   std::array<Term, 3> partials(const Ratio& ratio) const;

@@ -75,6 +75,9 @@ Expr exp(const Expr& x) { return record<Op::kExp>(x, x); }
 Expr log(const Expr& x) { return record<Op::kLog>(x, x); }
 Expr sqrt(const Expr& x) { return record<Op::kSqrt>(x, x); }
 Expr normal_cdf(const Expr& x) { return record<Op::kNormalCdf>(x, x); }
+Expr softplus(const Expr& x) { return record<Op::kSoftplus>(x, x); }
+Expr max(const Expr& a, const Expr& b) { return record<Op::kMax>(a, b); }
+Expr min(const Expr& a, const Expr& b) { return 0.0 - max(0.0 - a, 0.0 - b); }
 Expr require_positive(const Expr& x) { return record<Op::kGuard>(x, x); }
 
 // Adds in pairs, which keeps the graph shallow.

@@ -5,27 +5,13 @@
 #ifndef OGIVE_MODEL_GRAPH_H
 #define OGIVE_MODEL_GRAPH_H
 
-#include <cstdint>
 #include <map>
 #include <tuple>
 #include <vector>
 
-namespace ogive {
+#include "model/op.h"
 
-enum class Op : std::uint8_t {
-  kInput,
-  kConstant,
-  kAdd,
-  kSubtract,
-  kMultiply,
-  kDivide,
-  kExp,
-  kLog,
-  kSqrt,
-  kNormalCdf,
-  kGuard,
-  kCholesky
-};
+namespace ogive {
 
 struct Node {
   Op op;
@@ -84,6 +70,10 @@ Expr exp(const Expr& x);
 Expr log(const Expr& x);
 Expr sqrt(const Expr& x);
 Expr normal_cdf(const Expr& x);
+// log(1 + exp(x)).
+Expr softplus(const Expr& x);
+Expr max(const Expr& a, const Expr& b);
+Expr min(const Expr& a, const Expr& b);
 // 0 where x is positive and otherwise NaN, which rejects the point.
 Expr require_positive(const Expr& x);
 Expr sum(std::vector<Expr> terms);

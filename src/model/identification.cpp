@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "model/arithmetic.h"
+#include "model/constraints.h"
 #include "model/exact_graph.h"
 #include "model/moments.h"
 #include "model/null_space.h"
@@ -75,6 +76,7 @@ class Search {
         evidence_(evidence),
         space_(table.parameters),
         groups_(group_rows(table)),
+        rows_of_(table.rows_by_parameter()),
         members_(table.groups),
         values_(table.rows.size()) {
     for (std::size_t i = 0; i < table.rows.size(); ++i) {
@@ -87,6 +89,12 @@ class Search {
 
   TradeOffs run(const std::vector<int>& preferred) {
     center_on_anchors();
+    for (const Equation& equation : table_.equations) impose(equation);
+    for (const GroupRows& rows : groups_) {
+      for (int j = 0; j < table_.items(); ++j) {
+        if (rows.scale[j] >= 0) hold(rows.variance[j]);
+      }
+    }
     for (const int row : evidence_.held) hold(row);
     for (int g = 0; g < table_.groups; ++g) observe_group(g);
     TradeOffs result = {space_.linked_sets(), {}};
@@ -112,6 +120,27 @@ class Search {
     for (const int row : evidence_.held) {
       const int anchor = table_.rows[row].prior.anchor;
       if (anchor >= 0) point_[row] = point_[anchor];
+    }
+  }
+
+  // Moves the point onto an equation, and keeps the solutions there.
+  void impose(const Equation& equation) {
+    const int parameter = table_.rows.at(equation.row).parameter;
+    for (const bool is_met : {false, true}) {
+      ExactGraph graph(space_);
+      const Expr own = graph.input(parameter, point_[equation.row]);
+      for (const Token& token : equation.formula) {
+        if (token.op != Op::kInput) continue;
+        values_.at(token.row) =
+            graph.input(table_.rows.at(token.row).parameter, point_[token.row]);
+      }
+      const Expr wanted = evaluate(equation.formula, values_);
+      if (is_met) {
+        graph.hold_still(graph.ratio(wanted - own, 1.0, 1.0));
+      } else if (parameter >= 0) {
+        for (const int row : rows_of_[parameter])
+          point_[row] = graph.value(wanted);
+      }
     }
   }
 
@@ -192,6 +221,13 @@ class Search {
       values_[row] = plain ? r.value : graph.input(r.parameter, point_[row]);
     }
     const Moments moments(table_, groups_[group], values_);
+    // What follows from a scale factor is no unknown of its own.
+    for (const int v : groups_[group].order) {
+      if (groups_[group].scale[v] < 0) continue;
+      Expr& variance = values_[groups_[group].variance[v]];
+      variance = 0.0;
+      variance = unexplained_variance(moments, v);
+    }
     const Triangle covariance = moments.covariance(items);
     const std::vector<Respondents>& who = evidence_.respondents[group];
     // An ordinal item is seen only in units of its own SD.
@@ -253,6 +289,7 @@ class Search {
   const Evidence& evidence_;
   NullSpace space_;
   std::vector<GroupRows> groups_;
+  std::vector<std::vector<int>> rows_of_;
   std::vector<std::vector<int>> members_;  // each group's rows
   std::vector<Residue> point_;             // each row's value
   RowValues values_;                       // in the graph of the current block

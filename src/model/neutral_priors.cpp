@@ -147,6 +147,22 @@ class NeutralTerms {
            log_residual_sd(target(i));
   }
 
+  // Under the delta parameterization the paths into an item also shrink its
+  // residual. This is one path's share of what that adds to the log Jacobian of
+  // their effects.
+  Expr log_stretch(int i) const {
+    const GroupRows& own = rows(target(i));
+    const int scale = own.scale[row(i).row];
+    if (scale < 0 || own.variance[row(i).column] < 0) return 0.0;
+    const GroupRows::Links& paths = own.paths[row(i).row];
+    const auto sources = std::count_if(
+        paths.begin(), paths.end(),
+        [&](const auto& path) { return own.variance[path.first] >= 0; });
+    const Expr share =
+        values_[own.variance[row(i).row]] * values_[scale] * values_[scale];
+    return log(share) / -static_cast<double>(sources);
+  }
+
   void add_parameter(const std::vector<int>& tie) {
     const TableRow& first = row(tie[0]);
     const Expr& value = values_[tie[0]];
@@ -157,7 +173,10 @@ class NeutralTerms {
     const auto sample_unit = [&](int i) { return log_sample_sd(row(i).row); };
     if (first.kind == RowKind::kPath) {
       const Expr gain = pooled([&](int i) { return log_gain(i); });
-      terms_.push_back(effect_density(value * exp(gain)) + gain);
+      terms_.push_back(effect_density(value * exp(gain)) + gain +
+                       pooled([&](int i) { return log_stretch(i); }));
+    } else if (first.kind == RowKind::kScale) {
+      terms_.push_back(normal_density(log(value), 0.0, 1.0) - log(value));
     } else if (first.kind == RowKind::kThreshold) {
       // Ordered standard normals make the categories' shares uniform.
       const Expr unit = pooled([&](int i) { return log_sd(target(i)); });
@@ -205,14 +224,16 @@ class NeutralTerms {
       }
     }
     std::vector<Expr> log_effects;
+    std::vector<Expr> log_stretches;
     for (const int i : set.paths) {
       if (row(i).parameter >= 0 || variance(source(i)).is(0.0)) continue;
       log_effects.push_back(std::log(std::abs(row(i).value)) + log_gain(i));
+      log_stretches.push_back(log_stretch(i));
     }
     if (!log_effects.empty()) {
       const Expr log_effect = mean(log_effects);
       terms_.push_back(effect_density(exp(log_effect)) + log_effect +
-                       std::log(2.0));
+                       std::log(2.0) + mean(log_stretches));
     } else if (has_residuals || follows_paths) {
       const Expr level =
           mean_of(set.members, [&](GroupVariable x) { return log_sd(x); });

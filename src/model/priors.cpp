@@ -3,6 +3,7 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "model/constraints.h"
 #include "model/densities.h"
 #include "model/neutral_priors.h"
 
@@ -46,6 +47,35 @@ double lkj_log_volume(double eta, int side) {
   return volume;
 }
 
+// The disturbances of a set that are not weighted sums of earlier ones. The
+// table's values are generic, so what is such a sum there always is.
+std::vector<int> basis_of(const Moments& group, const std::vector<int>& set) {
+  const Triangle covariance = group.disturbance_covariance(set);
+  std::vector<int> places;
+  std::vector<double> factor;
+  for (int i = 0; i < static_cast<int>(set.size()); ++i) {
+    const int rank = static_cast<int>(places.size());
+    const double variance = covariance[entry(i, i)].value();
+    double rest = variance;
+    for (int j = 0; j < rank; ++j) {
+      double cell = covariance[entry(i, places[j])].value();
+      for (int k = 0; k < j; ++k) {
+        cell -= factor[entry(rank, k)] * factor[entry(j, k)];
+      }
+      factor.push_back(cell / factor[entry(j, j)]);
+      rest -= factor.back() * factor.back();
+    }
+    factor.push_back(std::sqrt(rest));
+    if (std::abs(rest) < 1e-10 * variance) {
+      factor.resize(entry(rank, 0));
+    } else {
+      places.push_back(i);
+    }
+  }
+  for (int& place : places) place = set[place];
+  return places;
+}
+
 class PriorTerms {
  public:
   PriorTerms(const Table& table, const RowValues& values,
@@ -58,7 +88,8 @@ class PriorTerms {
       for (const auto& block : group.rows().blocks) add_block(group, block);
       for (const auto& set : connected_sets(group.rows().covariances)) {
         terms_.push_back(require_positive(
-            cholesky(group.disturbance_covariance(set)).back()));
+            cholesky(group.disturbance_covariance(basis_of(group, set)))
+                .back()));
       }
       for (int j = 0; j < table_.items(); ++j) add_thresholds(group, j);
     }
@@ -81,11 +112,11 @@ class PriorTerms {
         p.is_neutral()) {
       return;
     }
-    if (r.is_variance()) {
-      const double exponent = 0.5 * p.power;
-      const Expr log_variance = log(values_[i]);
-      terms_.push_back(density(p, exp(exponent * log_variance)) +
-                       (exponent - 1.0) * log_variance +
+    if (r.is_variance() || r.kind == RowKind::kScale) {
+      const double exponent = (r.is_variance() ? 0.5 : -1.0) * p.power;
+      const Expr log_value = log(values_[i]);
+      terms_.push_back(density(p, exp(exponent * log_value)) +
+                       (exponent - 1.0) * log_value +
                        std::log(std::abs(exponent)));
     } else if (r.kind == RowKind::kCovariance) {
       const std::vector<int>& variance = groups_[r.group].rows().variance;
@@ -162,7 +193,8 @@ class PriorTerms {
 Expr log_prior(const Table& table, const RowValues& values,
                const std::vector<Moments>& groups) {
   return PriorTerms(table, values, groups).total() +
-         neutral_log_prior(table, values, groups);
+         neutral_log_prior(table, values, groups) +
+         require_constraints(table, values);
 }
 
 }  // namespace ogive

@@ -49,6 +49,8 @@ void dispatch(Op op, Action action) {
       return action(Tag<Op::kSubtract>());
     case Op::kMultiply:
       return action(Tag<Op::kMultiply>());
+    case Op::kMax:
+      return action(Tag<Op::kMax>());
     case Op::kDivide:
       return action(Tag<Op::kDivide>());
     case Op::kExp:
@@ -59,6 +61,8 @@ void dispatch(Op op, Action action) {
       return action(Tag<Op::kSqrt>());
     case Op::kNormalCdf:
       return action(Tag<Op::kNormalCdf>());
+    case Op::kSoftplus:
+      return action(Tag<Op::kSoftplus>());
     case Op::kGuard:
       return action(Tag<Op::kGuard>());
     case Op::kCholesky:
@@ -133,6 +137,8 @@ void Program::reverse(const Step& step) {
     } else if constexpr (kOp == Op::kMultiply) {
       adjoint[a] += d * value[b];
       adjoint[b] += d * value[a];
+    } else if constexpr (kOp == Op::kMax) {
+      adjoint[value[a] < value[b] ? b : a] += d;
     } else if constexpr (kOp == Op::kDivide) {
       const double quotient = d / value[b];
       adjoint[a] += quotient;
@@ -145,6 +151,8 @@ void Program::reverse(const Step& step) {
       adjoint[a] += 0.5 * d / value[i];
     } else if constexpr (kOp == Op::kNormalCdf) {
       adjoint[a] += d * std::exp(-0.5 * value[a] * value[a] - kLogRootTwoPi);
+    } else if constexpr (kOp == Op::kSoftplus) {
+      adjoint[a] -= d * std::expm1(-value[i]);
     } else if constexpr (kOp == Op::kCholesky) {
       adjoint[a] += d;
     }

@@ -5,6 +5,8 @@
 #include <set>
 #include <utility>
 
+#include "model/constraints.h"
+
 namespace ogive {
 
 SymmetricScales::SymmetricScales(const Table& table, Coordinates coordinates)
@@ -12,6 +14,7 @@ SymmetricScales::SymmetricScales(const Table& table, Coordinates coordinates)
   if (coordinates == Coordinates::kNatural || !table.has_neutral_prior())
     return;
   rows_of_ = table.rows_by_parameter();
+  constrained_ = constrained_parameters(table);
   touching_.assign(table.groups,
                    std::vector<std::vector<int>>(table.variables));
   for (int i = 0; i < static_cast<int>(table.rows.size()); ++i) {
@@ -55,7 +58,8 @@ bool SymmetricScales::allows(const Exchange& exchange) const {
     if (r.parameter >= 0) {
       if (!checked.insert(r.parameter).second) continue;
       const std::vector<int>& tie = rows_of_[r.parameter];
-      if (!table_.rows[tie[0]].prior.is_neutral()) return false;
+      if (!table_.rows[tie[0]].prior.is_neutral() || constrained_[r.parameter])
+        return false;
       for (const int tied : tie) {
         if (power_of(tied) != power) return false;
       }

@@ -18,7 +18,8 @@ namespace ogive {
 class SymmetricScales {
  public:
   // Natural coordinates keep the user's identification. So does a factor whose
-  // scale matters to another fixed value, or to a prior that is not neutral.
+  // scale matters to another fixed value, to a constraint, or to a prior that
+  // is not neutral.
   SymmetricScales(const Table& table, Coordinates coordinates);
 
   // It has the user's rows, and the same ones are absent.
@@ -44,6 +45,7 @@ class SymmetricScales {
   std::vector<std::vector<int>> rows_of_;
   std::vector<std::vector<std::vector<int>>>
       touching_;  // by group and variable
+  std::vector<bool> constrained_;
   std::vector<Exchange> exchanges_;
 };
 

@@ -35,6 +35,7 @@ GroupRows::GroupRows(const Table& table, const std::vector<int>& own_rows)
       covariances(table.variables),
       variance(table.variables, -1),
       intercept(table.variables, -1),
+      scale(table.variables, -1),
       thresholds(table.items()) {
   for (int j = 0; j < table.items(); ++j) {
     thresholds[j].resize(std::max(table.categories[j] - 1, 0));
@@ -46,6 +47,8 @@ GroupRows::GroupRows(const Table& table, const std::vector<int>& own_rows)
       variance[r.row] = i;
     } else if (r.kind == RowKind::kThreshold) {
       thresholds[r.row][r.column] = i;
+    } else if (r.kind == RowKind::kScale) {
+      scale[r.row] = i;
     } else if (r.is_absent()) {
       continue;
     } else if (r.kind == RowKind::kIntercept) {

@@ -8,12 +8,16 @@
 #include <string>
 #include <vector>
 
+#include "model/op.h"
+
 namespace ogive {
 
-enum class RowKind { kPath, kCovariance, kIntercept, kThreshold };
+// A scale is 1 over the SD of an ordinal item's latent response, given the
+// covariates. Only the delta parameterization has such rows.
+enum class RowKind { kPath, kCovariance, kIntercept, kThreshold, kScale };
 
 struct Prior {
-  std::string family;  // empty for a fixed row or a tied copy
+  std::string family;  // empty for a fixed, tied or derived row
   double a = 0.0;
   double b = 0.0;
   double c = 0.0;
@@ -42,6 +46,25 @@ struct TableRow {
   bool is_absent() const { return parameter < 0 && value == 0.0; }
 };
 
+// A step of arithmetic in postfix order. kInput stands for a row's value.
+struct Token {
+  Op op = Op::kConstant;
+  int row = -1;
+  double value = 0.0;
+};
+using Formula = std::vector<Token>;
+
+// A free row that follows from others.
+struct Equation {
+  int row = 0;
+  Formula formula;
+};
+
+struct LinearForm {
+  std::map<int, double> weights;  // by row
+  double constant = 0.0;
+};
+
 // Variables are numbered: items (continuous before ordinal), covariates, then
 // latent variables.
 struct Table {
@@ -55,6 +78,12 @@ struct Table {
   std::vector<double> item_sds;                // the units of neutral priors
   std::vector<double> group_sizes;             // persons with an answer
   std::vector<TableRow> rows;
+  bool delta = false;
+  // Formulas and forms read only the first row of each tie.
+  std::vector<Equation> equations;    // each reads no later one's row
+  std::vector<Formula> inequalities;  // each is positive
+  // The linear ones again, on rows that no equation sets.
+  std::vector<LinearForm> bounds;
 
   int items() const { return static_cast<int>(categories.size()); }
   int covariates() const { return static_cast<int>(covariate_means.size()); }
@@ -78,6 +107,7 @@ struct GroupRows {
   std::vector<Links> covariances;  // both ways, without variances
   std::vector<int> variance;       // -1 for a covariate
   std::vector<int> intercept;      // -1 if there is none
+  std::vector<int> scale;          // -1 if there is none
   std::vector<std::vector<int>> thresholds;
   // The variables of each LKJ block.
   std::vector<std::vector<int>> blocks;

@@ -23,16 +23,14 @@ void draw_once(Chains& chains, int chain, int thin, std::size_t at,
   }
   const Point& point = chains.walkers[chain].point();
   draws.log_density[at] = point.log_density();
-  std::copy_n(target.report(), point.position.size(),
-              &draws.parameters[at * point.position.size()]);
+  const std::size_t size = chains.ensemble.report_size();
+  std::copy_n(target.report(), size, &draws.parameters[at * size]);
 }
 
 class Sampler {
  public:
   Sampler(Chains& chains, const SamplerSettings& settings)
-      : chains_(chains),
-        settings_(settings),
-        dimension_(chains.ensemble.start().size()) {}
+      : chains_(chains), settings_(settings) {}
 
   Run run() {
     chains_.monitor.expect(static_cast<long>(settings_.draws) * settings_.thin *
@@ -63,7 +61,7 @@ class Sampler {
 
   void resize_draws(int length) {
     run_.draws.resize(static_cast<std::size_t>(length) * chains_.size(),
-                      dimension_);
+                      chains_.ensemble.report_size());
   }
 
   // Adds this many draws to every chain, and returns the next round's length.
@@ -89,7 +87,6 @@ class Sampler {
 
   Chains& chains_;
   const SamplerSettings& settings_;
-  std::size_t dimension_;
   Stopwatch stopwatch_;
   Run run_;
   int kept_ = 0;

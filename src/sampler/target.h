@@ -32,7 +32,7 @@ class Target {
   virtual const std::vector<double>& parts() const = 0;
   // The share of the auxiliaries that the last refresh replaced.
   virtual double refreshed_share() const = 0;
-  // What to keep of the last point; it has the point's dimension.
+  // What to keep of the last point.
   virtual const double* report() const = 0;
 };
 
@@ -72,6 +72,8 @@ class Ensemble {
   // A valid point.
   virtual std::vector<double> start() const = 0;
   virtual const std::vector<Role>& roles() const = 0;
+  // The length of a target's report.
+  virtual std::size_t report_size() const { return roles().size(); }
 
   // Makes the auxiliaries matter least near this point.
   virtual void tune(const double* x) = 0;

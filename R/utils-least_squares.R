@@ -6,11 +6,13 @@
 #' @param residuals Function of a numeric vector, which gives a numeric vector
 #'   in standard deviations.
 #' @param x Numeric vector: the start. What `residuals` leaves open stays there.
+#' @param slopes_at Function of such a vector, which gives their derivatives.
 #' @noRd
-least_squares <- function(residuals, x) {
+least_squares <- function(residuals, x,
+                          slopes_at = function(x) central_slopes(residuals, x)) {
   now <- residuals(x)
   for (iteration in 1:50) {
-    slopes <- central_slopes(residuals, x)
+    slopes <- slopes_at(x)
     step <- -qr.coef(qr(slopes), now)
     step[is.na(step)] <- 0
     repeat {

@@ -1,0 +1,188 @@
+# lavaan's other options: answered with a message, or refused.
+
+#' Read lavaan 0.7's `group_equal` as `group.equal`, and so on
+#'
+#' @param arguments List: the `...` of a call.
+#' @noRd
+with_dotted_names <- function(arguments) {
+  known <- c(
+    names(formals(ogive_model)), names(inert_options()),
+    names(refused_options()), "do.fit"
+  )
+  names <- rlang::names2(arguments)
+  dotted <- match(chartr("_", ".", names), tolower(known))
+  renamed <- !is.na(dotted) & !names %in% known
+  if (any(renamed)) names(arguments)[renamed] <- known[dotted[renamed]]
+  arguments
+}
+
+#' One reason for several options
+#'
+#' @param ... Strings: their names.
+#' @noRd
+because <- function(reason, ...) {
+  names <- c(...)
+  stats::setNames(rep(reason, length(names)), names)
+}
+
+#' Why each of lavaan's options that changes nothing here does not
+#'
+#' @return A named character vector.
+#' @noRd
+inert_options <- function() {
+  family <- function(stem, ...) paste(stem, c(...), sep = ".")
+  c(
+    missing = "every observed answer is used",
+    link = "the probit link is the only one",
+    meanstructure = "a mean structure is always present",
+    conditional.x = "fixed.x decides how covariates are treated",
+    auto.th = "every ordinal item has its thresholds",
+    auto.delta = "`parameterization` decides on scale factors",
+    auto.efa = "there are no exploratory blocks",
+    mimic = "no other program is imitated",
+    parser = "there is one parser",
+    start = "chains start dispersed around the mode",
+    bounds = "priors keep the parameters in range",
+    model.type = "the other options decide the model",
+    because(
+      "estimation is always Bayesian",
+      "estimator", "estimator.args", "likelihood", "ridge", "ridge.constant",
+      family("sample", "cov.rescale", "cov.robust", "icov"), "samplestats",
+      "cat.wls.w", "integration.ngh", "fit.by.level"
+    ),
+    because(
+      "uncertainty comes from the posterior",
+      "se", "se.def", "se.delta.second.order", "bootstrap", "monte.carlo",
+      "store.vcov", "information", "information.meat", "observed.information",
+      "information.expected.mplus", "parallel", "ncpus", "cl", "iseed",
+      family(c("h1", "omega", "omega.h1"), "information"),
+      family(c("h1", "omega", "omega.h1"), "information.meat"),
+      family("gamma", "n.minus.one", "unbiased", "vcov.mplus", "wls.mplus")
+    ),
+    because(
+      "no fit measure is computed while sampling",
+      "test", "scaled.test", "standard.test", "h1", "h1.missing.method",
+      "baseline", "baseline.type", "baseline.conditional.x.free.slopes",
+      "baseline.fixed.x.free.cov", "implied", "loglik", "ug2.old.approach",
+      "rmsea.scaled.mplus", "gls.v11.mplus"
+    ),
+    because(
+      "lavaan's optimizer is not used",
+      "rstarts", "em.args", "em.h1.args", "gn.args", "bad.marker.crit",
+      family(
+        "optim", "method", "attempts", "force.converged", "gradient", "bounds",
+        "init_nelder_mead", "var.transform", "parscale", "partrace", "dx.tol",
+        "fix.saturated", "gn.iter.max", "gn.stephalf.max", "gn.tol.x"
+      ),
+      family(
+        "em", "iter.max", "fx.tol", "dx.tol", "zerovar.offset", "h1.iter.max",
+        "h1.tol", "h1.warn"
+      )
+    ),
+    because(
+      "ogive makes its own checks",
+      "verbose", "warn", "debug", family(
+        "check", "start", "post", "gradient", "vcov", "lv.names", "sigma.pd",
+        "lv.interaction", "delta.cat.mediator"
+      )
+    ),
+    because(
+      "the model is stored in one way",
+      "representation", "ceq.simple", "ov.order"
+    ),
+    because(
+      "no frequency tables are used",
+      "zero.add", "zero.keep.margins", "zero.cell.warn", "allow.empty.cell"
+    )
+  )
+}
+
+#' What to do in place of each of lavaan's options that is not supported
+#'
+#' @return A named character vector.
+#' @noRd
+refused_options <- function() {
+  c(
+    cluster = "Models have one level; for a few clusters use `group`.",
+    sampling.weights = "Every row counts once.",
+    because(
+      "Give the persons' responses in `data`.", "sample.th", "WLS.V", "NACOV"
+    ),
+    correlation = "Standardize with `std.ov`, or use `standardized()`.",
+    because(
+      "Exploratory factors cannot be fitted.", "rotation", "rotation.args"
+    ),
+    aux = "Let the auxiliary variables covary with the others in the model.",
+    group.w.free = "Group sizes are not modelled.",
+    auto.cov.x = "Write the covariances in the model."
+  )
+}
+
+#' Answer the arguments that are not model options
+#'
+#' @param others List: the `...` of [ogive_model()].
+#' @param known Character vector: the arguments that it does have.
+#' @param inert Named character vector: the arguments without effect, and why.
+#' @noRd
+answer_other_options <- function(others, known, inert = inert_options()) {
+  if (any(rlang::names2(others) == "")) {
+    abort("Arguments after {.arg ordered} must be named.")
+  }
+  refused <- refused_options()
+  unknown <- setdiff(names(others), c(names(inert), names(refused)))
+  if (length(unknown) > 0) {
+    abort(c(
+      "{.arg {unknown[1]}} is not an argument.",
+      suggest(unknown[1], c(known, names(inert), names(refused)))
+    ))
+  }
+  unasked <- names(others) %in% names(refused) & vapply(others, isFALSE, TRUE)
+  others <- Filter(Negate(is.null), others[!unasked])
+  for (name in names(others)) {
+    refuse_option(name, others[[name]])
+  }
+  if (isTRUE(others[["meanstructure"]])) {
+    others[["meanstructure"]] <- NULL
+  }
+  if (length(others) > 0) {
+    inform("Without effect here:
+            {sprintf('`%s` (%s)', names(others), inert[names(others)])}.")
+  }
+}
+
+# Stop at an option, or a value of one, that asks for a different model.
+refuse_option <- function(name, value) {
+  if (name %in% names(refused_options())) {
+    abort(c(
+      "{.arg {name}} is not supported.",
+      i = "{refused_options()[[name]]}"
+    ))
+  }
+  if (name == "model.type" && identical(value, "growth")) {
+    abort("For {.code model.type = \"growth\"}, call {.fn ogrowth}.")
+  }
+  only <- list(link = "probit", auto.th = TRUE)
+  if (name %in% names(only) && !identical(value, only[[name]]) &&
+    !identical(value, "default")) {
+    value <- if (is.atomic(value)) deparse1(as.vector(value)) else "..."
+    abort(c(
+      "{.code {name} = {value}} is not supported.",
+      i = "Leave it out: {inert_options()[[name]]}."
+    ))
+  }
+}
+
+#' Stop at a setting that is given in two places
+#'
+#' @param names Character vector: of arguments and nested settings.
+#' @noRd
+check_given_once <- function(names) {
+  twice <- names[duplicated(names, incomparables = "")]
+  if (length(twice) > 0) {
+    abort(c(
+      "{.arg {twice[1]}} is given more than once.",
+      i = "Look for another spelling, and in {.arg control} and {.arg bcontrol}
+           too, and keep one."
+    ))
+  }
+}

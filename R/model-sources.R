@@ -1,0 +1,207 @@
+# Models that are not given as text: parameter tables, lavaan's fits, and
+# semTools' syntax objects.
+
+#' The arguments of [ogive_model()] that its `model` stands for
+#'
+#' @param given Named list: the arguments in the call.
+#' @return `given`, with syntax as its `model`. What the call states comes first.
+#' @noRd
+unpack_model <- function(given) {
+  model <- given[["model"]]
+  implied <- if (inherits(model, "measEq.syntax")) {
+    list(model = methods::selectMethod("as.character", class(model))(model))
+  } else if (inherits(model, "lavaan")) {
+    lavaan_arguments(model, given)
+  } else if (is.list(model) && all(c("lhs", "op", "rhs") %in% names(model))) {
+    table_arguments(model, given[["parameterization"]])
+  } else if (inherits(model, "formula")) {
+    list(model = deparse1(model))
+  }
+  given[names(given) == "model" & !is.null(implied)] <- NULL
+  c(given, implied[setdiff(names(implied), names(given))])
+}
+
+#' @param fit A fit of lavaan's or blavaan's.
+#' @inheritParams unpack_model
+#' @noRd
+lavaan_arguments <- function(fit, given) {
+  inspect <- function(what, ...) lavaan::lavInspect(fit, what, ...)
+  if (length(inspect("cluster")) > 0 || length(fit@Data@sampling.weights) > 0) {
+    abort(c(
+      "The lavaan fit has clusters or sampling weights, which are not
+       supported.",
+      i = "Fit it without them."
+    ))
+  }
+  options <- inspect("options")
+  several <- inspect("ngroups") > 1
+  ordinal <- lavaan::lavNames(fit, "ov.ord")
+  own <- !any(c("data", "sample.cov") %in% names(given))
+  c(
+    table_arguments(
+      lavaan::parTable(fit),
+      if (length(ordinal) > 0) options$parameterization else "theta"
+    ),
+    list(ordered = ordinal, std.ov = isTRUE(options$std.ov) && !own),
+    if (several && length(inspect("group")) > 0) {
+      list(group = inspect("group"), group.label = inspect("group.label"))
+    },
+    if (own && fit@Data@data.type == "full") list(data = lavaan_data(fit)),
+    if (own && fit@Data@data.type == "moment") lavaan_moments(fit)
+  )
+}
+
+# The rows that a lavaan `fit` used, in their order and on their own codes.
+lavaan_data <- function(fit) {
+  inspect <- function(what) lavaan::lavTech(fit, what, add.labels = TRUE)
+  groups <- inspect("data")
+  names <- unique(unlist(lapply(groups, colnames)))
+  data <- do.call(rbind, lapply(unname(groups), function(x) {
+    x[, match(names, colnames(x)), drop = FALSE]
+  }))
+  data <- stats::setNames(as.data.frame(data), names)
+  variables <- lavaan::varTable(fit)
+  for (name in lavaan::lavNames(fit, "ov.ord")) {
+    codes <- strsplit(variables$lnam[variables$name == name], "|", fixed = TRUE)
+    data[[name]] <- ordered(codes[[1]][data[[name]]], codes[[1]])
+  }
+  data[inspect("group")] <- rep(inspect("group.label"), vapply(groups, nrow, 0L))
+  data[order(unlist(inspect("case.idx"))), , drop = FALSE]
+}
+
+# The moments that a lavaan `fit` was given.
+lavaan_moments <- function(fit) {
+  inspect <- function(what) lavaan::lavTech(fit, what, add.labels = TRUE)
+  sizes <- inspect("nobs")
+  statistics <- inspect("sampstat")
+  names(statistics) <- inspect("group.label")[seq_along(statistics)]
+  rescaled <- isTRUE(inspect("options")$sample.cov.rescale)
+  list(
+    sample.cov = Map(statistics, sizes, f = function(x, n) {
+      unclass(x$cov) * n / (n - rescaled)
+    }),
+    sample.mean = if (!is.null(statistics[[1]]$mean)) {
+      lapply(statistics, `[[`, "mean")
+    },
+    sample.nobs = sizes
+  )
+}
+
+#' A parameter table as syntax, with the options under which nothing is added
+#'
+#' @param table Data frame or list, as from `lavaan::parTable()`.
+#' @param parameterization String, or `NULL` to tell it from the table.
+#' @noRd
+table_arguments <- function(table, parameterization) {
+  table <- complete_columns(table)
+  is_constraint <- table$op %in% c("==", "<", ">", ":=")
+  table <- label_references(table, is_constraint)
+  rows <- table[!is_constraint & table$exo == 0 | table$op == "~", ]
+  scales <- rows$op == "~*~"
+  residuals <- rows$op == "~~" & rows$lhs == rows$rhs &
+    rows$lhs %in% rows$lhs[scales]
+  # lavaan lists scale factors under theta too, and computes them.
+  computed <- any(residuals & rows$free > 0) ||
+    any(scales & rows$free == 0 & rows$est != rows$ustart, na.rm = TRUE)
+  if (!isTRUE(parameterization %in% c("delta", "theta"))) {
+    parameterization <- if (any(scales) && !computed) "delta" else "theta"
+  }
+  rows <- rows[!if (parameterization == "delta") residuals else scales, ]
+  groups <- split(table_statements(rows), match(rows$group, unique(rows$group)))
+  if (length(groups) > 1) {
+    groups <- Map(c, paste("group:", seq_along(groups)), groups)
+  }
+  constraints <- do.call(paste, table[is_constraint, c("lhs", "op", "rhs")])
+  list(
+    model = c(unlist(groups, use.names = FALSE), constraints),
+    parameterization = parameterization, auto.fix.first = FALSE,
+    auto.fix.single = FALSE, auto.cov.lv.x = FALSE, auto.cov.y = FALSE
+  )
+}
+
+# A parameter table with every column that is read, and no second level.
+complete_columns <- function(table) {
+  defaults <- list(
+    lhs = "", op = "", rhs = "", group = "1", level = "1", free = 1,
+    ustart = NA_real_, est = NA_real_, exo = 0, user = 1, label = "",
+    plabel = "", prior = "", efa = "", rv = "", lower = -Inf, upper = Inf
+  )
+  size <- length(table$lhs)
+  if (is.null(table[["free"]]) || any(lengths(table) != size)) {
+    abort(c(
+      "A parameter table needs the columns {.field lhs}, {.field op},
+       {.field rhs}, {.field free} and {.field ustart}, all of one length.",
+      i = "Make it with {.fn lavaan::parTable} or {.fn lavaan::lavaanify}."
+    ))
+  }
+  table <- list2DF(Map(defaults, names(defaults), f = function(default, name) {
+    x <- as.vector(table[[name]] %||% rep(default, size))
+    x <- suppressWarnings(as.vector(x, typeof(default)))
+    replace(x, is.na(x), default)
+  }))
+  levels <- setdiff(table$level, "0")
+  if (length(levels) > 1 || any(table$efa != "", table$rv != "")) {
+    abort(c(
+      "Levels, exploratory blocks and random slopes are not supported.",
+      i = "Give a table with one level and confirmatory factors."
+    ))
+  }
+  table
+}
+
+#' Give a label to each row that is referred to by its place, or shares a number
+#'
+#' @param is_constraint Logical vector along the table.
+#' @noRd
+label_references <- function(table, is_constraint) {
+  sides <- unlist(table[is_constraint, c("lhs", "rhs")])
+  places <- gregexpr("\\.p[0-9]+\\.", sides)
+  cited <- table$plabel %in% c(unlist(regmatches(sides, places)), table$label) &
+    table$plabel != "" & !is_constraint
+  table$label[cited & table$label == ""] <- table$plabel[cited & table$label == ""]
+  # `ceq.simple` ties rows by their numbers alone.
+  numbered <- max(table$free) > 1 & table$free > 0 & table$label == "" &
+    table$free %in% table$free[duplicated(table$free)]
+  table$label[numbered] <- sprintf("same%d", table$free[numbered])
+  rename <- function(x) {
+    row <- match(x, table$plabel, incomparables = "")
+    ifelse(is.na(row), x, table$label[row])
+  }
+  regmatches(sides, places) <- lapply(regmatches(sides, places), rename)
+  table[is_constraint, c("lhs", "rhs")] <- matrix(sides, ncol = 2)
+  # These would now be taken for places in the new table.
+  for (column in c("label", "lhs", "rhs")) {
+    if (column == "label") table$label <- rename(table$label)
+    table[[column]] <- gsub("\\.p([0-9]+)\\.", ".p\\1", table[[column]])
+  }
+  table
+}
+
+# One statement for each of a parameter table's `rows`.
+table_statements <- function(rows) {
+  unknown <- which(rows$free == 0 & is.na(rows$ustart))
+  rows$ustart[unknown] <- rows$est[unknown]
+  for (i in which(rows$free == 0 & is.na(rows$ustart))) {
+    abort("{.code {rows$lhs[i]} {rows$op[i]} {rows$rhs[i]}} is fixed in the
+           table but has no value; give it one in {.field ustart}.")
+  }
+  free <- rows$free > 0
+  modifier <- function(template, value, used) {
+    ifelse(used %in% TRUE, sprintf(template, value), "")
+  }
+  quoted <- function(x) encodeString(x, quote = "\"")
+  intercept <- rows$op == "~1"
+  phantom <- rows$op == "=~" & rows$lhs == rows$rhs
+  sprintf(
+    "%s %s %s", rows$lhs, replace(rows$op, intercept, "~"),
+    ifelse(phantom, "0", paste0(
+      ifelse(free, "NA*", sprintf("%.15g*", rows$ustart)),
+      modifier("start(%.15g)*", rows$ustart, free & rows$user == 1 & !is.na(rows$ustart)),
+      modifier("%s*", quoted(rows$label), rows$label != ""),
+      modifier("prior(%s)*", quoted(rows$prior), free & rows$prior != ""),
+      modifier("lower(%.15g)*", rows$lower, free & rows$lower > -Inf),
+      modifier("upper(%.15g)*", rows$upper, free & rows$upper < Inf),
+      replace(rows$rhs, intercept, "1")
+    ))
+  )
+}
