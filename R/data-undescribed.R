@@ -24,3 +24,8 @@ only_described <- function(model, responses, group) {
   if (any(absent)) responses[t(absent)[group, , drop = FALSE]] <- NA
   responses
 }
+
+# Whether a model was fitted to covariances alone.
+lacks_means <- function(model) {
+  !is.null(model[["moments"]]) && is.null(model$moments$sample.mean)
+}

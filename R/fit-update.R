@@ -16,6 +16,10 @@
 #'   `seed = NULL` draws a new seed, and `group = NULL` pools the groups and
 #'   drops the options that need them. The settings in `control` and `bcontrol`
 #'   are replaced one by one.
+#' * A modifier in `add` replaces the earlier one of its kind on that parameter,
+#'   and a value or `NA` takes the parameter out of the ties in the syntax. So
+#'   `add = "f =~ c(NA, NA)*x2"` frees a loading that a step of
+#'   [invariance_ladder()] has tied.
 #' * Starting values in `inits` are kept only while the model, its options, the
 #'   data and the number of chains are.
 #' * If the fit's device is not on this machine, `"auto"` takes its place.
@@ -55,7 +59,7 @@ update.ogive_fit <- function(object, model = NULL, ..., add = NULL,
       list(model = model %||% object$model$syntax, data = data), changes
     ))
     changes <- given[!names(given) %in% c("model", "data")]
-    kept_model(object, append_syntax(given$model, add), data, changes)
+    kept_model(object, amend_syntax(given$model, add), data, changes)
   }
   arguments <- c(described, updated_settings(object, changes, same))
   # NULL stands for the default, which is what an absent argument gets.

@@ -179,8 +179,11 @@ warn_of_rhat <- function(fit) {
 
 warn_of_low_ess <- function(fit) {
   ess <- pmin(fit$diagnostics$ess_bulk, fit$diagnostics$ess_tail)
-  # A definition may be constant; a free parameter without an ESS has none.
-  ess[is.na(ess) & seq_along(ess) <= length(free_parameters(fit$model))] <- 0
+  # What follows from others may be constant; a parameter without an ESS has
+  # none.
+  table <- fit$model$table
+  own <- !dependent_rows(table, fit$model[["constraints"]])[table$parameter > 0]
+  ess[intersect(which(is.na(ess)), which(own))] <- 0
   worst <- intersect(order(ess), which(ess < 400))
   helps <- c(
     if (has_noise(fit)) "raise `replicates`",

@@ -105,7 +105,10 @@ statistic_slopes <- function(model, point, shifts, sample) {
   group <- model$table$group[model$table$parameter > 0]
   lapply(seq_along(sample), function(g) {
     slopes <- matrix(0, length(sample[[g]]$value), nrow(shifts))
-    moves <- rowSums(shifts[, group == g, drop = FALSE]) != 0
+    moves <- rowSums(shifts[, group == g, drop = FALSE] != 0) > 0
+    if (!any(moves)) {
+      return(slopes)
+    }
     slopes[, moves] <- central_change(
       function(points) implied_statistics(model, points, sample, g),
       point, shifts[moves, , drop = FALSE]
@@ -132,7 +135,7 @@ prior_deviations <- function(model) {
   function(points) {
     values <- t(row_values(model, points))
     values[later, ] <- log(abs(values[later, ] - values[earlier, ]))
-    means <- rbind(0, values)[table$anchor[rows] + 1, , drop = FALSE] +
+    means <- rbind(numeric(ncol(values)), values)[table$anchor[rows] + 1, , drop = FALSE] +
       ifelse(table$anchor[rows] > 0, 0, table$prior_a[rows])
     (values[rows, , drop = FALSE] - means) / table$prior_b[rows]
   }

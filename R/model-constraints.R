@@ -182,9 +182,11 @@ constraint_rows <- function(constraints) {
 #' @noRd
 implied_ties <- function(equalities) {
   rows <- as.integer(constraint_rows(equalities))
-  forms <- signif(solve_linear(equalities, rows)$forms, 14) + 0
+  forms <- solve_linear(equalities, rows)$forms
   fixed <- rowSums(forms[, seq_along(rows), drop = FALSE] != 0) == 0
-  keys <- apply(forms, 1, function(x) paste(which(x != 0), x[x != 0], collapse = " "))
+  keys <- apply(forms, 1, function(x) {
+    paste(which(x != 0), signif(x[x != 0], 13), collapse = " ")
+  })
   copies <- which(duplicated(keys) & !fixed)
   list(
     links = cbind(rows[copies], rows[match(keys[copies], keys)]),

@@ -8,7 +8,7 @@
 #' @noRd
 parameter_points <- function(model, par, arg = "par") {
   if (missing(par)) par <- NULL
-  if (!is.numeric(par) || length(par) == 0 || length(dim(par)) > 2) {
+  if (!is.numeric(par) || length(dim(par)) > 2) {
     abort(c(
       "{.arg {arg}} must be a named numeric vector, or a matrix.",
       i = if (posterior::is_draws(par)) {
@@ -20,8 +20,9 @@ parameter_points <- function(model, par, arg = "par") {
   free <- free_parameters(model)
   follows <- dependent_rows(model$table, model[["constraints"]])
   follows <- model$table$name[follows]
+  given <- rownames(points) %||% character(nrow(points))
   points <- rbind(
-    points[!(rownames(points) %||% "") %in% follows, , drop = FALSE],
+    points[!given %in% follows, , drop = FALSE],
     matrix(0, length(follows), ncol(points), dimnames = list(follows, NULL))
   )
   check_parameter_names(rownames(points), free, model$defined$name, arg)
@@ -31,7 +32,7 @@ parameter_points <- function(model, par, arg = "par") {
     abort("{.arg {arg}} must be finite, which {first_few(bad)} is not.")
   }
   number <- free[rownames(points)]
-  distinct <- points[match(seq_len(max(free)), number), , drop = FALSE]
+  distinct <- points[match(seq_len(max(0, free)), number), , drop = FALSE]
   unequal <- rowSums(points != distinct[number, , drop = FALSE]) > 0
   if (any(unequal)) {
     abort(c(

@@ -32,8 +32,14 @@ plot_along_factors <- function(fit, type, chosen, level, grid, ndraws) {
   }
   steady <- steady_directions(model, spaced_draws(fit, ndraws))
   data <- do.call(rbind, lapply(chosen$groups, function(group) {
-    curve_table(steady$model, steady$draws, group, pairs, type, grid, level)
+    absent <- model$variables$name[undescribed(model)[, group]]
+    own <- pairs[!pairs$item %in% absent & !pairs$factor %in% absent, ]
+    curve_table(steady$model, steady$draws, group, own, type, grid, level)
   }))
+  if (is.null(data)) {
+    abort("The chosen groups never saw those items; choose other {.arg groups}
+           or {.arg items}.")
+  }
   if (any(data$median)) {
     caption <- sprintf(
       "%s\nMedians, for want of a mean: %s.", caption,

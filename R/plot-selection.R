@@ -33,17 +33,17 @@ chosen_parameters <- function(fit, chosen) {
   pad <- function(x, value = NA) c(x, rep_len(value, length(defined)))
   kinds <- c(
     "loadings", "regressions", "covariances", "intercepts", "thresholds",
-    "variances", "defined"
+    "variances", "scales", "defined"
   )
   rows <- data.frame(
     column = seq_along(pad(table$name)), name = pad(table$name, defined),
     stem = pad(paste0(table$lhs, table$op, table$rhs), defined),
-    kind = factor(kinds[pad(as.integer(parameter_sections(table)), 7L)], kinds),
+    kind = factor(kinds[pad(as.integer(parameter_sections(table)), 8L)], kinds),
     group = pad(table$group),
     parameter = pad(table$parameter, -seq_along(defined))
   )
   concerns <- function(names) pad(table$lhs %in% names | table$rhs %in% names)
-  keep <- rows$group %in% c(chosen$groups, NA)
+  keep <- rows$group %in% c(chosen$groups, NA) & !pad(is_unused(table), FALSE)
   if (!is.null(chosen$items)) keep <- keep & concerns(chosen$items)
   if (!is.null(chosen$factors)) {
     own <- unlist(lapply(chosen$factors, items_below, model = model))

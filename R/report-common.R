@@ -55,3 +55,24 @@ is_hidden <- function(model, rows) {
   rows$name %in% model$table$name[is_unused(model$table)] |
     paste(rows[["lhs"]], rows[["group"]]) %in% absent
 }
+
+#' Put `NA` wherever some arrays speak of what a model does not describe
+#'
+#' @param parts Named list of vectors and arrays of one group, whose names are
+#'   those of variables or thresholds.
+#' @noRd
+blank_undescribed <- function(parts, group, model) {
+  absent <- model$variables$name[undescribed(model)[, group]]
+  if (lacks_means(model)) {
+    means <- intersect(names(parts), c("mean", "nu", "alpha", "mu"))
+    parts[means] <- lapply(parts[means], `*`, NA)
+  }
+  lapply(parts, function(x) {
+    names <- if (is.null(dim(x))) list(names(x)) else dimnames(x)
+    for (k in seq_along(names)[length(absent) > 0]) {
+      out <- which(sub("\\|t[0-9]+$", "", names[[k]]) %in% absent)
+      x[slice.index(as.array(x), k) %in% out] <- NA
+    }
+    x
+  })
+}

@@ -26,7 +26,8 @@ estimate_table <- function(fit, level, hpd) {
   rows <- parameter_rows(fit$model)
   rows$fixed <- c(table$parameter == 0, each(FALSE))
   statistics <- data.frame(
-    describe_columns(pooled_draws(fit), level, hpd), fit$diagnostics[-1]
+    describe_columns(pooled_draws(fit), level, hpd),
+    fit$diagnostics[c("rhat", "ess_bulk", "ess_tail")]
   )
   statistics <- statistics[replace(cumsum(!rows$fixed), rows$fixed, NA), ]
   statistics$estimate[rows$fixed] <- table$value[table$parameter == 0]

@@ -36,6 +36,7 @@ fitted.ogive_fit <- function(object, ..., ndraws = NULL) {
     names(total$th) <- as.character(names(total$th))
     lapply(total, `/`, nrow(draws))
   })
+  groups <- Map(blank_undescribed, groups, seq_along(groups), list(model))
   names(groups) <- model$groups
   if (length(groups) == 1) groups[[1]] else groups
 }

@@ -46,7 +46,9 @@ irt_items <- function(model) {
   if (!any(graded)) {
     abort(c("No item of this model has IRT parameters.", i = rule))
   }
-  others <- model$variables$name[kind == "ordinal" & rowSums(!graded) > 0]
+  others <- model$variables$name[
+    kind == "ordinal" & rowSums(!graded & !undescribed(model)) > 0
+  ]
   if (length(others) > 0) {
     inform(
       c("Left out, for want of IRT parameters: {first_few(others)}.", i = rule),

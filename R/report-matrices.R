@@ -55,7 +55,9 @@ model_matrices <- function(fit, ..., group = NULL, ndraws = NULL) {
   } else {
     group_number(model, group)
   }
-  result <- lapply(groups, lisrel_matrices, model = model, draws = draws)
+  result <- lapply(groups, function(g) {
+    blank_undescribed(lisrel_matrices(model, draws, g), g, model)
+  })
   if (length(groups) == 1) {
     return(result[[1]])
   }

@@ -54,7 +54,9 @@ worst_convergence <- function(fit) {
   if (count_free(fit$model) == 0) {
     return(list(rhat = 1, ess_bulk = Inf, ess_tail = Inf))
   }
-  free <- free[!is_unused(fit$model$table)[fit$model$table$parameter > 0], ]
+  table <- fit$model$table
+  follows <- dependent_rows(table, fit$model[["constraints"]])
+  free <- free[!(follows[table$parameter > 0] & is.na(free$rhat)), ]
   list(
     rhat = max(free$rhat), ess_bulk = min(free$ess_bulk),
     ess_tail = min(free$ess_tail)

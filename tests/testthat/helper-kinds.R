@@ -42,6 +42,14 @@ model_kinds <- local({
       "s =~ x1 + x2 + x3 + x4 + x5 + x6; f =~ 1*x1 + 1*x2 + 1*x3", x,
       orthogonal = TRUE
     ),
+    constrained = kind(
+      one, "f =~ NA*x1 + a*x1 + b*x2 + c*x3 + x4; a + b + c == 3; b > 0.2", x[1:4]
+    ),
+    delta = kind(
+      one, one, x[1:4],
+      group = "group", group.equal = c("loadings", "thresholds"),
+      parameterization = "delta"
+    ),
     growth = kind(
       c(growth, "s ~~ 0.2*s; s ~ 0.3*1"),
       c(growth, "s ~ 1", sprintf("x%d | a*t1 + b*t2", 1:4)), x[1:4]

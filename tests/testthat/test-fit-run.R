@@ -61,3 +61,29 @@ test_that("in a series of fits, Ctrl-C ends the series", {
   )
   expect_equal(outcome, "interrupted")
 })
+
+test_that("with everything fixed, persons are scored from those values", {
+  syntax <- "
+    f =~ 1*x1 + 0.8*x2 + 1.2*x3; f ~~ 1*f; x1 | 0*t1; x2 | -0.5*t1; x3 | 0.5*t1
+  "
+  data <- expand.grid(x1 = 0:1, x2 = 0:1, x3 = 0:1)
+  fit <- short_fit(syntax, data, TRUE, parameterization = "theta", sample = 500)
+  expect_length(attr(fit, "warnings"), 0)
+  f <- seq(-8, 8, 0.01)
+  joint <- dnorm(f) * 0.01 * apply(2 * data - 1, 1, function(side) {
+    index <- outer(c(1, 0.8, 1.2), f) - c(0, -0.5, 0.5)
+    apply(pnorm(side * index), 2, prod)
+  })
+  exact <- colSums(f * joint) / colSums(joint)
+  expect_lt(max(abs(predict(fit, cores = 1) - exact)), 0.01)
+  expect_equal(
+    log_density(fit$model, coef(fit), seed = 1, samples = 4096)$log_lik,
+    sum(log(colSums(joint))),
+    tolerance = 1e-3
+  )
+  expect_output(print(summary(fit, standardized = TRUE)), "nothing was sampled")
+  expect_length(coef(fit), 0)
+  expect_equal(nrow(tidy(fit)), nrow(fit$model$table))
+  expect_equal(attr(fit_indices(fit), "df"), 6)
+  expect_refusal(plot(fit), "No free parameter")
+})

@@ -27,3 +27,15 @@ test_that("confint() gives the summary's credible intervals", {
   expect_refusal(confint(fit, "f~~g"), "names or positions")
   expect_refusal(confint(fit, level = 95), "between 0 and 1")
 })
+
+test_that("confint() takes labels and definitions", {
+  fit <- survey_fit()
+  limits <- confint(fit, c("b2", "gap", "f =~ x3"), level = 0.8)
+  draws <- pooled_draws(fit)[, c("y~f.g2", "gap", "f=~x3")]
+  expect_equal(rownames(limits), c("b2", "gap", "f =~ x3"))
+  expect_equal(
+    limits, t(apply(draws, 2, quantile, c(0.1, 0.9))),
+    ignore_attr = TRUE
+  )
+  expect_refusal(confint(fit, "b3"), "nearest match")
+})

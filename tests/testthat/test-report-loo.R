@@ -185,3 +185,21 @@ test_that("criteria need enough draws from the posterior", {
   expect_refusal(loo::loo(one_factor_fit(prisamp = TRUE)), "from the prior")
   expect_refusal(loo::waic(grid_fit(1), ndraws = 10), "At least 50")
 })
+
+test_that("saved weights give the criterion, and suit bayesplot", {
+  fit <- one_factor_fit(sample = 100)
+  result <- suppressWarnings(loo::loo(fit, save_psis = TRUE, cores = 1))
+  weights <- weights(result$psis_object, log = FALSE)
+  expect_equal(
+    unname(log(colSums(weights * exp(log_lik(fit, cores = 1))))),
+    result$pointwise[, "elpd_loo"]
+  )
+  y <- one_factor_answers()$x2
+  replicates <- posterior_predict(fit, ndraws = NULL, seed = 1, item = "x2")
+  expect_equal(
+    replicates[7, ], posterior_predict(fit, ndraws = NULL, seed = 1)[[7]]$x2
+  )
+  expect_s3_class(bayesplot::ppc_bars(y, replicates), "ggplot")
+  means <- loo::E_loo(replicates, result$psis_object, log_ratios = log(weights))
+  expect_length(means$value, 100)
+})
