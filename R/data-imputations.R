@@ -32,10 +32,8 @@ stack_imputations <- function(data) {
            groups, bind them together and use {.arg group}."
     ))
   }
-  list(
-    data = do.call(rbind, sets),
-    imputation = if (length(sets) > 1) rep(seq_along(sets), each = nrow(sets[[1]]))
-  )
+  numbers <- rep(seq_along(sets), each = nrow(sets[[1]]))
+  list(data = do.call(rbind, sets), imputation = if (length(sets) > 1) numbers)
 }
 
 count_imputations <- function(model) max(1L, model[["imputation"]])

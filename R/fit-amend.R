@@ -64,7 +64,8 @@ without_modifiers <- function(tokens, replaced) {
 write_modifier <- function(settings) {
   values <- vapply(settings, function(x) {
     is_text <- x$type %in% c("label", "equal", "prior")
-    value <- if (is_text) encodeString(x$text, quote = "\"") else paste(x$number)
+    value <- paste(x$number)
+    if (is_text) value <- encodeString(x$text, quote = "\"")
     if (x$type == "fixed") value else sprintf("%s(%s)", x$type, value)
   }, "")
   if (length(values) > 1) sprintf("c(%s)", toString(values)) else values

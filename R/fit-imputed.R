@@ -17,7 +17,8 @@ fit_imputations <- function(model, fit_one) {
     }
     whole_fit(withCallingHandlers(
       fit_one(number),
-      ogive_warning = once("muffleWarning"), ogive_device = once("muffleMessage")
+      ogive_warning = once("muffleWarning"),
+      ogive_device = once("muffleMessage")
     ))
   })
   pool_fits(model, fits)

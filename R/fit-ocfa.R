@@ -54,15 +54,15 @@
 #' @section Imputed data:
 #' If `data` is a `mids` object of the mice package, or a list of imputed data
 #' frames, each is fitted with `n.chains` chains and the draws are pooled. All
-#' get the same categories, contrasts and priors. The element `imputations` holds
-#' the single fits, and a `checkpoint` is one numbered file for each.
+#' get the same categories, contrasts and priors. The element `imputations`
+#' holds the single fits, and a `checkpoint` is one numbered file for each.
 #'
 #' Reports on the parameters, and predictions for `newdata`, use all the draws.
 #' Those that need the fitted answers, such as `loo()` and [fit_indices()], are
 #' for the single fits. R-hat is the largest within an imputation and the ESS
 #' their sum, which leaves out the error of having few imputations: take 20 or
-#' more for intervals. Missing answers need no imputing, as every observed one is
-#' used.
+#' more for intervals. Missing answers need no imputing, as every observed one
+#' is used.
 #'
 #' @section Fixed parameters:
 #' If every parameter is fixed, as at published values, nothing is sampled.
@@ -173,7 +173,8 @@ ocfa <- function(model, data, ordered = NULL, ..., dp = NULL, n.chains = 4,
   } else {
     fit_imputations(model, function(number) {
       given <- arguments$fit
-      given["checkpoint"] <- list(numbered_checkpoint(given[["checkpoint"]], number))
+      file <- numbered_checkpoint(given[["checkpoint"]], number)
+      given["checkpoint"] <- list(file)
       if (number > 1) settings$seed <- derive_seed(settings$seed, number)
       start_fit(one_imputation(model, number), settings, given, now())
     })

@@ -96,7 +96,7 @@ kept_model <- function(fit, syntax, data, changes) {
     made <- c(names(data), unlist(model[["design"]]$columns))
     needed <- unlist(term_parts(setdiff(roles$observed, made)))
     check_stored(c(needed, changes[["group"]]), data, fit$data_name)
-    if (count_imputations(model) > 1) sets <- unname(split(data, model$imputation))
+    if (count_imputations(model) > 1) sets <- split(data, model$imputation)
   }
   data <- check_data_frame(stack_imputations(data)$data %||% data)
   if (!"ordered" %in% names(changes)) {

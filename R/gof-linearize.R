@@ -135,7 +135,8 @@ prior_deviations <- function(model) {
   function(points) {
     values <- t(row_values(model, points))
     values[later, ] <- log(abs(values[later, ] - values[earlier, ]))
-    means <- rbind(numeric(ncol(values)), values)[table$anchor[rows] + 1, , drop = FALSE] +
+    padded <- rbind(numeric(ncol(values)), values)
+    means <- padded[table$anchor[rows] + 1, , drop = FALSE] +
       ifelse(table$anchor[rows] > 0, 0, table$prior_a[rows])
     (values[rows, , drop = FALSE] - means) / table$prior_b[rows]
   }

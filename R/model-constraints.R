@@ -60,7 +60,8 @@ formula_finder <- function(table, defined) {
     if (is.na(row) && name == "pi") {
       return(formula_step("number", pi))
     }
-    formula_step("row", if (is.na(row)) require_rows(name, table, where) else row)
+    if (is.na(row)) row <- require_rows(name, table, where)
+    formula_step("row", row)
   }
   look_up
 }

@@ -89,7 +89,8 @@ settle_scales <- function(table, variables) {
   residuals <- which(is_remainder(table))
   residuals <- residuals[match(place[scales], place[residuals])]
   movable <- table$tie > 0 & is.na(table$start)
-  follows <- (movable & !table$tie %in% table$tie[duplicated(table$tie)])[scales]
+  tied <- table$tie %in% table$tie[duplicated(table$tie)]
+  follows <- (movable & !tied)[scales]
   for (attempt in seq_len(if (length(scales) > 0) 200 else 0)) {
     total <- latent_variances(table, variables, scales)
     table$value[scales[follows]] <- total[follows]^-0.5
@@ -118,7 +119,7 @@ latent_variances <- function(table, variables, rows) {
       covariates = none
     )()[[1]]
   }, numeric(nrow(variables)))
-  matrix(variances, nrow(variables))[cbind(table$row, table$group)[rows, , drop = FALSE]]
+  variances[(table$row + (table$group - 1) * nrow(variables))[rows]]
 }
 
 abort_overexplained <- function(items) {
@@ -154,8 +155,8 @@ common_scales <- function(model) {
 #'
 #' @return A list of vectors over [stacked_index()]: the `set` from
 #'   `common_scales()`, and the logical `item`, for an ordinal item whose
-#'   residual variance is fixed, and `settled`, for a set that holds a continuous
-#'   variable or a factor whose variance is fixed.
+#'   residual variance is fixed, and `settled`, for a set that holds a
+#'   continuous variable or a factor whose variance is fixed.
 #' @noRd
 scale_setters <- function(model) {
   table <- model$table

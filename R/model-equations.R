@@ -191,7 +191,7 @@ linear_bounds <- function(table, equations, inequalities) {
 #' change sign together if that keeps it true, and otherwise never.
 #'
 #' @inheritParams linear_bounds
-#' @return A list of the `pinned` rows, and `links`, a two-column matrix of rows.
+#' @return A list of the `pinned` rows, and `links`, a matrix of pairs of rows.
 #' @noRd
 constrained_signs <- function(table, equations, inequalities) {
   slacks <- lapply(equations, function(x) {
@@ -213,7 +213,7 @@ constrained_signs <- function(table, equations, inequalities) {
     rows <- formula_rows(formula)
     odd <- Filter(Negate(keeps), rows[signed[rows]])
     if (keeps(odd) || (k <= length(slacks) && keeps(odd, -1))) {
-      signs$links <- rbind(signs$links, matrix(c(odd, odd[rep(1, length(odd))]), ncol = 2))
+      signs$links <- rbind(signs$links, cbind(odd[-1], utils::head(odd, -1)))
     } else {
       signs$pinned <- union(signs$pinned, odd)
     }

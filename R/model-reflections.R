@@ -58,7 +58,7 @@ model_reflections <- function(model, pinned = pinned_rows(model$table)) {
   links <- unique(rbind(
     cbind(ends, 0L, 0L)[pinned, , drop = FALSE],
     cbind(ends, ends[leaders, , drop = FALSE])[leaders != seq_along(leaders), ],
-    if (NROW(signs$links) > 0) matrix(ends[signs$links, ], ncol = 4)[, c(1, 3, 2, 4)]
+    matrix(ends[c(signs$links), ], ncol = 4)
   ))
   negated <- function(k) outer(links[, k], seq_along(factors), "==")
   symmetries <- null_space_gf2(Reduce(xor, lapply(1:4, negated)))

@@ -42,16 +42,19 @@ with_scale_hints <- function(table, constraints) {
 #' @noRd
 run_constraints <- function(values, rows, constraints) {
   slacks <- matrix(0, nrow(values), 0)
-  run <- function(formula) {
-    run_formula(formula, \(i) values[, match(i, rows)], identity, \(op, x, ...) {
-      if (op %in% c("sqrt", "log")) {
-        slacks <<- cbind(slacks, x)
-        x <- pmax(x, 1e-12)
-      }
-      calculate(op, x, ...)
-    })
+  operate <- function(op, x, ...) {
+    if (op %in% c("sqrt", "log")) {
+      slacks <<- cbind(slacks, x)
+      x <- pmax(x, 1e-12)
+    }
+    calculate(op, x, ...)
   }
-  for (x in constraints$equations) values[, match(x$row, rows)] <- run(x$formula)
+  run <- function(formula) {
+    run_formula(formula, \(i) values[, match(i, rows)], identity, operate)
+  }
+  for (equation in constraints$equations) {
+    values[, match(equation$row, rows)] <- run(equation$formula)
+  }
   for (formula in constraints$inequalities) {
     slack <- run(formula)
     slacks <- cbind(slacks, slack)
@@ -116,9 +119,8 @@ start_units <- function(table) {
   sd <- sqrt(table$value[variance_rows(table, table$row)])
   other <- sqrt(table$value[variance_rows(table, table$col)])
   unit <- ifelse(table$kind == "covariance", sd * other, sd)
-  unit[table$kind == "path"] <- pmax(abs(table$value), sd / other, na.rm = TRUE)[
-    table$kind == "path"
-  ]
+  path <- table$kind == "path"
+  unit[path] <- pmax(abs(table$value), sd / other, na.rm = TRUE)[path]
   replace(unit, !is.finite(unit) | unit <= 0, 1)
 }
 
@@ -144,7 +146,8 @@ natural_slacks <- function(table, rows) {
   function(values) {
     at <- function(i) {
       x <- values[, column[i], drop = FALSE]
-      x[, is.na(column[i])] <- rep(table$value[i[is.na(column[i])]], each = nrow(x))
+      still <- is.na(column[i])
+      x[, still] <- rep(table$value[i[still]], each = nrow(x))
       x
     }
     cbind(

@@ -7,13 +7,14 @@
 #' @param table Data frame from `parameter_table()`.
 #' @param syntax List from `parse_syntax()`.
 #' @param roles List from `variable_roles()`.
-#' @param constraints List from `read_constraints()`.
+#' @param constraints List from `read_constraints()`, if it is at hand.
 #' @return `table` with `fixed` updated, and `parameter`, `anchor`, `wiggle_sd`
 #'   and `follows` added. A tie across kinds of parameter has a number for each
 #'   kind, and all but one kind `follow` a row of that one.
 #' @noRd
 tie_parameters <- function(table, syntax, roles, options,
-                           constraints = read_constraints(table, syntax, options)) {
+                           constraints = NULL) {
+  constraints <- constraints %||% read_constraints(table, syntax, options)
   check_no_residuals(table, constraints)
   set <- invariance_sets(table, roles)
   found <- find_ties(table, constraints, rbind(
@@ -26,7 +27,8 @@ tie_parameters <- function(table, syntax, roles, options,
   ))
   rows <- seq_len(nrow(table))
   tie <- ifelse(table$unused, -rows, found$first)
-  first <- match(paste(tie, table$kind, is_variance(table)), paste(tie, table$kind, is_variance(table)))
+  alike <- paste(tie, table$kind, is_variance(table))
+  first <- match(alike, alike)
   by_claim <- order(!is_variance(table))
   home <- by_claim[match(tie, tie[by_claim])]
   free <- is.na(table$fixed)
@@ -42,7 +44,8 @@ tie_parameters <- function(table, syntax, roles, options,
 }
 
 is_plain_tie <- function(constraint) {
-  constraint$equal && identical(c(constraint$left$op, constraint$right$op), c("row", "row"))
+  constraint$equal &&
+    identical(c(constraint$left$op, constraint$right$op), c("row", "row"))
 }
 
 #' Follow equalities until they imply no further tie or fixed value

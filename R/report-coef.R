@@ -67,8 +67,9 @@ coefficient_draws <- function(fit) {
 #' @noRd
 chosen_draws <- function(fit, parm) {
   draws <- pooled_draws(fit)
-  free <- fit$model$table[fit$model$table$parameter > 0, ]
-  names <- free$name[!is_remainder(fit$model$table)[fit$model$table$parameter > 0]]
+  table <- fit$model$table
+  free <- table[table$parameter > 0, ]
+  names <- setdiff(free$name, table$name[is_remainder(table)])
   if (is.numeric(parm) && all(parm %in% seq_along(names))) parm <- names[parm]
   if (!is.character(parm) || length(parm) == 0 || anyNA(parm)) {
     abort("{.arg parm} must hold labels, definitions, or names or positions in

@@ -32,7 +32,8 @@ estimate_table <- function(fit, level, hpd) {
   statistics <- statistics[replace(cumsum(!rows$fixed), rows$fixed, NA), ]
   statistics$estimate[rows$fixed] <- table$value[table$parameter == 0]
   derived <- dependent_rows(table, fit$model[["constraints"]], derived = TRUE)
-  statistics$prior <- c(replace(table$prior, derived, "none: derived"), each(""))
+  table$prior[derived] <- "none: derived"
+  statistics$prior <- c(table$prior, each(""))
   data.frame(rows, statistics, row.names = NULL)
 }
 

@@ -25,8 +25,8 @@
 #' @param ... For `loo_compare()`, more fits or results, which may be named.
 #'   Otherwise it must be empty.
 #' @param save_psis Logical: keep the smoothed weights as `psis_object`, for
-#'   [loo::E_loo()] and bayesplot's `ppc_loo_*()`? They take memory for all draws
-#'   and persons.
+#'   [loo::E_loo()] and bayesplot's `ppc_loo_*()`? They take memory for all
+#'   draws and persons.
 #' @inheritParams log_lik.ogive_fit
 #' @return What [loo::loo()], [loo::waic()] and [loo::loo_compare()] return. The
 #'   first two also have the class `ogive_criterion`, and the elements `rows`,

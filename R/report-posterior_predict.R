@@ -19,7 +19,7 @@ rstantools::posterior_predict
 #'   If it is not given, it is lowered to keep the result within 200 MB.
 #' @param keep_missing Logical: put `NA` wherever the data have no answer?
 #' @param seed Integer, or `NULL` to use R's generator.
-#' @param item String: a response whose replicates alone are wanted, as a matrix.
+#' @param item String: one response, whose replicates are wanted as a matrix.
 #' @return A list of data frames, each with one row for each input row and the
 #'   model's responses, covariates and group. Ordinal items have the data's own
 #'   codes: numbers, logicals, or an ordered factor for factors and text.

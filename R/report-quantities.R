@@ -12,7 +12,8 @@ report_quantities <- function(fit, quantities, level, summary) {
   hidden <- is_hidden(fit$model, quantities$rows)
   if (any(hidden)) {
     quantities <- list(
-      rows = quantities$rows[!hidden, ], withheld = quantities$withheld[!hidden],
+      rows = quantities$rows[!hidden, ],
+      withheld = quantities$withheld[!hidden],
       draws = quantities$draws[, !hidden, drop = FALSE]
     )
   }

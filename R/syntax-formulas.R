@@ -1,6 +1,6 @@
 # The two sides of a constraint as a formula: steps of arithmetic in postfix
 # order, which R and the core both run. It is a list of the vectors `op` and
-# `value`. The step "row" stands for a row of the table, and "number" for itself.
+# `value`. The step "row" stands for a row of the table.
 
 formula_step <- function(op, value = 0) list(op = op, value = as.double(value))
 

@@ -9,7 +9,7 @@
 #' @param slopes_at Function of such a vector, which gives their derivatives.
 #' @noRd
 least_squares <- function(residuals, x,
-                          slopes_at = function(x) central_slopes(residuals, x)) {
+                          slopes_at = \(x) central_slopes(residuals, x)) {
   now <- residuals(x)
   for (iteration in 1:50) {
     slopes <- slopes_at(x)

@@ -36,14 +36,15 @@ model_kinds <- local({
     no_factor = kind(
       "x1 ~~ 0.5*x2; x3 ~ 0.5*u", "x1 ~~ x2; x3 ~ u; x3 ~~ 0*x1", x[1:3]
     ),
-    second_order = kind(thirds, thirds, x),
+    second_order = kind(thirds, thirds, x, dp = "neutral"),
     bifactor = kind(
       "s =~ x1 + x2 + x3 + x4 + x5 + x6; f =~ x1 + x2 + x3; f ~~ 0*s",
       "s =~ x1 + x2 + x3 + x4 + x5 + x6; f =~ 1*x1 + 1*x2 + 1*x3", x,
       orthogonal = TRUE
     ),
     constrained = kind(
-      one, "f =~ NA*x1 + a*x1 + b*x2 + c*x3 + x4; a + b + c == 3; b > 0.2", x[1:4]
+      one, "f =~ NA*x1 + a*x1 + b*x2 + c*x3 + x4; a + b + c == 3; b > 0.2",
+      x[1:4]
     ),
     delta = kind(
       one, one, x[1:4],

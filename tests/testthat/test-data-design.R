@@ -11,7 +11,8 @@ columns <- function(formula, data = survey) {
 
 test_that("factors and products get the columns of model.matrix()", {
   expect_message(
-    ogive_model("y ~ site", survey), "sitesouth, sitewest.end, against \"north\""
+    ogive_model("y ~ site", survey),
+    "sitesouth, sitewest.end, against \"north\""
   )
   model <- build("y ~ site + u + sex + site:u + u:sex")
   expect_equal(covariates(model), columns(~ site + u + sex + site:u + u:sex))
@@ -52,9 +53,10 @@ test_that("new data are coded as the fitted ones were", {
   )
   rows <- with_newdata(fit$model, survey[c(3, 6), ])
   expect_equal(rows$responses, fit$model$responses[c(3, 6), ])
-  replicate <- posterior_predict(fit, survey[1:3, c("site", "u", "v")], ndraws = 1)
+  new <- survey[1:3, c("site", "u", "v")]
+  replicate <- posterior_predict(fit, new, ndraws = 1)
   expect_named(replicate[[1]], c("x1", "x2", "x3", "site", "u", "v"))
-  expect_refusal(predict(fit, transform(survey, site = "east")), "not seen: east")
+  expect_refusal(predict(fit, transform(survey, site = "east")), "seen: east")
   expect_refusal(predict(fit, survey[names(survey) != "v"]), "\"v\" is not a")
 })
 

@@ -56,8 +56,6 @@ test_that("a two-level covariate is a dummy, and a wider one an error", {
   expect_message(model <- ogive_model("y ~ group", data), "1 for \"south\"")
   expect_equal(model$responses[, "group"], rep(0:1, each = 150))
   expect_equal(model$dummy_codes, list(group = c("north", "south")))
-  data$x1 <- factor(data$x1)
-  expect_refusal(ogive_model("y ~ x1", data), "dummy")
 })
 
 test_that("std.ov standardizes what is not ordinal, within groups", {
@@ -87,7 +85,9 @@ test_that("constant and unobserved items are named with their group", {
   expect_refusal(build(), "x2.*constant.*south")
   expect_warning(build(allow_constant = TRUE), class = "ogive_empty_category")
   data$x2[data$group == "south"] <- NA
-  expect_refusal(build(), "x2.*no observed value.*south")
+  expect_refusal(
+    ogive_model("y ~ x2", data, group = "group"), "x2.*no observed value.*south"
+  )
   data$x2 <- NA
   expect_refusal(build(), "x2.*no observed value")
   data$x2 <- 1

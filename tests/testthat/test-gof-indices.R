@@ -76,6 +76,7 @@ test_that("a missing factor and a false tie are flagged", {
   expect_true(all(missed$lower[c(1, 2, 5)] > 0.08))
   expect_true(all(missed$upper[c(3, 4, 6, 7)] < 0.9))
 
+  survey <- survey_data(600)
   survey$x2 <- pmin(survey$x2 + (survey$group == "south" & survey$x2 > 1), 5)
   tied <- short_fit(
     "f =~ x1 + x2 + x3", survey, TRUE,

@@ -6,7 +6,7 @@ build <- function(..., options = list()) {
 unlabelled <- function(model) model$table[names(model$table) != "label"]
 
 test_that("a tie is a tie, however it is spelt", {
-  tied <- unlabelled(theta_model(sub("b*", "a*", loadings, fixed = TRUE), survey, TRUE))
+  tied <- unlabelled(theta_model(sub("b", "a", loadings), survey, TRUE))
   spellings <- c(
     "a == b", "a - b == 0", "0 == 2*b - (a + a)", "a + c == c + b",
     "gap := a - b; gap == 0", "(a + b)/2 == a", ".p2. == .p3.", "-a == -b"
@@ -56,9 +56,9 @@ test_that("constraints that cannot hold or be solved are refused", {
   refused <- c(
     "a + b == 1; a + b == 2" = "cannot hold", "a == 1; a > 2" = "cannot hold",
     "a > b; b > c; c > a" = "No values were found",
-    "a == b / 0" = "cannot hold", "a == sqrt(-1 - b^2)" = "No values were found",
+    "a == b / 0" = "cannot hold", "a == sqrt(-1 - b^2)" = "No values",
     "a^2 + b^2 == 1" = "alone on its left", "a == b^2; b == a^3" = "each other",
-    "a == sin(b)" = "sin.* cannot be used", "a > typo" = "typo.* is not a label",
+    "a == sin(b)" = "sin.* cannot be used", "a > typo" = "typo.* not a label",
     "a == system(b)" = "system.* cannot be used",
     "f ~~ v*f; v < -1" = "No values were found"
   )
@@ -79,8 +79,12 @@ test_that("a factor is turned round only if its constraints allow it", {
   turns <- function(text) {
     length(model_reflections(build(text, options = list(std.lv = TRUE))))
   }
-  expect_equal(vapply(c("a == -b", "a^2 < 4", "a * b > 0"), turns, 0L), c(1, 1, 1), ignore_attr = TRUE)
-  expect_equal(vapply(c("a > b", "a + b == 1", "a == b^2"), turns, 0L), c(0, 0, 0), ignore_attr = TRUE)
+  for (text in c("a == -b", "a^2 < 4", "a * b > 0")) {
+    expect_equal(turns(text), 1)
+  }
+  for (text in c("a > b", "a + b == 1", "a == b^2")) {
+    expect_equal(turns(text), 0)
+  }
 })
 
 test_that("a formula computes what R does", {

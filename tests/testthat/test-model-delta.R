@@ -60,7 +60,8 @@ test_that("neutral priors are the same under either parameterization", {
 })
 
 test_that("scale factors ask for delta, and are checked", {
-  expect_true(is_delta(ogive_model(c(three, "x1 ~*~ 1*x1"), survey, TRUE)$options))
+  scaled <- ogive_model(c(three, "x1 ~*~ 1*x1"), survey, TRUE)
+  expect_equal(scaled$options$parameterization, "delta")
   expect_refusal(theta_model(c(three, "x1 ~*~ x1"), survey, TRUE), "lacks")
   refused <- c(
     "x1 ~*~ -1*x1" = "must be positive", "x1 ~*~ x2" = "both sides",

@@ -42,7 +42,8 @@ for (name in names(models)) {
 }
 
 test_that("OpenCL gives constrained models the processor's density", {
-  device <- choose_hardware("opencl:1")
+  skip_without_opencl()
+  device <- choose_hardware("opencl")
   for (model in models[1:2]) {
     probes <- lapply(list(cpu, device), function(hardware) {
       probe_density(model, hardware, "sequential", NULL, "standardized")

@@ -115,7 +115,7 @@ test_that("uncentred age mixes as well as centred, and no row is dropped", {
   expect_as_good(uncentred, suppressMessages(fit_age(0, 1:20)))
 })
 
-test_that("a factor as a covariate is a dummy code, or an error", {
+test_that("a factor as a covariate is its dummy codes", {
   data <- one_factor_answers()
   fit_by <- function(site) {
     short_fit(c(one_factor_syntax, "f ~ site"), cbind(data, site), TRUE)
@@ -124,7 +124,12 @@ test_that("a factor as a covariate is a dummy code, or an error", {
     suppressMessages(fit_by(gl(2, 50, labels = c("a", "b"))))$draws,
     fit_by(rep(0:1, each = 50))$draws
   )
-  expect_refusal(fit_by(gl(4, 25, labels = letters[1:4])), "site.*dummy")
+  site <- gl(3, 1, 100, labels = letters[1:3])
+  dummies <- cbind(data, siteb = site == "b", sitec = site == "c")
+  expect_identical(
+    suppressMessages(fit_by(site))$draws,
+    short_fit(c(one_factor_syntax, "f ~ siteb + sitec"), dummies, TRUE)$draws
+  )
 })
 
 test_that("a different tight prior lands on each parameter", {
@@ -153,8 +158,7 @@ test_that("syntax and options that are not supported are refused by name", {
   refuse("<~", "f <~ x1 + x2; y ~ f")
   refuse("level", "level: 1\n f =~ x1 + x2 + x3\n level: 2\n g =~ x1 + x2 + x3")
   refuse("efa", 'efa("e")*f + efa("e")*g =~ x1 + x2 + x3 + x4 + x5')
-  refuse("a == b", "f =~ x1 + a*x2 + b*x3; a == b^2")
-  refuse("a > 0", "f =~ x1 + a*x2 + x3; a > 0")
+  refuse("latent variable", "f =~ x1 + x2 + x3; x4 ~ f:u")
   refuse("cluster", cluster = "group")
   refuse("sampling.weights", sampling.weights = "v")
 })

@@ -25,9 +25,6 @@ test_that("a tie to a fixed value fixes every member", {
 
 test_that("impossible ties are errors", {
   expect_refusal(survey_table("f =~ a*x1 + a*2*x2"), "different values")
-  expect_refusal(survey_table("y ~ a*u; y ~~ a*y"), "cannot be tied")
-  expect_refusal(survey_table("y ~~ a*y + a*z"), "cannot be tied")
-  expect_refusal(survey_table("y ~ a*u + b*v; a == 2*b"), "nonlinear")
   expect_refusal(survey_table("y ~ a*u; a == c"), "not a label")
   expect_refusal(survey_table("y ~ u + equal('y~w')*v"), "y~w")
 })

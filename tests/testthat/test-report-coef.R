@@ -24,7 +24,8 @@ test_that("confint() gives the summary's credible intervals", {
   expect_equal(unname(limits), cbind(rows$lower, rows$upper))
   expect_equal(confint(fit, "f~~f"), confint(fit)["f~~f", , drop = FALSE])
   expect_equal(confint(fit, 3:2), confint(fit)[3:2, ])
-  expect_refusal(confint(fit, "f~~g"), "names or positions")
+  expect_refusal(confint(fit, "f~~g"), "not a free parameter")
+  expect_refusal(confint(fit, 99), "names or positions")
   expect_refusal(confint(fit, level = 95), "between 0 and 1")
 })
 

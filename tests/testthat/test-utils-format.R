@@ -167,7 +167,7 @@ test_that("every function refuses an object of a newer format", {
       "omega_reliability", "posterior_predict", "predictive_p_values",
       "standardized", "tidy", "timings"
     ),
-    ogive_model = c("log_density", "ocfa", "osem")
+    ogive_model = c("log_density", "ocfa", "ogrowth", "osem")
   )
   takes_none <- c(
     "invariance_ladder", "ogive_benchmark", "ogive_benchmark_device",

@@ -24,7 +24,7 @@ test_that("variables are counted before the data are read", {
   for (what in names(models)) {
     most <- limits[[what]]$most
     expect_type(roles(models[[what]](most)), "list")
-    expect_limit(ogive_model(models[[what]](most + 1), NULL), what)
+    expect_limit(ogive_model(models[[what]](most + 1), "no data"), what)
   }
 })
 
