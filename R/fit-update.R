@@ -45,6 +45,10 @@ update.ogive_fit <- function(object, model = NULL, ..., add = NULL,
     abort("Arguments after {.arg model} must be named.")
   }
   check_text_option(add, "add")
+  if (inherits(model, "formula") && "." %in% all.vars(model)) {
+    abort("{.arg model} must be text in lavaan's syntax; to add to the fitted
+           model, use {.arg add}.")
+  }
   same <- is.null(model) && is.null(add) && is.null(data) &&
     !any(names(changes) %in% names(formals(ogive_model)))
   described <- if (same) {

@@ -120,12 +120,11 @@ require_rows <- function(references, table, where) {
 #' @noRd
 label_links <- function(table) {
   labelled <- which(table$label != "")
-  names <- c(table$name, table$plabel)
-  named <- labelled[table$label[labelled] %in% names]
+  named <- labelled[table$label[labelled] %in% table$name]
   equal <- which(table$equal != "")
   cbind(c(labelled, named, equal), c(
     match(table$label[labelled], table$label),
-    (match(table$label[named], names) - 1L) %% nrow(table) + 1L,
+    match(table$label[named], table$name),
     require_rows(table$equal[equal], table, "equal()")
   ))
 }

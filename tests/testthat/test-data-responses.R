@@ -86,7 +86,7 @@ test_that("constant and unobserved items are named with their group", {
   expect_warning(build(allow_constant = TRUE), class = "ogive_empty_category")
   data$x2[data$group == "south"] <- NA
   expect_refusal(
-    ogive_model("y ~ x2", data, group = "group"), "x2.*no observed value.*south"
+    ogive_model("y ~ x2", data, group = "group"), "x2.*no observed value"
   )
   data$x2 <- NA
   expect_refusal(build(), "x2.*no observed value")

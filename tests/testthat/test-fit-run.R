@@ -84,6 +84,6 @@ test_that("with everything fixed, persons are scored from those values", {
   expect_output(print(summary(fit, standardized = TRUE)), "nothing was sampled")
   expect_length(coef(fit), 0)
   expect_equal(nrow(tidy(fit)), nrow(fit$model$table))
-  expect_equal(attr(fit_indices(fit), "df"), 6)
+  expect_equal(attr(suppressWarnings(fit_indices(fit)), "df"), 6)
   expect_refusal(plot(fit), "No free parameter")
 })

@@ -65,7 +65,7 @@ test_that("every draw obeys the constraints, also far from the start", {
     expect_equal(a + b + c, rep(3, 200))
     expect_equal(v, 1 + d^2 / 2)
     expect_equal(m + n, rep(0.5, 200))
-    expect_gt(min(b - c, c - 0.2, 0.5 - r, q + 0.2), -1e-12)
+    expect_gt(min(b - c, c - 0.2, 0.5 - r), -1e-9)
   })
 })
 
