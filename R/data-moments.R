@@ -38,9 +38,16 @@ check_covariances <- function(x) {
     abort("{.arg sample.cov} must be a square numeric matrix with the variables'
            names, or a list of those, one for each group.")
   }
-  if (!is.null(rownames(x)) && setequal(rownames(x), names)) x <- x[names, ]
-  x <- matrix(x, length(names), dimnames = list(names, names))
-  # Papers print one triangle.
+  if (setequal(rownames(x), names)) x <- x[match(names, rownames(x)), ]
+  names <- plain_text(names, "sample.cov")
+  if (anyNA(names) || anyDuplicated(names) > 0) {
+    abort("Each variable of {.arg sample.cov} needs a name of its own.")
+  }
+  both_triangles(matrix(x, length(names), dimnames = list(names, names)))
+}
+
+# A whole covariance matrix from `x`, which may be one triangle as in a paper.
+both_triangles <- function(x) {
   if (all(x[upper.tri(x)] %in% c(0, NA))) x[upper.tri(x)] <- t(x)[upper.tri(x)]
   if (all(x[lower.tri(x)] %in% c(0, NA))) x[lower.tri(x)] <- t(x)[lower.tri(x)]
   if (!all(is.finite(x)) || !isSymmetric(x, tol = 1e-8)) {

@@ -4,6 +4,12 @@ control_names <- c(
   "method", "replicates", "transition", "adapt_delta", "max_treedepth"
 )
 
+# What lavaan's `control` holds.
+optimizer_controls <- c(
+  "iter.max", "eval.max", "trace", "abs.tol", "rel.tol", "x.tol", "xf.tol",
+  "step.min", "step.max", "sing.tol", "maxit", "reltol", "abstol"
+)
+
 #' Why each of blavaan's arguments that changes nothing here does not
 #'
 #' @return A named character vector.
@@ -64,10 +70,13 @@ check_not_abbreviated <- function(typed, dots) {
 #' @noRd
 sort_arguments <- function(dots, own, typed) {
   inert <- inert_fit_options()
+  optimizer <- because("lavaan's optimizer is not used", optimizer_controls)
   typed <- c(setdiff(typed, names(dots)), names(with_dotted_names(dots)))
   dots <- with_dotted_names(dots)
   nested <- c(
-    check_named_list(own[["control"]], control_names, "control"),
+    check_named_list(
+      own[["control"]], c(control_names, optimizer_controls), "control"
+    ),
     flatten_bcontrol(own[["bcontrol"]], names(inert))
   )
   check_given_once(c(typed, names(nested)))
@@ -83,7 +92,9 @@ sort_arguments <- function(dots, own, typed) {
   for_model <- setdiff(names(formals(ogive_model)), "...")
   others <- given[!rlang::names2(given) %in% c(for_fit, for_model)]
   if (is_other_start(own[["inits"]])) others[["inits"]] <- own[["inits"]]
-  answer_other_options(others, c(for_model, for_fit), c(inert, inert_options()))
+  answer_other_options(
+    others, c(for_model, for_fit), c(inert, optimizer, inert_options())
+  )
 
   fit <- given[names(given) %in% for_fit]
   list(

@@ -11,10 +11,13 @@
 #' * The mean of its intercept factor is 0 in the first group.
 #' * With three categories or more, the residual variance (or scale factor) of
 #'   each wave is free, but for the first wave in the first group.
+#' * Binary waves keep their residual variances of 1, as in a probit mixed
+#'   model. Under the delta parameterization their scale factors are free
+#'   after the first wave, if there are at least two more waves than factors.
 #'
-#' A curve is a factor that loads 1 on all its waves, with any factors that have
-#' fixed loadings on the same waves. Nothing is added to a curve whose
-#' thresholds the syntax mentions, nor in place of anything that it states.
+#' A curve's waves are the indicators of a factor that loads 1 on them all.
+#' Nothing is added to a curve whose thresholds the syntax mentions, nor in
+#' place of anything that it states.
 #'
 #' Where the waves are factors measured by ordinal items, their own means and
 #' the intercept factor's are 0. Tie the items' loadings and thresholds across
@@ -36,8 +39,8 @@ ogrowth <- function(model, data, ordered = NULL, ...) {
     list(ordered = ordered), with_dotted_names(list(...))
   )
   if (is.character(arguments[["model"]])) {
-    defaults <- list(int.ov.free = FALSE, int.lv.free = TRUE)
-    arguments <- c(arguments, defaults[setdiff(names(defaults), names(arguments))])
+    arguments$int.ov.free <- arguments[["int.ov.free"]] %||% FALSE
+    arguments$int.lv.free <- arguments[["int.lv.free"]] %||% TRUE
     built <- arguments[names(arguments) %in% names(formals(ogive_model))]
     trial <- suppressMessages(suppressWarnings(
       do.call(ogive_model, built, quote = TRUE)
@@ -59,38 +62,78 @@ ogrowth <- function(model, data, ordered = NULL, ...) {
 # The statements that identify a model's curves of ordinal waves.
 growth_statements <- function(model) {
   terms <- model_syntax(model)$terms
-  names <- model$variables$name
-  kinds <- model$variables$kind
-  unstated <- function(x, op, rhs = x) {
-    x[!paste(x, op, rhs) %in% do.call(paste, terms)]
-  }
-  by_group <- function(first, later = first) {
-    values <- c(first, rep(later, length(model$groups) - 1))
-    if (length(values) > 1) sprintf("c(%s)", toString(values)) else values
-  }
-  at_zero <- function(x, later) {
-    sprintf("%s ~ %s*1", unstated(x, "~1", ""), by_group("0", later))
-  }
-  curves <- growth_curves(model$table)
-  unlist(Map(curves, new_labels(model, "cut", length(curves)), f = \(curve, stem) {
-    waves <- names[curve$waves]
+  curves <- curve_waves(model$table)
+  stems <- new_labels(model, "cut", length(curves))
+  unlist(use.names = FALSE, lapply(seq_along(curves), function(k) {
+    waves <- curves[[k]]
+    kinds <- model$variables$kind[match(waves, model$variables$name)]
     items <- terms$rhs[terms$op == "=~" & terms$lhs %in% waves]
-    level <- at_zero(names[curve$intercept], "NA")
-    if (all(kinds[curve$waves] == "latent") && any(items %in% names(model$codes))) {
-      return(c(level, at_zero(waves, "0")))
+    at_zero <- function(x, later) {
+      x <- setdiff(x, terms$lhs[terms$op == "~1"])
+      sprintf("%s ~ %s*1", x, group_modifier(model, "0", later))
     }
-    if (any(kinds[curve$waves] != "ordinal") || any(terms$op == "|" & terms$lhs %in% waves)) {
-      return(NULL)
+    level <- at_zero(names(curves)[k], "NA")
+    if (all(kinds == "latent") && any(items %in% names(model$codes))) {
+      c(level, at_zero(waves, "0"))
+    } else if (all(kinds == "ordinal") &&
+      !any(terms$op == "|" & terms$lhs %in% waves)) {
+      c(level, wave_statements(model, terms, waves, stems[k]))
     }
-    codes <- model$codes[waves]
-    cuts <- seq_len(max(lengths(c(codes, list(code_union(codes))))) - 1)
-    labels <- vapply(paste0(stem, ".", cuts), by_group, "")
-    op <- if (is_delta(model$options)) "~*~" else "~~"
-    spreads <- if (length(cuts) > 1) unstated(waves, op)
-    values <- ifelse(spreads == waves[1], by_group("1", "NA"), by_group("NA"))
-    c(
-      paste(paste(waves, collapse = " + "), "|", paste0(labels, "*t", cuts, collapse = " + ")),
-      level, sprintf("%1$s %2$s %3$s*%1$s", spreads, op, values)
-    )
   }))
+}
+
+#' The waves of each growth curve
+#'
+#' @return A list of character vectors, named by the intercept factors.
+#' @noRd
+curve_waves <- function(table) {
+  loadings <- table[is_loading(table) & table$group == 1L, ]
+  other <- loadings$lhs[loadings$parameter > 0 | loadings$value != 1]
+  level <- loadings[!loadings$lhs %in% c(other, loadings$rhs), ]
+  waves <- split(level$rhs, factor(level$lhs, unique(level$lhs)))
+  # A step that some waves take loads 1 too.
+  curves <- list()
+  for (name in names(waves)[order(-lengths(waves))]) {
+    if (length(waves[[name]]) > 1 && !any(waves[[name]] %in% unlist(curves))) {
+      curves[name] <- waves[name]
+    }
+  }
+  curves
+}
+
+#' The statements that put ordinal waves on one scale
+#'
+#' @param terms Data frame of `lhs`, `op` and `rhs`: those of the syntax.
+#' @param waves Character vector.
+#' @param stem String: how the thresholds' labels start.
+#' @noRd
+wave_statements <- function(model, terms, waves, stem) {
+  codes <- model$codes[waves]
+  cuts <- seq_len(max(lengths(c(codes, list(code_union(codes))))) - 1)
+  labels <- vapply(paste0(stem, ".", cuts), group_modifier, "", model = model)
+  factors <- unique(terms$lhs[terms$op == "=~" & terms$rhs %in% waves])
+  delta <- is_delta(model$options)
+  op <- if (delta) "~*~" else "~~"
+  stated <- terms$lhs[terms$op == op & terms$lhs == terms$rhs]
+  freed <- length(cuts) > 1 || (delta && length(waves) >= length(factors) + 2)
+  spreads <- if (freed) setdiff(waves, stated)
+  # One threshold cannot give a later group both its origin and its unit.
+  first <- group_modifier(model, "1", if (length(cuts) > 1) "NA" else "1")
+  values <- ifelse(spreads == waves[1], first, group_modifier(model, "NA"))
+  c(
+    sprintf(
+      "%s | %s", paste(waves, collapse = " + "),
+      paste0(labels, "*t", cuts, collapse = " + ")
+    ),
+    sprintf("%1$s %2$s %3$s*%1$s", spreads, op, values)
+  )
+}
+
+#' A modifier with one value in the first group, and one in all others
+#'
+#' @param first,later Strings.
+#' @noRd
+group_modifier <- function(model, first, later = first) {
+  values <- c(first, rep(later, length(model$groups) - 1))
+  if (length(values) > 1) sprintf("c(%s)", toString(values)) else values
 }

@@ -6,9 +6,9 @@
 #' priors.
 #'
 #' @section Syntax:
-#' The operators are `=~`, `~`, `~~`, `~ 1`, `|`, `~*~`, `:=`, `==`, `<` and `>`;
-#' see [ogive_constraints] for the last three and for `~*~`. The modifiers are
-#' numbers, `NA`, labels, `equal()`, `start()`, `lower()`, `upper()` and
+#' The operators are `=~`, `~`, `~~`, `~ 1`, `|`, `~*~`, `:=`, `==`, `<` and
+#' `>`; see [ogive_constraints] for the last three and for `~*~`. The modifiers
+#' are numbers, `NA`, labels, `equal()`, `start()`, `lower()`, `upper()` and
 #' `prior()`, with `c()` or `rep()` for one value in each group. lavaan's own
 #' labels, such as `.p2.`, name the rows that they name there. Anything else is
 #' an error that names it. Syntax is never run as R code: `:=` takes arithmetic,
@@ -33,15 +33,16 @@
 #' @section Covariates:
 #' A factor or text with three values or more enters through its
 #' [contrasts()][stats::contrasts], so `f ~ site` gives `f~sitesouth` and
-#' `f~sitewest`. To label one, add `f ~ b*sitesouth`. With two values it is coded
-#' 0 and 1, and keeps its name. `x:z` is the product of two observed variables,
-#' or of their contrasts; nothing is centred. `newdata` is coded in the same way.
+#' `f~sitewest`. To label one, add `f ~ b*sitesouth`. With two values it is
+#' coded 0 and 1, and keeps its name. `x:z` is the product of two observed
+#' variables, or of their contrasts; nothing is centred. `newdata` is coded in
+#' the same way.
 #'
 #' @section Booklets:
 #' A group need not have seen every item. If all of the item's parameters there
-#' are fixed or tied to other groups', the model describes it there all the same.
-#' Otherwise they are dropped, with a message of class `ogive_unseen_items`, and
-#' reports leave the item out of that group.
+#' are fixed or tied to other groups', the model describes it there all the
+#' same. Otherwise they are dropped, with a message of class
+#' `ogive_unseen_items`, and reports leave the item out of that group.
 #'
 #' @section Data:
 #' An ordinal item's categories are the levels of a factor, or the distinct
@@ -117,10 +118,10 @@
 #' @param group.equal Character vector: what is equal across groups, of
 #'   `"loadings"`, `"thresholds"`, `"intercepts"`, `"means"`, `"regressions"`,
 #'   `"residuals"`, `"residual.covariances"`, `"lv.variances"` and
-#'   `"lv.covariances"`; or `"all"` or `"none"`. In groups after the first, `"thresholds"` frees the
-#'   intercepts of ordinal items and the residual variances of those with three
-#'   or more categories, `"intercepts"` frees the latent means, and `"loadings"`
-#'   with `std.lv` frees the factor variances.
+#'   `"lv.covariances"`; or `"all"` or `"none"`. In groups after the first,
+#'   `"thresholds"` frees the intercepts of ordinal items and the residual
+#'   variances of those with three or more categories, `"intercepts"` frees the
+#'   latent means, and `"loadings"` with `std.lv` frees the factor variances.
 #' @param group.partial Character vector: parameters exempt from `group.equal`,
 #'   such as `"f =~ x2"`.
 #' @param std.lv Logical: fix factor variances at 1, and not first loadings?
@@ -152,10 +153,10 @@
 #'   delta if the syntax has `~*~`; see [ogive_constraints].
 #' @param constraints Character vector: more syntax, usually constraints.
 #' @param effect.coding Logical, or a character vector of `"loadings"` and
-#'   `"intercepts"`: make each factor's loadings average 1, in place of a marker,
-#'   and its indicators' intercepts 0, in place of its mean?
-#' @param marker.int.zero Logical: fix the intercept of each continuous marker at
-#'   0, and free its factor's mean?
+#'   `"intercepts"`: make each factor's loadings average 1, in place of a
+#'   marker, and its indicators' intercepts 0, in place of its mean?
+#' @param marker.int.zero Logical: fix the intercept of each continuous marker
+#'   at 0, and free its factor's mean?
 #' @param sample.cov Numeric matrix with names, or a list with one for each
 #'   group: covariances with the divisor N - 1. One triangle is enough.
 #' @param sample.mean Numeric vector, or a list of them: the means.
@@ -207,22 +208,32 @@ ogive_model <- function(model, data, ordered = NULL, ..., group = NULL,
   typed <- Filter(function(x) !eval(call("missing", x), frame), arguments)
   given <- c(mget(typed, frame), dots[names(dots) %in% arguments])
   check_given_once(names(given))
+  asked <- ordinal_options(c(others, given))
   given <- unpack_model(Filter(Negate(is.null), given))
-  if (sum(c("data", "sample.cov") %in% names(given)) != 1 ||
-    !"model" %in% names(given)) {
-    abort("Both {.arg model} and {.arg data} are needed, or {.arg sample.cov} in
-           place of {.arg data}.")
-  }
+  check_model_and_data(names(given))
   # Defaults that depend on other arguments are found only now.
   list2env(given, frame)
   not_options <- c("model", "data", "ordered", "constraints", moment_arguments)
   built <- build_model(given, mget(setdiff(arguments, not_options), frame))
-  warn_forgotten_ordered(built, ordered, ordinal_options(c(others, given["parameterization"])))
+  warn_forgotten_ordered(built, ordered, asked)
   warn_unidentified(built)
   built
 }
 
 moment_arguments <- c("sample.cov", "sample.mean", "sample.nobs")
+
+#' @param given Character vector: the arguments that have a value.
+#' @noRd
+check_model_and_data <- function(given) {
+  if (!"model" %in% given || !any(c("data", "sample.cov") %in% given)) {
+    abort("Both {.arg model} and {.arg data} are needed, or {.arg sample.cov} in
+           place of {.arg data}.")
+  }
+  moments <- intersect(moment_arguments, given)
+  if ("data" %in% given && length(moments) > 0) {
+    abort("Give {.arg data} or {.arg {moments[1]}}, but not both.")
+  }
+}
 
 #' @param given Named list: the arguments of [ogive_model()] that have a value.
 #' @param options Named list: all its options, unchecked.
@@ -234,10 +245,14 @@ build_model <- function(given, options) {
   }
   syntax <- parse_syntax(text)
   moments <- if ("sample.cov" %in% names(given)) check_moments(given)
-  if (length(moments$sample.nobs) > 1) options$group <- options[["group"]] %||% "group"
+  if (length(moments$sample.nobs) > 1) {
+    options$group <- options[["group"]] %||% "group"
+  }
   options <- check_model_options(options)
   undecided <- options$parameterization == "default"
-  options$parameterization <- choose_parameterization(syntax, options$parameterization)
+  options$parameterization <- choose_parameterization(
+    syntax, options$parameterization
+  )
   sample <- read_sample(given, moments, syntax, options)
   syntax <- expand_terms(syntax, sample[["design"]])
   sample$prior_scales <- prior_scales(sample, attr(options$dp, "scales"))

@@ -20,13 +20,12 @@ check_model_options <- function(options) {
   for (name in texts) {
     options[[name]] <- check_text_option(options[[name]], name)
   }
-  options$group.equal <- setdiff(
-    c(options$group.equal, if ("all" %in% options$group.equal) group_equal_keywords),
-    c("none", "all")
-  )
+  all <- if ("all" %in% options$group.equal) group_equal_keywords
+  options$group.equal <- setdiff(c(options$group.equal, all), c("none", "all"))
   check_group_options(options)
   sd <- options$wiggle.sd
-  if (!is.numeric(sd) || !length(sd) %in% c(1, max(1, length(options[["wiggle"]]))) ||
+  sizes <- c(1, max(1, length(options[["wiggle"]])))
+  if (!is.numeric(sd) || !length(sd) %in% sizes ||
     !isTRUE(all(is_usable_scale(sd)))) {
     abort("{.arg wiggle.sd} must be one positive number, from 1e-50 to 1e50, or
            one for each element of {.arg wiggle}.")

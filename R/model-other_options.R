@@ -10,7 +10,7 @@ with_dotted_names <- function(arguments) {
     names(refused_options()), "do.fit"
   )
   names <- rlang::names2(arguments)
-  dotted <- match(chartr("_", ".", names), tolower(known))
+  dotted <- match(names, chartr(".", "_", tolower(known)))
   renamed <- !is.na(dotted) & !names %in% known
   if (any(renamed)) names(arguments)[renamed] <- known[dotted[renamed]]
   arguments
@@ -43,7 +43,7 @@ inert_options <- function() {
     parser = "there is one parser",
     start = "chains start dispersed around the mode",
     bounds = "priors keep the parameters in range",
-    model.type = "the other options decide the model",
+    because("the other options decide the model", "model.type", "cmd"),
     because(
       "estimation is always Bayesian",
       "estimator", "estimator.args", "likelihood", "ridge", "ridge.constant",
@@ -86,6 +86,11 @@ inert_options <- function() {
         "lv.interaction", "delta.cat.mediator"
       )
     ),
+    because("there are no composites", "composites", "composites.cov"),
+    because(
+      "every row counts once",
+      family("sampling.weights", "normalization", "type")
+    ),
     because(
       "the model is stored in one way",
       "representation", "ceq.simple", "ov.order"
@@ -104,13 +109,15 @@ inert_options <- function() {
 refused_options <- function() {
   c(
     cluster = "Models have one level; for a few clusters use `group`.",
+    level.label = "Models have one level.",
     sampling.weights = "Every row counts once.",
     because(
       "Give the persons' responses in `data`.", "sample.th", "WLS.V", "NACOV"
     ),
     correlation = "Standardize with `std.ov`, or use `standardized()`.",
     because(
-      "Exploratory factors cannot be fitted.", "rotation", "rotation.args"
+      "Exploratory factors cannot be fitted.",
+      "rotation", "rotation.args", "rotation.se"
     ),
     aux = "Let the auxiliary variables covary with the others in the model.",
     group.w.free = "Group sizes are not modelled.",

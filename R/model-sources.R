@@ -4,7 +4,7 @@
 #' The arguments of [ogive_model()] that its `model` stands for
 #'
 #' @param given Named list: the arguments in the call.
-#' @return `given`, with syntax as its `model`. What the call states comes first.
+#' @return `given`, with syntax as its `model`. The call's own values stay.
 #' @noRd
 unpack_model <- function(given) {
   model <- given[["model"]]
@@ -62,10 +62,14 @@ lavaan_data <- function(fit) {
   data <- stats::setNames(as.data.frame(data), names)
   variables <- lavaan::varTable(fit)
   for (name in lavaan::lavNames(fit, "ov.ord")) {
-    codes <- strsplit(variables$lnam[variables$name == name], "|", fixed = TRUE)
-    data[[name]] <- ordered(codes[[1]][data[[name]]], codes[[1]])
+    own <- variables[variables$name == name, ]
+    codes <- strsplit(own$lnam, "|", fixed = TRUE)[[1]]
+    # lavaan joins the codes with a bar, which they may hold themselves.
+    if (length(codes) != own$nlev) codes <- seq_len(own$nlev)
+    data[[name]] <- ordered(codes[data[[name]]], codes)
   }
-  data[inspect("group")] <- rep(inspect("group.label"), vapply(groups, nrow, 0L))
+  sizes <- vapply(groups, nrow, 0L)
+  data[inspect("group")] <- rep(inspect("group.label"), sizes)
   data[order(unlist(inspect("case.idx"))), , drop = FALSE]
 }
 
@@ -94,9 +98,10 @@ lavaan_moments <- function(fit) {
 #' @noRd
 table_arguments <- function(table, parameterization) {
   table <- complete_columns(table)
-  is_constraint <- table$op %in% c("==", "<", ">", ":=")
+  is_constraint <- table$op %in% c(comparisons, ":=")
   table <- label_references(table, is_constraint)
-  rows <- table[!is_constraint & table$exo == 0 | table$op == "~", ]
+  observed <- table$exo != 0 & table$free == 0 & table$op != "~"
+  rows <- table[!is_constraint & !observed, ]
   scales <- rows$op == "~*~"
   residuals <- rows$op == "~~" & rows$lhs == rows$rhs &
     rows$lhs %in% rows$lhs[scales]
@@ -127,17 +132,21 @@ complete_columns <- function(table) {
     plabel = "", prior = "", efa = "", rv = "", lower = -Inf, upper = Inf
   )
   size <- length(table$lhs)
-  if (is.null(table[["free"]]) || any(lengths(table) != size)) {
+  read <- unclass(table)[intersect(names(defaults), names(table))]
+  if (is.null(table[["free"]]) || size == 0 || any(lengths(read) != size) ||
+    !all(vapply(read, is.atomic, TRUE))) {
     abort(c(
       "A parameter table needs the columns {.field lhs}, {.field op},
-       {.field rhs}, {.field free} and {.field ustart}, all of one length.",
+       {.field rhs}, {.field free} and {.field ustart}, as plain vectors of one
+       length.",
       i = "Make it with {.fn lavaan::parTable} or {.fn lavaan::lavaanify}."
     ))
   }
   table <- list2DF(Map(defaults, names(defaults), f = function(default, name) {
     x <- as.vector(table[[name]] %||% rep(default, size))
     x <- suppressWarnings(as.vector(x, typeof(default)))
-    replace(x, is.na(x), default)
+    x <- replace(x, is.na(x), default)
+    if (is.character(x)) plain_text(x, "model") else x
   }))
   levels <- setdiff(table$level, "0")
   if (length(levels) > 1 || any(table$efa != "", table$rv != "")) {
@@ -146,7 +155,29 @@ complete_columns <- function(table) {
       i = "Give a table with one level and confirmatory factors."
     ))
   }
+  check_table_cells(table)
   table
+}
+
+# Stop at text that would not come back from the syntax as the same row.
+check_table_cells <- function(table) {
+  named <- !table$op %in% c(comparisons, ":=")
+  is_side <- function(x) {
+    ifelse(named, vapply(x, is_variable, TRUE) & x != "", !grepl("[;\n#!]", x))
+  }
+  valid <- list(
+    op = table$op %in% c(syntax_operators, "~1"), lhs = is_side(table$lhs),
+    rhs = is_side(table$rhs) | table$op == "~1"
+  )
+  for (column in names(valid)) {
+    for (row in which(!valid[[column]])) {
+      abort(c(
+        "Cannot read {.val {table[[column]][row]}} in row {row} of the parameter
+         table's {.field {column}}.",
+        i = "Write it as {.fn lavaan::parTable} would."
+      ))
+    }
+  }
 }
 
 #' Give a label to each row that is referred to by its place, or shares a number
@@ -157,8 +188,8 @@ label_references <- function(table, is_constraint) {
   sides <- unlist(table[is_constraint, c("lhs", "rhs")])
   places <- gregexpr("\\.p[0-9]+\\.", sides)
   cited <- table$plabel %in% c(unlist(regmatches(sides, places)), table$label) &
-    table$plabel != "" & !is_constraint
-  table$label[cited & table$label == ""] <- table$plabel[cited & table$label == ""]
+    table$label == "" & !is_constraint
+  table$label[cited] <- table$plabel[cited]
   # `ceq.simple` ties rows by their numbers alone.
   numbered <- max(table$free) > 1 & table$free > 0 & table$label == "" &
     table$free %in% table$free[duplicated(table$free)]
@@ -169,9 +200,9 @@ label_references <- function(table, is_constraint) {
   }
   regmatches(sides, places) <- lapply(regmatches(sides, places), rename)
   table[is_constraint, c("lhs", "rhs")] <- matrix(sides, ncol = 2)
+  table$label <- rename(table$label)
   # These would now be taken for places in the new table.
   for (column in c("label", "lhs", "rhs")) {
-    if (column == "label") table$label <- rename(table$label)
     table[[column]] <- gsub("\\.p([0-9]+)\\.", ".p\\1", table[[column]])
   }
   table
@@ -190,13 +221,14 @@ table_statements <- function(rows) {
     ifelse(used %in% TRUE, sprintf(template, value), "")
   }
   quoted <- function(x) encodeString(x, quote = "\"")
+  started <- free & rows$user == 1 & !is.na(rows$ustart)
   intercept <- rows$op == "~1"
   phantom <- rows$op == "=~" & rows$lhs == rows$rhs
   sprintf(
     "%s %s %s", rows$lhs, replace(rows$op, intercept, "~"),
     ifelse(phantom, "0", paste0(
       ifelse(free, "NA*", sprintf("%.15g*", rows$ustart)),
-      modifier("start(%.15g)*", rows$ustart, free & rows$user == 1 & !is.na(rows$ustart)),
+      modifier("start(%.15g)*", rows$ustart, started),
       modifier("%s*", quoted(rows$label), rows$label != ""),
       modifier("prior(%s)*", quoted(rows$prior), free & rows$prior != ""),
       modifier("lower(%.15g)*", rows$lower, free & rows$lower > -Inf),

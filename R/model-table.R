@@ -51,7 +51,9 @@ group_rows <- function(terms, roles, variables, options) {
   of_kind <- function(kind) {
     intersect(variables$name[variables$kind == kind], roles$observed)
   }
-  places <- lavaan_numbers(rows, roles, of_kind("ordinal"), of_kind("covariate"))
+  places <- lavaan_numbers(
+    rows, roles, of_kind("ordinal"), of_kind("covariate")
+  )
   rows$number <- places$number
   structure(rows, count = places$count)
 }

@@ -28,8 +28,7 @@ parse_expression <- function(text) {
       i = "Look for a missing operator, bracket or quote."
     ))
   })
-  if (any(all.names(expression) %in% summaries)) spell_out(expression) else
-    expression
+  spell_out(expression)
 }
 
 summaries <- c("sum", "prod", "mean", "min", "max")
@@ -39,28 +38,55 @@ summaries <- c("sum", "prod", "mean", "min", "max")
 #' @param expression A call, a name or a constant.
 #' @noRd
 spell_out <- function(expression) {
-  if (!is.call(expression) ||
-    !all(nzchar(vapply(as.list(expression), deparse1, "")))) {
-    return(expression)
+  # A long sum is a deep chain of first operands, too deep to recurse into.
+  chain <- list()
+  while (has_summary(expression)) {
+    chain <- c(list(expression), chain)
+    expression <- expression[[2]]
   }
-  head <- deparse1(expression[[1]])
-  operands <- lapply(as.list(expression)[-1], spell_out)
+  for (link in chain) {
+    operands <- c(list(expression), lapply(as.list(link)[-(1:2)], spell_out))
+    names(operands) <- names(link)[-1]
+    expression <- spell_out_call(link[[1]], operands)
+  }
+  expression
+}
+
+# Whether an expression is a call, with all its operands, that holds a summary.
+has_summary <- function(expression) {
+  is.call(expression) && length(expression) > 1 &&
+    !any(vapply(as.list(expression), rlang::is_missing, TRUE)) &&
+    any(all.names(expression) %in% summaries)
+}
+
+#' @param head What is called: usually a name.
+#' @param operands List of expressions that are spelt out already.
+#' @noRd
+spell_out_call <- function(head, operands) {
+  name <- deparse1(head)
   flatten <- function(x) {
     if (rlang::is_call(x, "c")) unlist(lapply(as.list(x)[-1], flatten)) else x
   }
-  terms <- as.list(unlist(lapply(operands, flatten)))
-  # R takes the second argument of `mean()` for something else.
-  if (!head %in% summaries || length(terms) == 0 ||
-    any(rlang::names2(operands) != "") ||
-    (head == "mean" && length(operands) > 1)) {
-    return(as.call(c(expression[[1]], operands)))
+  terms <- if (name %in% summaries) as.list(unlist(lapply(operands, flatten)))
+  if (length(terms) == 0 || any(rlang::names2(operands) != "")) {
+    return(as.call(c(head, operands)))
   }
-  fold <- function(op) Reduce(function(a, b) call(op, a, b), terms)
-  switch(head,
+  # R takes the second argument of `mean()` for something else.
+  if (name == "mean" && length(operands) > 1) {
+    abort("{.fn mean} takes one vector, as in {.code mean(c(a, b))}.")
+  }
+  fold <- function(op, x = terms) {
+    if (length(x) == 1) {
+      return(x[[1]])
+    }
+    half <- seq_len(length(x) %/% 2)
+    call(op, fold(op, x[half]), fold(op, x[-half]))
+  }
+  switch(name,
     sum = fold("+"),
     prod = fold("*"),
     mean = call("/", fold("+"), length(terms)),
-    as.call(c(expression[[1]], terms))
+    as.call(c(head, terms))
   )
 }
 

@@ -1,4 +1,4 @@
-# The modifiers of lavaan syntax: fixed values, labels, starts, bounds and priors.
+# lavaan's modifiers: fixed values, labels, starts, bounds and priors.
 
 #' Interpret one modifier
 #'

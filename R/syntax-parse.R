@@ -1,10 +1,11 @@
-# lavaan's model syntax, read into terms, modifiers, constraints and definitions.
+# lavaan's syntax, read into terms, modifiers, constraints and definitions.
 #
 # lavaan's own parsers evaluate modifiers as R code, and its releases differ in
 # what they accept, so the text is read here and never evaluated.
 
+comparisons <- c("==", "<", ">", "<=", ">=")
 syntax_operators <- c(
-  "=~", "~~", "~", "|", ":=", "==", "<~", "~*~", "|~", "<", ">", "<=", ">="
+  "=~", "~~", "~", "|", ":=", "<~", "~*~", "|~", comparisons
 )
 
 #' Read model syntax
@@ -26,7 +27,7 @@ parse_syntax <- function(model) {
     vapply(statements[rows], function(s) join_tokens(s[[side]]), "")
   }
   defines <- operator == ":="
-  constrains <- operator %in% c("==", "<", ">")
+  constrains <- operator %in% comparisons
   check_limit("definitions", sum(defines))
   formulas <- statements[!defines & !constrains]
   sides <- unlist(lapply(formulas, `[`, c("lhs", "rhs")), use.names = FALSE)
@@ -101,7 +102,10 @@ split_statements <- function(tokens) {
   first <- vapply(lines, `[`, "", 1L)
   last <- vapply(lines, function(line) line[length(line)], "")
   follows_open_line <- c(FALSE, last %in% c(joiners, "("))[seq_along(lines)]
-  continues <- follows_open_line | first %in% c(joiners, ")")
+  # A constraint may start with a minus.
+  compares <- vapply(lines, function(line) any(line %in% comparisons), TRUE)
+  continues <- follows_open_line |
+    (first %in% c(joiners, ")") & !(first == "-" & compares))
   unname(lapply(split(lines, cumsum(!continues)), unlist))
 }
 
@@ -116,14 +120,13 @@ split_at_operator <- function(tokens) {
   if (length(at) != 1 || at == 1 || at == length(tokens)) {
     abort(c(
       "Cannot read {.code {text}} in the model.",
-      i = "A statement has two sides and one operator between them: {.code =~},
-           {.code ~}, {.code ~~}, {.code |}, {.code ~*~}, {.code ==}, {.code <},
-           {.code >} or {.code :=}."
+      i = "A statement has two sides and one operator between them: `=~`, `~`,
+           `~~`, `|`, `~*~`, `==`, `<`, `>` or `:=`."
     ))
   }
   refuse_operator(tokens[at], text)
   check_limit("nesting", max(depths(tokens)))
-  if (tokens[at] %in% c(":=", "==", "<", ">", "<=", ">=")) {
+  if (tokens[at] %in% c(":=", comparisons)) {
     check_limit("expression", max(at - 1, length(tokens) - at))
   }
   list(

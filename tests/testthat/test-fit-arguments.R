@@ -26,6 +26,15 @@ test_that("lavaan's and blavaan's arguments without effect share one message", {
   expect_silent(unfitted(inits = "simple", adapt_delta = 0.9, refresh = 0))
 })
 
+test_that("lavaan's spellings and its optimizer's settings are understood", {
+  expect_identical(
+    ocfa(syntax, answers, TRUE, std_lv = TRUE, do_fit = FALSE),
+    unfitted(std.lv = TRUE)
+  )
+  expect_refusal(unfitted(std_lv = TRUE, std.lv = TRUE), "std.lv.*once")
+  expect_message(unfitted(control = list(iter.max = 10)), "iter.max")
+})
+
 test_that("a sampler setting means the same wherever it is given", {
   tuning <- list(adapt_delta = 0.93, max_treedepth = 2)
   fit <- one_factor_fit(control = tuning)
@@ -58,7 +67,7 @@ test_that("a setting given twice is an error", {
 test_that("a misspelt or abbreviated argument is answered with the nearest", {
   expect_refusal(unfitted(chains = 2), "\"n.chains\"")
   expect_refusal(unfitted(samp = 10), "\"sample\"")
-  expect_refusal(unfitted(std_lv = TRUE), "\"std.lv\"")
+  expect_refusal(unfitted(stdlv = TRUE), "\"std.lv\"")
   expect_refusal(unfitted(save.lv = TRUE), "\"save.lvs\"")
   expect_refusal(unfitted(order = TRUE), "`order`.*\"ordered\"")
   expect_refusal(ocfa("y ~ u", d = survey_data()), "`d`.*\"data\"")

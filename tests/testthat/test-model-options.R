@@ -1,25 +1,68 @@
 test_that("options without effect get one message between them", {
   messages <- capture_messages(survey_table(
     "y ~ u",
-    missing = "pairwise", estimator = "WLSMV", parameterization = "theta"
+    missing = "pairwise", estimator = "WLSMV", likelihood = "wishart",
+    information = "observed", check_gradient = FALSE
   ))
   expect_length(messages, 1)
-  expect_match(messages, "missing.*estimator.*parameterization")
+  expect_match(messages, "missing.*estimator.*likelihood.*information.*check")
   expect_silent(survey_table("y ~ u", meanstructure = TRUE, cluster = NULL))
 })
 
 test_that("unsupported options are refused by name", {
   expect_refusal(survey_table("y ~ u", cluster = "group"), "cluster")
   expect_refusal(survey_table("y ~ u", sampling.weights = "v"), "sampling")
-  expect_refusal(survey_table("y ~ u", parameterization = "delta"), "delta")
-  expect_refusal(ogive_model("y ~ u", sample.cov = diag(2)), "sample.cov")
+  expect_refusal(survey_table("y ~ u", wls_v = diag(2)), "WLS.V")
+  expect_refusal(survey_table("y ~ u", link = "logit"), "logit")
 })
 
 test_that("a misspelt argument or keyword is answered with the nearest", {
-  expect_refusal(survey_table("y ~ u", std_lv = TRUE), "std\\.lv")
+  expect_refusal(survey_table("y ~ u", stdlv = TRUE), "std\\.lv")
   expect_refusal(
     survey_table("y ~ u", group = "group", group.equal = "loading"), "loadings"
   )
+})
+
+test_that("group.equal takes all and none", {
+  table <- function(...) {
+    survey_table("f =~ x1 + x2 + x3; y ~ f", group = "group", ...)$parameter
+  }
+  expect_equal(table(group_equal = "none"), table())
+  all <- matrix(table(group.equal = "all"), ncol = 2)
+  expect_equal(all[, 2], all[, 1])
+})
+
+test_that("each element of wiggle may have its own SD", {
+  table <- survey_table(
+    "f =~ x1 + c(a, a)*x2 + c(b, b)*x3",
+    group = "group", wiggle = c("b", "a"), wiggle.sd = c(0.2, 0.05)
+  )
+  expect_equal(table[c("f=~x2.g2", "f=~x3.g2"), "prior_b"], c(0.05, 0.2))
+  expect_refusal(survey_table("y ~ u", wiggle.sd = 1:2), "each element")
+})
+
+test_that("effects coding is lavaan's", {
+  data <- survey_data(60)
+  two <- "f =~ x1 + x2 + x3; g =~ x4 + x5 + x6"
+  expect_as_in_lavaan(two, data, effect.coding = "loadings")
+  expect_as_in_lavaan(two, data, effect.coding = "intercepts")
+  expect_as_in_lavaan(c(two, "h =~ f + g + y"), data, effect.coding = TRUE)
+  for (equal in list("", "loadings", c("loadings", "intercepts"))) {
+    expect_as_in_lavaan(
+      two, data,
+      effect.coding = TRUE, group = "group", group.equal = equal
+    )
+  }
+  expect_refusal(
+    survey_table(two, effect.coding = TRUE, std.lv = TRUE), "keep one"
+  )
+})
+
+test_that("marker.int.zero moves a marker's intercept to its factor", {
+  data <- survey_data(60)
+  fit <- unfitted_lavaan("f =~ y + z + u; y ~ 0*1; f ~ 1", data)
+  model <- ogive_model("f =~ y + z + u", data, marker.int.zero = TRUE)
+  expect_length(lavaan_differences(model, lavaan_description(fit)), 0)
 })
 
 test_that("options of the wrong type are errors", {

@@ -52,7 +52,8 @@ test_that("a variance fixed at zero has no covariance", {
 
 test_that("rows that cannot exist are errors", {
   expect_refusal(survey_table("x1 | t5"), "x1\\|t5")
-  expect_refusal(survey_table("y | t1"), "does not exist")
+  expect_refusal(survey_table("y | t1"), "\"y\".*not whole numbers")
+  expect_refusal(survey_table("y ~*~ y"), "Only an ordinal item")
   expect_refusal(survey_table("f =~ x1 + x2; x2 ~ f"), "both as a loading")
 })
 

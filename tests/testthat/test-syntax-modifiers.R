@@ -17,6 +17,18 @@ test_that("c() gives each group its own modifier", {
   expect_refusal(survey_table("f =~ x1 + c(1, 2)*x2"), "2 values")
 })
 
+test_that("brackets and rep() mean what they do in lavaan", {
+  data <- survey_data(60)
+  for (terms in c(
+    "(b)*x2 + + (b)*x3", "rep(0.5, 2)*x2 + c(rep(NA, 2))*x3",
+    "rep('a', times = 2)*x2 + rep(c('b', 'c'), each = 1)*x3"
+  )) {
+    expect_as_in_lavaan(paste("f =~ x1 +", terms), data, group = "group")
+  }
+  expect_refusal(survey_table("y ~ rep(1)*u"), "values and a count")
+  expect_refusal(survey_table("y ~ rep(1, 1e9)*u"), "limit")
+})
+
 test_that("one label for several groups ties them, with a message", {
   expect_message(
     table <- survey_table("f =~ x1 + a*x2 + x3", group = "group"), "single"
@@ -33,7 +45,11 @@ test_that("contradictory and unreadable modifiers are errors", {
 
 test_that("a modifier is never run as code", {
   withr::local_options(ogive_probe = NULL)
-  for (template in c("y ~ %s*u", "y ~ start(%s)*u", "y ~ c(%s)*u")) {
+  for (template in c(
+    "y ~ %s*u", "y ~ start(%s)*u", "y ~ c(%s)*u", "y ~ rep(1, %s)*u",
+    "y ~ rep(%s, 1)*u", "y ~ lower(%s)*u", "y ~ a*u; a > %s",
+    "y ~ a*u; d := sum(a, %s)"
+  )) {
     model <- sprintf(template, "options(ogive_probe = 1)")
     expect_refusal(survey_table(model), "options")
   }

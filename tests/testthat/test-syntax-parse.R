@@ -13,6 +13,16 @@ test_that("both sides expand, and 1 and 0 are intercepts", {
   expect_equal(parse_syntax("a ~ 0")$modifiers$number, 0)
 })
 
+test_that("a doubled plus is one, and a product is one name", {
+  expect_equal(term_names("y ~ + x + + z +\n + x:z"), c("y~x", "y~z", "y~x:z"))
+})
+
+test_that("a line that starts with a minus may be a constraint of its own", {
+  syntax <- parse_syntax("y ~ a*x + b*z\n-a == b\nd := a\n - b")
+  expect_equal(syntax$constraints$lhs, "- a")
+  expect_equal(syntax$defined$expression, "a - b")
+})
+
 test_that("a factor without indicators can be declared", {
   expect_equal(parse_syntax("p =~ 0; y ~ p")$latent, "p")
 })
@@ -24,9 +34,8 @@ test_that("names may be in any alphabet, and tildes copied from a PDF", {
 test_that("unsupported syntax is refused by name", {
   refused <- c(
     "f <~ x1 + x2" = "<~", "level: 1\nf =~ x1" = "level:",
-    "group: a\nf =~ x1" = "group:", "efa('e')*f =~ x1" = "efa",
-    "x1 ~*~ x1" = "~\\*~", "y ~ a*x; a > 0" = "Inequality",
-    "y ~ x:z" = "Interactions", "y ~ lower(0)*x" = "lower"
+    "efa('e')*f =~ x1" = "efa", "y ~ rv('s')*x" = "rv",
+    "x1 ~*~ x2" = "scale factor"
   )
   for (model in names(refused)) {
     expect_refusal(parse_syntax(model), refused[[model]])
@@ -36,7 +45,7 @@ test_that("unsupported syntax is refused by name", {
 test_that("malformed statements are quoted back", {
   for (model in c(
     "f =~ x1 x2", "f =~ x1 - x2", "f =~ x1 +", "f =~", "f = x1", "y ~ (2*x",
-    "f =~ x1 +\ng =~ x2", "f =~ x1\nx2", "y ~ *x", "y ~ x + + z"
+    "f =~ x1 +\ng =~ x2", "f =~ x1\nx2", "y ~ *x", "y ~ x:"
   )) {
     expect_refusal(parse_syntax(model), "Cannot read")
   }
