@@ -38,20 +38,35 @@ fuzz_sound <- function() {
       "f =~ x1 + c(a, b)*x2 + prior('normal(1, 1)')*x3\ny1 ~ start(0.5)*f + u
        x2 | -1*t1 + t2; y1 ~ 1; a == b",
       group = "g"
+    ),
+    fuzz_arguments(
+      "f =~ x1 + (a)*x2 + lower(0)*b*x3 + y1; f ~ u + u:y2; x3 ~*~ 0.9*x3
+       d := sum(a, b); a + .p4. == 2; d > 0"
+    ),
+    fuzz_arguments(
+      "group: a\nf =~ x1 + x2 + x3 + y1\ngroup: b\nf =~ x1 + x2 + x3
+       f ~ rep(0.5, 2)*y2 + u",
+      group = "g"
     )
   )
+}
+
+# Text that leaves a trace if it is ever run.
+fuzz_code <- function() {
+  template <- fuzz_pick("%s", "%s*", "{%s}", "'{%s}'*", "+ %s", "; w := %s;")
+  sprintf(template, "options(ogive_fuzz_ran = 1)")
 }
 
 fuzz_junk <- function() fuzz_one(fuzz_junk_values)
 
 fuzz_junk_values <- list(
   NULL, NA, NA_real_, NA_character_, NaN, Inf, -1, 0, 0.5, 3, 2e9, 1e300,
-  1e-300, TRUE, c(TRUE, FALSE), "", "3", "{stop()}", "\xff", c("a", "b"), 1:3,
+  1e-300, TRUE, c(TRUE, FALSE), "", "3", "\xff", c("a", "b"), 1:3,
   `Encoding<-`("\xff", "UTF-8"), `Encoding<-`("\xc3\xa9", "bytes"),
   character(), numeric(), list(), list(1), list(a = NULL), list(a = list(1)),
   c(a = 1), factor("a"), matrix(2), matrix(1:4, 2), data.frame(a = 1), 1i,
-  as.raw(1), as.Date("2020-01-01"), mean, y ~ x, quote(x), quote(stop()),
-  emptyenv()
+  as.raw(1), as.Date("2020-01-01"), mean, y ~ x, quote(x), emptyenv(),
+  "{options(ogive_fuzz_ran = 1)}", quote(options(ogive_fuzz_ran = 1))
 )
 
 fuzz_prior_text <- function(number) {
@@ -75,7 +90,9 @@ fuzz_text <- function(text) {
     "1e999", "1e-320", "1e30*", "0*", "NA*", "t9", "c()", "c(1, 2, 3)*", "...",
     "..1", "NULL", "TRUE", "function", "if", "log(", "equal('z')*", "system(1)",
     "\u00e9", "\u2212", "\u201c", "\u00a0", "\U1f600", "\001", strrep("(", 60),
-    strrep("-", 1500), strrep("z", 12000)
+    strrep("-", 1500), strrep("z", 12000), ">", "~*~", ":", "+", ".p2.",
+    ".p99.", "rep(1, 1e9)*", "sum(", "upper(-1)*", "\ngroup: 0\n",
+    replicate(6, fuzz_code())
   )
   for (edit in seq_len(fuzz_pick(1, 1, 1, 2, 4))) {
     at <- fuzz_some(seq_along(pieces), 2)

@@ -1,16 +1,17 @@
-# Runs one seeded case of helper-fuzz-cases.R and judges what comes of it.
+# Runs one seeded case of the other helper-fuzz files, and judges the result.
 # tools/checks/fuzz.R runs thousands in child processes, and test-fit-fuzz.R a
 # few.
 
 fuzz_kinds <- c(
-  "model", "syntax", "prior", "data", "argument", "syntax", "data", "checkpoint"
+  "model", "syntax", "prior", "data", "argument", "syntax", "data",
+  "checkpoint", "constraint", "design", "source", "constraint"
 )
 
 # A one-row data frame. `outcome` is "fit", "refusal" or "fault", and `detail`
 # the refusal's message or what is at fault.
 fuzz_seed <- function(seed, report_share = 0.15) {
   withr::local_seed(seed)
-  withr::local_options(cli.condition_width = Inf)
+  withr::local_options(list(cli.condition_width = Inf, ogive_fuzz_ran = NULL))
   withr::local_dir(withr::local_tempdir())
   kind <- fuzz_kinds[1 + seed %% length(fuzz_kinds)]
   case <- get(paste0("fuzz_", kind))()
@@ -19,8 +20,9 @@ fuzz_seed <- function(seed, report_share = 0.15) {
   fitted <- inherits(result$value, "ogive_fit")
   reported <- fitted && length(faults) == 0 && stats::runif(1) < report_share
   if (reported) {
-    faults <- fuzz_reports(result$value, case$arguments$data)
+    faults <- fuzz_reports(result$value, case$arguments[["data"]])
   }
+  if (!is.null(getOption("ogive_fuzz_ran"))) faults <- "input was run as code"
   outcome <- if (is.null(result$error)) "fit" else "refusal"
   detail <- if (is.null(result$error)) "" else conditionMessage(result$error)
   data.frame(
@@ -47,7 +49,8 @@ fuzz_observe <- function(code) {
 }
 
 # What is wrong with a result. A case may give the pattern `cause`, which a
-# refusal must match, and the `draws` that a fit must have.
+# refusal must match, the `draws` that a fit must have, and constraints that
+# each of its draws `holds`.
 fuzz_faults <- function(result, case = list()) {
   said <- vapply(result$warnings, conditionMessage, "")
   ours <- vapply(result$warnings, inherits, TRUE, "ogive_warning") |
@@ -72,8 +75,25 @@ fuzz_faults <- function(result, case = list()) {
     if (length(undefined) > 0 && !any(announced)) {
       paste("silent NaN in", toString(undefined))
     },
-    if (!is.null(case$draws) && !identical(draws, case$draws)) "other draws"
+    if (!is.null(case$draws) && !identical(draws, case$draws)) "other draws",
+    sprintf("broken: %s", Filter(\(x) is_broken(x, result$value), case$holds))
   )
+}
+
+# Whether some draw of a fit breaks a constraint, which is given as text.
+is_broken <- function(constraint, fit) {
+  model <- fit$model
+  sides <- strsplit(constraint, " (==|<|>) ")[[1]]
+  model$defined <- rbind(
+    model$defined, data.frame(name = c("left", "right"), expression = sides)
+  )
+  draws <- fit$draws[, , names(free_parameters(model)), drop = FALSE]
+  values <- defined_draws(model, matrix(draws, prod(dim(draws)[1:2])))
+  gap <- values[, "left"] - values[, "right"]
+  excess <- switch(sub(".* (==|<|>) .*", "\\1", constraint),
+    "==" = abs(gap), "<" = gap, ">" = -gap
+  )
+  any(excess > 1e-6 * (1 + abs(values[, "left"])), na.rm = TRUE)
 }
 
 has_nan <- function(x) {
@@ -86,9 +106,10 @@ has_nan <- function(x) {
 # What is wrong with the functions that read a fit.
 fuzz_reports <- function(fit, data) {
   on_cpu <- function(f, ...) f(fit, ..., seed = 1, device = "cpu", cores = 1)
-  mangled <- decode_rows(fit$model)
-  name <- fuzz_one(names(mangled))
-  mangled[[name]] <- fuzz_column(mangled[[name]])
+  if (!is.data.frame(data)) data <- NULL
+  mangled <- data %||% fuzz_frame()
+  name <- fuzz_one(names(stored_data(fit$model)))
+  mangled[[name]] <- fuzz_column(mangled[[name]] %||% mangled[[1]])
   reports <- alist(
     summary = utils::capture.output(summary(fit, standardized = TRUE)),
     loo = on_cpu(loo::loo, samples = 16)$pointwise[, "elpd_loo"],

@@ -18,3 +18,12 @@ test_that("foreign conditions, vague refusals and silent NaN are faults", {
   fit <- structure(list(draws = draws), class = "ogive_fit")
   expect_equal(faults(fit, draws = 1), c("silent NaN in d", "other draws"))
 })
+
+test_that("a draw that breaks a constraint is a fault", {
+  model <- ogive_model("y ~ start(1)*a*u + start(2)*b*v", survey_data(20))
+  holds <- c("a < b", "2 * a == b", "a > b", "a == b")
+  expect_equal(
+    fuzz_faults(list(value = fit_at(model)), list(holds = holds)),
+    paste("broken:", holds[3:4])
+  )
+})

@@ -1,5 +1,5 @@
 # Gives the installed ogive random models and mangled inputs, with the cases of
-# tests/testthat/helper-fuzz-cases.R. From the package root:
+# tests/testthat/helper-fuzz-*.R. From the package root:
 #
 #   Rscript tools/checks/fuzz.R [first seed] [last seed] [file for all results]
 #
