@@ -36,6 +36,9 @@ check_augmented_model <- function(model) {
       remedy
     ))
   }
+  if (!is.null(model[["triads"]])) {
+    abort(c("The augmented density takes no rankings.", remedy))
+  }
   kind <- model$variables$kind
   other <- model$variables$name[!kind %in% c("ordinal", "latent")]
   if (length(other) > 0) {

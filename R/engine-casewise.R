@@ -15,6 +15,7 @@
 #' @noRd
 casewise_pass <- function(model, draws, persons = model) {
   described <- engine_input(model, rows = NULL)
+  persons$responses <- complete_rankings(model, persons$responses)
   points <- distinct_points(model, draws)
   anchor <- rowMeans(points)
   function(rows, at, samples, seed, hardware, responses = FALSE, common = FALSE,

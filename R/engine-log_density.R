@@ -41,8 +41,9 @@
 #' @param model An `ogive_model`, from [ogive_model()].
 #' @param par Numeric vector named as `coef()` of a fit is, or a matrix with
 #'   such column names and a row for each point. Tied copies may be left out,
-#'   and `:=` parameters are not used. Nor are those that a constraint or a scale
-#'   factor sets: the `gradient` names the others. Under `"augmented"`, see below.
+#'   and `:=` parameters are not used. Nor are those that a constraint or a
+#'   scale factor sets: the `gradient` names the others. Under `"augmented"`,
+#'   see below.
 #' @param device String: where to compute; see [ogive_devices()].
 #' @param method String: the estimator, `"scores"` or `"sequential"` (see
 #'   [ocfa()]), `"auto"`, or `"augmented"` for another density (see below).

@@ -129,7 +129,9 @@ start_guesser <- function(model) {
   function(axis = 0, flip = FALSE) {
     choice <- list(axis = array(axis + 0, shape), flip = array(flip, shape))
     start <- tryCatch(
-      guess_start(table, model$variables, summaries, model[["constraints"]], choice),
+      guess_start(
+        table, model$variables, summaries, model[["constraints"]], choice
+      ),
       # Some models can be started only from the user's start() values.
       ogive_error = function(e) NULL
     )

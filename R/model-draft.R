@@ -39,7 +39,8 @@ reopen_model <- function(model, terms = NULL) {
   syntax$terms <- rbind(syntax$terms, terms)
   syntax$block <- c(syntax$block, integer(NROW(terms)))
   own <- c(
-    "format_version", "syntax", "options", "table", "defined", "constraints"
+    "format_version", "syntax", "options", "table", "defined", "constraints",
+    "triads"
   )
   model_draft(
     append_syntax(model$syntax, do.call(paste, as.list(terms))), syntax,
@@ -83,14 +84,27 @@ edit_draft <- function(draft, tied, to, freed) {
   draft
 }
 
-complete_model <- function(draft) {
+complete_model <- function(draft) with_rankings(settle_draft(draft), draft)
+
+#' Resolve a draft's ties and constraints, and give it priors and a start
+#'
+#' @param further List of constraints, as from [read_constraints()].
+#' @param triads Integer matrix from [find_triads()], or `NULL`.
+#' @noRd
+settle_draft <- function(draft, further = NULL, triads = NULL) {
   syntax <- draft$syntax
-  stated <- read_constraints(draft$table, syntax, draft$options)
+  stated <- c(read_constraints(draft$table, syntax, draft$options), further)
   table <- tie_parameters(
     draft$table, syntax, variable_roles(syntax), draft$options, stated
   )
   check_limit("parameters", max(table$parameter))
   constraints <- solve_constraints(table, stated)
+  implied <- residual_equalities(table, constraints)
+  if (length(implied) > 0) {
+    announce_residual_equalities(implied)
+    return(settle_draft(draft, c(further, implied), triads))
+  }
+  constraints <- derive_uniquenesses(constraints, table, triads)
   announce_derived(table, constraints)
   derived <- dependent_rows(table, constraints, derived = TRUE)
   table <- assign_priors(table, draft$sample, draft$options, derived)

@@ -10,6 +10,7 @@ engine_input <- function(model, rows = informative_rows(model)) {
   correlations <- crossprod(scale(covariates, scale = as.numeric(spread))) /
     max(nrow(covariates) - 1, 1)
   diag(correlations) <- 1
+  if (!is.null(rows)) rows$responses <- complete_rankings(model, rows$responses)
   c(rows, outermost_categories(model), list(
     table = model$table, constraints = model[["constraints"]],
     groups = length(model$groups),

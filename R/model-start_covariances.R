@@ -11,21 +11,15 @@
 #' @return A numeric vector: the table's `value` column.
 #' @noRd
 make_positive_definite <- function(table, constraints) {
-  components <- covariance_components(table, !table$fixed %in% 0)
-  variances <- which(is_variance(table))
-  variance_of <- matrix(NA_integer_, max(table$row), max(table$group))
-  variance_of[cbind(table$row, table$group)[variances, , drop = FALSE]] <-
-    variances
-  blocks <- lapply(components, function(i) {
-    members <- union(table$row[i], table$col[i])
-    c(i, sort(variance_of[members, table$group[i[1]]]))
-  })
+  blocks <- covariance_blocks(table)
   movable <- table$tie > 0 & is.na(table$start)
   shrinkable <- movable & is_covariance(table)
   value <- table$value
   nullity <- if (length(blocks) > 0) nullities(table, blocks, constraints)
   for (attempt in seq_len(300)) {
-    spectra <- Map(smallest_eigenvalue, blocks, nullity, list(table), list(value))
+    spectra <- Map(
+      smallest_eigenvalue, blocks, nullity, list(table), list(value)
+    )
     smallest <- vapply(spectra, `[[`, 0, "value")
     if (all(smallest > if (attempt < 100) 0.02 else 1e-8)) {
       return(value)
@@ -52,22 +46,51 @@ make_positive_definite <- function(table, constraints) {
   ))
 }
 
+# The rows of each set of variables that covary: covariances, then variances.
+covariance_blocks <- function(table) {
+  components <- covariance_components(table, !table$fixed %in% 0)
+  variances <- which(is_variance(table))
+  variance_of <- matrix(NA_integer_, max(table$row), max(table$group))
+  variance_of[cbind(table$row, table$group)[variances, , drop = FALSE]] <-
+    variances
+  lapply(components, function(i) {
+    members <- union(table$row[i], table$col[i])
+    c(i, sort(variance_of[members, table$group[i[1]]]))
+  })
+}
+
 #' How many eigenvalues of each block are 0 wherever the free rows move
 #'
 #' @param blocks List of integer vectors: covariances and variances.
 #' @inheritParams make_positive_definite
 #' @noRd
 nullities <- function(table, blocks, constraints) {
-  value <- replace(table$value, is.na(table$value), 0)
-  value <- value + (table$tie > 0) * 0.01 * sin(table$tie) *
-    start_units(replace(table, "value", list(value)))[match(table$tie, table$tie)]
-  rows <- involved_rows(constraints)
-  met <- run_constraints(rbind(value[rows]), rows, constraints)$values
-  at <- match(table$parameter, table$parameter[rows])
-  value[!is.na(at)] <- met[at[!is.na(at)]]
+  value <- follow_equations(table, nudged_values(table), constraints)
   vapply(blocks, function(rows) {
     sum(abs(block_spectrum(rows, table, value)$values) < 1e-11)
   }, 0L)
+}
+
+#' Set the rows that equations give
+#'
+#' @param value Numeric vector: the values of all rows.
+#' @inheritParams make_positive_definite
+#' @noRd
+follow_equations <- function(table, value, constraints) {
+  rows <- involved_rows(constraints)
+  met <- run_constraints(rbind(value[rows]), rows, constraints)$values
+  at <- match(table$parameter, table$parameter[rows])
+  replace(value, !is.na(at), met[at[!is.na(at)]])
+}
+
+#' The table's values, with the free ones moved a little off any coincidence
+#'
+#' @param table Data frame: the parameter table, with `tie` and `value`.
+#' @noRd
+nudged_values <- function(table) {
+  table$value[is.na(table$value)] <- 0
+  units <- start_units(table)[match(table$tie, table$tie)]
+  table$value + 0.01 * sin(table$tie^2) * units
 }
 
 #' The eigenvalues and vectors of a covariance block, scaled to correlations

@@ -12,7 +12,14 @@ answer_probabilities <- function(job, persons) {
   })
   dimnames(all) <- list(NULL, unlist(lapply(codes, as.character), FALSE, FALSE))
   owner <- factor(rep(names(codes), lengths(codes)), names(codes))
-  lapply(split(seq_along(owner), owner), function(at) all[, at, drop = FALSE])
+  # The pass takes a comparison that others imply for an answered one.
+  known <- complete_rankings(job$model, persons$responses)
+  implied <- is.na(persons$responses) & !is.na(known)
+  columns <- match(names(codes), job$model$variables$name)
+  Map(split(seq_along(owner), owner), columns, f = function(at, j) {
+    all[implied[, j], at] <- outer(known[implied[, j], j], seq_along(at), "==")
+    all[, at, drop = FALSE]
+  })
 }
 
 #' The normal distributions behind a second answer, and behind a missing one
@@ -27,7 +34,7 @@ answer_probabilities <- function(job, persons) {
 #' @noRd
 answer_distribution <- function(model, moments) {
   items <- item_columns(model)
-  precision <- chol2inv(chol(moments$conditional[items, items]))
+  precision <- response_precision(model, moments)
   # The covariances of each item's residual with the latent responses.
   across <- tcrossprod(
     moments$total[items, , drop = FALSE],
@@ -40,6 +47,12 @@ answer_distribution <- function(model, moments) {
   own <- diag(length(items))
   slopes <- cbind(own - explained, own - t(precision / diag(precision)))
   sd <- c(sqrt(pmax(variance + unknown, 0)), 1 / sqrt(diag(precision)))
+  # The other latent responses of a ranking leave no doubt about a missing one.
+  ranked <- unique(abs(c(integer(), model[["triads"]])))
+  slopes[, length(items) + ranked] <- own[, ranked]
+  sd[length(items) + ranked] <- 0
+  # The core divides by these.
+  sd <- pmax(sd, 1e-12 * sqrt(diag(moments$conditional)[items]))
   ordinal <- rep(model$variables$categories[items] > 0, 2)
   weights <- rbind(mean_weights(moments, c(items, items)), slopes)
   list(weights = weights[, ordinal, drop = FALSE], sd = sd[ordinal])

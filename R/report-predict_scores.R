@@ -11,12 +11,21 @@ given_responses <- function(model, moments) {
   latent <- which(model$variables$kind == "latent")
   joint <- moments$conditional
   across <- joint[items, latent, drop = FALSE]
-  weights <- chol2inv(chol(joint[items, items])) %*% across
+  weights <- response_precision(model, moments) %*% across
   list(
     weights = rbind(mean_weights(moments, latent), weights),
     covariance =
       joint[latent, latent, drop = FALSE] - crossprod(across, weights)
   )
+}
+
+# A generalized inverse of the latent responses' covariance matrix. It is 0 for
+# the comparisons that follow from others.
+response_precision <- function(model, moments) {
+  kept <- independent_items(model)
+  precision <- diag(0, length(item_columns(model)))
+  precision[kept, kept] <- chol2inv(chol(moments$conditional[kept, kept]))
+  precision
 }
 
 # The weights of some variables' means on 1 and the covariates.

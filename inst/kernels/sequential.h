@@ -2,6 +2,13 @@
 // item by item, take the probability of the answer given the innovations so
 // far, then draw this item's innovation from within its bounds. An item's
 // loadings are its row of the Cholesky factor of Sigma, over the diagonal.
+//
+// A "follower" is a weighted sum of earlier items, as the third comparison of a
+// ranked triplet is. It has no innovation, and bounds that of its "leader", the
+// last of those items, on which it loads 1 or -1.
+
+// Rounding must not close the gap between two neighbours in a ranking.
+#define LEAST_GAP 1e-10
 
 INLINE void prepare(Tile* t) { (void)t; }
 
@@ -29,18 +36,24 @@ INLINE real uniform_of(const Tile* t, int r, int item) {
   return ROW(auxiliary, r * (t->form.items + 1) + item);
 }
 
-// This sum and the next run in two strands, which halves the time that one
-// addition waits for another.
-INLINE real conditional_mean(const Tile* t, int r, int item) {
+// Where the list of the items that bound an innovation starts. Its own item is
+// the first, and a follower's list is empty.
+INLINE int first_bounder(const Tile* t, int innovation) {
+  return ITEM_LIST(factor_start, innovation);
+}
+
+// An item's mean given the first innovations. This sum and the next run in two
+// strands, which halves the time that one addition waits for another.
+INLINE real conditional_mean(const Tile* t, int r, int item, int given) {
   const int first = r * t->form.items;
   real sum = 0.0;
   real other = 0.0;
   int i = 0;
-  for (; i + 1 < item; i += 2) {
+  for (; i + 1 < given; i += 2) {
     other = other + loading_on(t, item, i) * ROW(innovation, first + i);
     sum = sum + loading_on(t, item, i + 1) * ROW(innovation, first + i + 1);
   }
-  if (i < item)
+  if (i < given)
     other = other + loading_on(t, item, i) * ROW(innovation, first + i);
   return sum + other;
 }
@@ -61,6 +74,38 @@ INLINE real innovation_adjoint(const Tile* t, int r, int item) {
   return sum + other;
 }
 
+// Narrows the bounds of a leader's innovation by a follower's answer. Until
+// sweep_back, the follower's slopes are 1 for a bound that it set and else 0.
+INLINE void narrow(Tile* t, int r, int leader, int follower, Bounds* b) {
+  const int at = r * t->form.items + follower;
+  const real mean = conditional_mean(t, r, follower, leader);
+  Bounds own;
+  find_bounds(t, follower, &own);
+  const bool reversed = loading_on(t, follower, leader) < 0.0;
+  const real lower = reversed ? mean - own.upper : own.lower - mean;
+  const real upper = reversed ? mean - own.lower : own.upper - mean;
+  LOWER_SLOPE(at) = choose(lower > b->lower, 1.0, 0.0);
+  UPPER_SLOPE(at) = choose(upper < b->upper, 1.0, 0.0);
+  b->lower = choose(lower > b->lower, lower, b->lower);
+  b->upper = choose(upper < b->upper, upper, b->upper);
+  ROW(innovation, at) = 0.0;
+  ROW(stretch, at) = 0.0;
+}
+
+// Hands a follower the slopes of the bounds that it set, and leaves the rest.
+INLINE void hand_over(Tile* t, int r, int leader, int follower, real* lower,
+                      real* upper) {
+  const int at = r * t->form.items + follower;
+  const real own_lower = LOWER_SLOPE(at) * *lower;
+  const real own_upper = UPPER_SLOPE(at) * *upper;
+  *lower = *lower - own_lower;
+  *upper = *upper - own_upper;
+  const bool reversed = loading_on(t, follower, leader) < 0.0;
+  LOWER_SLOPE(at) = reversed ? -own_upper : own_lower;
+  UPPER_SLOPE(at) = reversed ? -own_lower : own_upper;
+  ROW(stretch, at) = LOWER_SLOPE(at) + UPPER_SLOPE(at);
+}
+
 // Sets each replicate's log weight, innovations and direct slopes.
 STAGE void weigh(Tile* t, bool with_slopes) {
   const int p = t->form.items;
@@ -70,14 +115,28 @@ STAGE void weigh(Tile* t, bool with_slopes) {
     FOR(int j = 0; j < p; ++j) {
       const int at = r * p + j;
       expect_row(t->auxiliaries, auxiliary_rows(t), at);
-      const real mean = conditional_mean(t, r, j);
+      const int own = first_bounder(t, j);
+      const int end = first_bounder(t, j + 1);
+      if (own == end) continue;
+      const real mean = conditional_mean(t, r, j, j);
       Bounds b;
       find_bounds(t, j, &b);
+      b.lower = b.lower - mean;
+      b.upper = b.upper - mean;
       Interval in;
-      answer_term(t, j, b.lower - mean, b.upper - mean, &in);
+      if (own + 1 < end) {
+        FOR(int i = own + 1; i < end; ++i) {
+          narrow(t, r, j, ITEM_LIST(factor_loading, i), &b);
+        }
+        const real least = b.lower + LEAST_GAP;
+        normal_interval(b.lower, choose(b.upper < least, least, b.upper), true,
+                        &in);
+      } else {
+        answer_term(t, j, b.lower, b.upper, &in);
+      }
       multiply(&weight, in.mass, in.log_scale);
       const real innovation =
-          answer_residual(t, j, &in, b.lower - mean, uniform_of(t, r, j));
+          answer_residual(t, j, &in, b.lower, uniform_of(t, r, j));
       ROW(innovation, at) = innovation;
       if (with_slopes) {
         LOWER_SLOPE(at) = in.lower_slope;
@@ -96,7 +155,7 @@ INLINE real log_weight(const Tile* t, int r) { return ROW(partial, r); }
 
 // A replicate settles the whole of a latent response, and leaves no rest.
 INLINE real settled_response(const Tile* t, int r, int item) {
-  return conditional_mean(t, r, item) +
+  return conditional_mean(t, r, item, item) +
          ROW(innovation, r * t->form.items + item);
 }
 
@@ -118,6 +177,9 @@ INLINE void sweep_back(Tile* t, int r) {
   const real weight = ROW(weight, r);
   FOR(int j = p - 1; j >= 0; --j) {
     const int at = r * p + j;
+    const int own = first_bounder(t, j);
+    const int end = first_bounder(t, j + 1);
+    if (own == end) continue;
     const real adjoint = innovation_adjoint(t, r, j);
     real lower = LOWER_SLOPE(at);
     real upper = UPPER_SLOPE(at);
@@ -129,6 +191,9 @@ INLINE void sweep_back(Tile* t, int r) {
       const real moved = adjoint * ROW(stretch, at);
       lower = lower * (weight - (1.0 - u) * moved);
       upper = upper * (weight + u * moved);
+    }
+    FOR(int i = end - 1; i > own; --i) {
+      hand_over(t, r, j, ITEM_LIST(factor_loading, i), &lower, &upper);
     }
     LOWER_SLOPE(at) = lower;
     UPPER_SLOPE(at) = upper;

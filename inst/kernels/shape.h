@@ -33,7 +33,7 @@ typedef struct {
   int item_start;      // items + 1: loadings are sorted by item
   int loading_item;    // loadings
   int loading_factor;  // loadings
-  int factor_start;    // factors + 1: into factor_loading
+  int factor_start;    // factors + 1: into the next; see also sequential.h
   int factor_loading;  // (item, loading) for each loading, sorted by factor
   int entry_start;     // entries + 1: into entry_pair
   int entry_pair;      // (item, loading, loading) for each term of an entry

@@ -17,7 +17,7 @@ enum class Estimator { kScores, kSequential };
 
 struct Loading {
   int item;
-  int factor;  // under "sequential", an earlier item
+  int factor;  // under "sequential", an earlier item; see list_bounders()
 };
 
 struct Design {

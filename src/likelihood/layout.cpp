@@ -37,6 +37,26 @@ struct Item {
   List factors;
 };
 
+// Under "sequential" the loadings are a whole triangle, after which each
+// follower's loading on its leader comes again.
+std::size_t first_repeat(const Design& design) {
+  if (design.estimator == Estimator::kScores) return design.loadings.size();
+  return static_cast<std::size_t>(design.items()) * (design.items() - 1) / 2;
+}
+
+// Lists the items whose answers bound each innovation.
+void list_bounders(const Design& design, Form& form, List& lists) {
+  std::vector<List> bounders(design.items());
+  for (int j = 0; j < design.items(); ++j) bounders[j] = {j};
+  for (auto e = first_repeat(design); e < design.loadings.size(); ++e) {
+    const auto [follower, leader] = design.loadings[e];
+    bounders[follower].clear();
+    bounders[leader].push_back(follower);
+  }
+  append_buckets(lists, bounders, 1, form.lists.factor_start,
+                 form.lists.factor_loading);
+}
+
 // The model's items, or for a sparse pass the blanks that they fit.
 std::vector<Item> describe_items(Design design, const Elimination& elimination,
                                  bool sparse) {
@@ -49,6 +69,7 @@ std::vector<Item> describe_items(Design design, const Elimination& elimination,
                      {}});
   }
   const bool scores = design.estimator == Estimator::kScores;
+  design.loadings.resize(first_repeat(design));
   for (const auto& [item, factor] : design.loadings) {
     items[item].factors.push_back(scores ? elimination.rank(factor) : factor);
   }
@@ -217,6 +238,8 @@ Layout::Layout(const Design& design, const Roster& roster, int replicates,
     if (scores) {
       room.terms =
           std::max(room.terms, list_loadings(items, elimination, form, lists));
+    } else {
+      list_bounders(design, form, lists);
     }
     if (roster.sparse) {
       form.places = place_rows(form, design.covariates);

@@ -77,6 +77,9 @@ std::optional<Packing> pack(Estimator estimator, const Table& table,
     }
     for (const int factor : factors) design.loadings.push_back({j, factor});
   }
+  design.loadings.insert(design.loadings.end(),
+                         regressions[0].followers.begin(),
+                         regressions[0].followers.end());
   for (int a = 0; a < design.factors; ++a) {
     for (int b = 0; b <= a; ++b) {
       const auto is_zero = [&](const Regressions& group) {

@@ -1,24 +1,59 @@
 #include "likelihood/regressions.h"
 
+#include <cmath>
 #include <numeric>
 #include <set>
+#include <stdexcept>
 #include <utility>
 
 #include "likelihood/projection.h"
 #include "model/arithmetic.h"
+#include "model/basis.h"
 
 namespace ogive {
 namespace {
 
+// An item that is a weighted sum of earlier ones takes that sum of their rows.
+// R/model-rankings.R has made sure that the weights are 1, -1 or 0 at all
+// values, and the same in every group.
 Regressions on_innovations(const Table& table, const Moments& moments) {
   std::vector<int> items(table.items());
   std::iota(items.begin(), items.end(), 0);
-  const Triangle factor = cholesky(moments.covariance(items));
+  const Triangle covariance = moments.covariance(items);
+  const Basis basis(covariance);
+  const std::vector<int>& places = basis.places;
+  const Triangle factor =
+      cholesky(basis.sums.empty() ? covariance : moments.covariance(places));
   Regressions result;
   result.loadings.resize(items.size());
+  result.residual_sds.resize(items.size());
   for (const int j : items) {
-    result.residual_sds.push_back(factor[entry(j, j)]);
-    for (int k = 0; k < j; ++k) result.loadings[j][k] = factor[entry(j, k)];
+    for (int k = 0; k < j; ++k) result.loadings[j][k] = 0.0;
+  }
+  for (int a = 0; a < static_cast<int>(places.size()); ++a) {
+    result.residual_sds[places[a]] = factor[entry(a, a)];
+    for (int b = 0; b < a; ++b) {
+      result.loadings[places[a]][places[b]] = factor[entry(a, b)];
+    }
+  }
+  for (const auto& [j, weights] : basis.sums) {
+    int leader = -1;
+    for (int a = 0; a < static_cast<int>(weights.size()); ++a) {
+      const double weight = std::round(weights[a]);
+      if (weight == 0.0) continue;
+      leader = places[a];
+      for (int b = 0; b <= a; ++b) {
+        Expr& loading = result.loadings[j][places[b]];
+        loading = loading + weight * factor[entry(a, b)];
+      }
+    }
+    if (leader < 0 || table.categories[j] != 2) {
+      throw std::invalid_argument(
+          "An observed variable is a weighted sum of others at the starting "
+          "values. Give it a residual variance, or other starting values.");
+    }
+    result.residual_sds[j] = result.residual_sds[leader];
+    result.followers.push_back({j, leader});
   }
   return result;
 }

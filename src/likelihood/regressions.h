@@ -15,6 +15,8 @@ namespace ogive {
 struct Regressions {
   std::vector<Expr> residual_sds;
   std::vector<Weights> loadings;  // for each item, by factor
+  // Each item that has no innovation, with the last on which it loads.
+  std::vector<Loading> followers;
   Triangle precision;
   int residual_factors = 0;
   Expr normalizer;

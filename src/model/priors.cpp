@@ -3,6 +3,7 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "model/basis.h"
 #include "model/constraints.h"
 #include "model/densities.h"
 #include "model/neutral_priors.h"
@@ -47,31 +48,9 @@ double lkj_log_volume(double eta, int side) {
   return volume;
 }
 
-// The disturbances of a set that are not weighted sums of earlier ones. The
-// table's values are generic, so what is such a sum there always is.
+// The disturbances of a set that are not weighted sums of earlier ones.
 std::vector<int> basis_of(const Moments& group, const std::vector<int>& set) {
-  const Triangle covariance = group.disturbance_covariance(set);
-  std::vector<int> places;
-  std::vector<double> factor;
-  for (int i = 0; i < static_cast<int>(set.size()); ++i) {
-    const int rank = static_cast<int>(places.size());
-    const double variance = covariance[entry(i, i)].value();
-    double rest = variance;
-    for (int j = 0; j < rank; ++j) {
-      double cell = covariance[entry(i, places[j])].value();
-      for (int k = 0; k < j; ++k) {
-        cell -= factor[entry(rank, k)] * factor[entry(j, k)];
-      }
-      factor.push_back(cell / factor[entry(j, j)]);
-      rest -= factor.back() * factor.back();
-    }
-    factor.push_back(std::sqrt(rest));
-    if (std::abs(rest) < 1e-10 * variance) {
-      factor.resize(entry(rank, 0));
-    } else {
-      places.push_back(i);
-    }
-  }
+  std::vector<int> places = Basis(group.disturbance_covariance(set)).places;
   for (int& place : places) place = set[place];
   return places;
 }
