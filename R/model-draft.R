@@ -89,9 +89,8 @@ complete_model <- function(draft) with_rankings(settle_draft(draft), draft)
 #' Resolve a draft's ties and constraints, and give it priors and a start
 #'
 #' @param further List of constraints, as from [read_constraints()].
-#' @param triads Integer matrix from [find_triads()], or `NULL`.
 #' @noRd
-settle_draft <- function(draft, further = NULL, triads = NULL) {
+settle_draft <- function(draft, further = NULL) {
   syntax <- draft$syntax
   stated <- c(read_constraints(draft$table, syntax, draft$options), further)
   table <- tie_parameters(
@@ -99,12 +98,14 @@ settle_draft <- function(draft, further = NULL, triads = NULL) {
   )
   check_limit("parameters", max(table$parameter))
   constraints <- solve_constraints(table, stated)
-  implied <- residual_equalities(table, constraints)
-  if (length(implied) > 0) {
-    announce_residual_equalities(implied)
-    return(settle_draft(draft, c(further, implied), triads))
+  residuals <- ranking_residuals(table, constraints)
+  if (length(residuals$equalities) > 0) {
+    announce_equalities(residuals$equalities)
+    return(settle_draft(draft, c(further, residuals$equalities)))
   }
-  constraints <- derive_uniquenesses(constraints, table, triads)
+  if (length(residuals$rows) > 0) {
+    constraints <- solve_with_uniquenesses(table, stated, residuals)
+  }
   announce_derived(table, constraints)
   derived <- dependent_rows(table, constraints, derived = TRUE)
   table <- assign_priors(table, draft$sample, draft$options, derived)

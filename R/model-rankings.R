@@ -95,13 +95,20 @@ with_rankings <- function(model, draft) {
     return(model)
   }
   triads <- find_triads(model, relations)
-  thresholds <- transitive_thresholds(draft$table, relations)
-  positive <- positive_uniquenesses(model$table, triads)
-  announce_rankings(thresholds, positive)
-  # All else has been said once.
-  model <- suppressMessages(classes = "ogive_message", suppressWarnings(
-    settle_draft(draft, c(thresholds, positive), triads), "ogive_warning"
-  ))
+  needed <- transitive_thresholds(draft$table, relations)
+  if (length(needed) > 0) {
+    inform(class = "ogive_rankings", c(
+      "Comparisons within a ranked block are transitive, so their thresholds get
+       {count_of(length(needed), 'constraint')}, as in
+       {.code {needed[[1]]$text}}.",
+      i = "See {.code ?ogive_forced_choice}."
+    ))
+    # All else has been said once.
+    model <- suppressMessages(
+      suppressWarnings(settle_draft(draft, needed), "ogive_warning"),
+      "ogive_message"
+    )
+  }
   if (!all(unlist(lapply(item_relations(model), `[[`, "centred")))) {
     abort(c(
       "The model lets the means of a ranking's comparisons be intransitive.",
@@ -112,28 +119,6 @@ with_rankings <- function(model, draft) {
   model$triads <- triads
   complete_rankings(model, model$responses)
   model
-}
-
-#' @param thresholds,positive Lists of the constraints that are added.
-#' @noRd
-announce_rankings <- function(thresholds, positive) {
-  if (length(thresholds) + length(positive) == 0) {
-    return(invisible())
-  }
-  inform(class = "ogive_rankings", c(
-    "Some items are comparisons within ranked blocks.",
-    "*" = if (length(thresholds) > 0) {
-      "Rankings are transitive, so the thresholds get
-       {count_of(length(thresholds), 'constraint')}, such as
-       {.code {thresholds[[1]]$text}}."
-    },
-    "*" = if (length(positive) > 0) {
-      "The statements' unique variances are kept positive, as in
-       {.code {positive[[1]]$text}}. Those that follow from the comparisons'
-       residual variances have no prior of their own."
-    },
-    i = "See {.code ?ogive_forced_choice}."
-  ))
 }
 
 #' Fill in the comparisons that a person's others imply, and stop at a circle

@@ -150,7 +150,7 @@ test_that("what is added to a model is said, once", {
   }
   withr::local_options(cli.condition_width = Inf)
   expect_message(
-    build(utilities), "3 constraints, such as `i1i2|t1 - i1i3|t1 + i2i3|t1",
+    build(utilities), "3 constraints, as in `i1i2|t1 - i1i3|t1 + i2i3|t1",
     fixed = TRUE, class = "ogive_rankings"
   )
   expect_silent(build(c(
