@@ -49,16 +49,18 @@
 #' * Covariates may act on traits and utilities, but not on single comparisons.
 #' * Observed variables that are linearly dependent in any other way are an
 #'   error of class `ogive_singular_items`.
-#' * The method is `"sequential"`, so long questionnaires are slow.
+#' * The method is `"sequential"`, whose error grows with the number of blocks.
+#'   A long questionnaire needs many replicates and draws, and is slow.
 #' * If a block's fixed unique variance may be near 0, its other parameters have
 #'   long tails and mix slowly. Fix that of another statement, or give tighter
 #'   priors. Utilities suffer most, so fit them with `dp = "neutral"`.
 #'
 #' @section Reports:
 #' [predict()][predict.ogive_fit] scores the traits and utilities.
-#' [fit_indices()] gives SRMR and the scaled indices, with one degree of freedom
-#' fewer for every three statements of a block. [omega_reliability()], the tests
-#' of omitted parameters and [invariance_ladder()] do not apply.
+#' [fit_indices()] gives SRMR and the scaled indices. Any three statements of a
+#' block make one statistic redundant, and the degrees of freedom allow for it.
+#' [omega_reliability()] and the tests of omitted parameters do not apply, nor
+#' does [invariance_ladder()]; tie groups' parameters by labels.
 #'
 #' @name ogive_forced_choice
 #' @examples
