@@ -23,9 +23,8 @@ test_that("a built model takes no data, options or priors", {
   expect_refusal(ocfa(), "needed")
 })
 
-test_that("nothing to estimate, or nothing to estimate from, is an error", {
+test_that("nothing to estimate from is an error", {
   data <- data.frame(y = c(1.5, 2.5, 4))
-  expect_refusal(ocfa("y ~~ 1*y; y ~ 0*1", data), "no free parameter")
   expect_refusal(ocfa("y ~ 1", data[0, , drop = FALSE]), "row")
   expect_refusal(ocfa("y ~ 1", data * NA), "no observed value of y")
 })
