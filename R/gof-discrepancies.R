@@ -6,6 +6,7 @@
 #' @noRd
 latent_check <- function(model, draws, seed, device, cores) {
   items <- item_columns(model)
+  kept <- independent_items(model)
   members <- group_respondents(model)
   designs <- lapply(members, function(rows) {
     x <- model$responses[rows, covariate_columns(model), drop = FALSE]
@@ -16,7 +17,7 @@ latent_check <- function(model, draws, seed, device, cores) {
   hardware <- casewise_hardware(
     model, length(rows), samples * nrow(draws), device, cores
   )
-  if (any(vapply(designs, function(x) -diff(dim(x)), 0) < length(items))) {
+  if (any(vapply(designs, function(x) -diff(dim(x)), 0) < length(kept))) {
     warn(c(
       "The {.val latent} p-value is {.code NA}: it needs more persons than
        variables in every group.",
@@ -26,7 +27,7 @@ latent_check <- function(model, draws, seed, device, cores) {
     return(data.frame(check = "latent", compare_discrepancies(values)))
   }
   pass <- casewise_pass(model, draws)
-  solutions <- group_solutions(model, "conditional", items)
+  solutions <- group_solutions(model, "conditional", kept)
   sizes <- (vapply(designs, ncol, 0) + length(items)) * length(items)
   places <- split(seq_len(sum(sizes)), rep(seq_along(sizes), sizes))
   values <- lapply(in_blocks(seq_len(nrow(draws)), sum(sizes)), function(at) {
@@ -36,12 +37,14 @@ latent_check <- function(model, draws, seed, device, cores) {
     )
     lapply(seq_along(at), function(k) {
       Reduce(`+`, Map(designs, solutions, places, f = \(design, solve, own) {
+        rows <- c(seq_len(ncol(design)), ncol(design) + kept)
+        own <- matrix(own, ncol = length(items))[rows, kept]
         cbind(
           normal_deviance(
-            matrix(products[own, k], ncol = length(items)),
+            matrix(products[c(own), k], ncol = length(kept)),
             solve(draws[at[k], ])$conditional, nrow(design)
           ),
-          replicated_deviance(length(items), design)
+          replicated_deviance(length(kept), design)
         )
       }))
     })

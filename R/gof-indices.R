@@ -143,7 +143,12 @@ fit_indices <- function(fit, ..., level = 0.95, ndraws = 1000, seed = NULL,
   check_one_data_set(fit$model, "fit_indices")
   seed <- report_seed(fit, seed)
   linear <- linearize_fit(fit$model, spaced_draws(fit, ndraws), seed)
-  likelihood <- likelihood_misfit(linear)
+  triads <- NROW(fit$model[["triads"]])
+  likelihood <- if (triads == 0) {
+    likelihood_misfit(linear)
+  } else {
+    ranked_misfit(linear, triads)
+  }
   scaled <- scaled_misfit(linear, likelihood$df)
   pairs <- sum(vapply(linear$sample, function(own) sum(is_pair(own)), 0))
   count <- ncol(linear$implied[[1]])
@@ -226,13 +231,21 @@ explain_undefined <- function(draws, likelihood) {
            {.fn predictive_p_values} still checks the two-way tables."
     )))
   }
-  if ("rmsea" %in% undefined) {
+  if (isTRUE(likelihood[["ranked"]])) {
+    inform(class = "ogive_rankings", c(
+      "The correlations of a ranking's comparisons are singular, so
+       {.field rmsea}, {.field cfi} and {.field tli} are {.code NA}.",
+      i = "Use {.field srmr} and the scaled indices."
+    ))
+  } else if ("rmsea" %in% undefined) {
     warn(class = "ogive_indefinite", c(
       "The observed correlations are not positive definite, so {.field rmsea},
        {.field cfi} and {.field tli} are {.code NA}.",
       i = "Few persons or rare categories can cause this. Use {.field srmr} and
            the scaled indices."
     ))
+  }
+  if ("rmsea" %in% undefined) {
     undefined <- setdiff(undefined, c("rmsea", "cfi", "tli"))
   }
   if (length(undefined) > 0) {

@@ -38,6 +38,21 @@ likelihood_misfit <- function(linear) {
   )
 }
 
+#' What stands in for [likelihood_misfit()] in a model of rankings
+#'
+#' Of a triad's six statistics, one follows from the others in any sample.
+#'
+#' @inheritParams likelihood_misfit
+#' @param triads Integer: how many each group has.
+#' @noRd
+ranked_misfit <- function(linear, triads) {
+  weighted <- weigh_fit(linear, diagonal_weights)
+  noise <- sampling_noise(linear, weighted, fitted_basis(linear, weighted))
+  noise$df <- noise$df - triads * length(linear$sample)
+  value <- rep(NA_real_, 1 + ncol(linear$implied[[1]]))
+  c(noise, list(value = value, baseline = NA, scale = 1, ranked = TRUE))
+}
+
 #' The misfit of a model as WLSMV's scaled and shifted statistic measures it
 #'
 #' The posterior does not minimize this discrepancy, and can be far from doing

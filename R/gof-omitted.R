@@ -5,6 +5,10 @@
 #' @return A data frame, as [residuals.ogive_fit()] describes.
 #' @noRd
 omitted_parameters <- function(model, draws, level, seed) {
+  check_no_rankings(model, "Omitted parameters are not tested", c(
+    i = "Most would make the rankings intransitive. Use
+         {.code type = \"polychoric\"} to find the misfit."
+  ))
   linear <- linearize_fit(model, draws, seed)
   weighted <- weigh_fit(linear, normal_weights)
   basis <- column_basis(weighted$slopes)

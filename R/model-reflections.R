@@ -69,9 +69,11 @@ model_reflections <- function(model, pinned = pinned_rows(model$table)) {
   for (k in rev(seq_len(nrow(symmetries)))) {
     turned <- c(FALSE, symmetries[k, ])
     rows <- xor(turned[ends[, 1] + 1L], turned[ends[, 2] + 1L]) & is_live(table)
+    # A phantom variable has regressions, and no loadings.
+    guiding <- if (any(rows & table$op == "=~")) "=~" else "~"
     reflections[[k]] <- list(
       factors = factors[symmetries[k, ]], rows = which(rows),
-      guides = which(rows & !later & table$op == "=~")
+      guides = which(rows & !later & table$op == guiding)
     )
     later <- later | rows
   }

@@ -93,6 +93,10 @@ omega_reliability <- function(fit, ..., scales = NULL, reverse = TRUE,
   check_proportion(level)
   check_flag(summary)
   model <- fit$model
+  check_no_rankings(model, "Omega is not given", c(
+    i = "It describes sums of items, and rankings are scored by {.fn predict}.
+         Its {.val intervals} give each score's error."
+  ))
   draws <- spaced_draws(fit, ndraws)
   chosen <- !is.null(scales)
   scales <- key_scales(fit, read_scales(model, scales), reverse)
