@@ -3,8 +3,8 @@
 
 #' Check `sample.cov`, `sample.mean` and `sample.nobs`
 #'
-#' @param given Named list: those arguments.
-#' @return `given`, each as a list by group, named by the groups' labels.
+#' @param given Named list: those arguments, and any `group.label`.
+#' @return Those three, each as a list by group, named by the groups' labels.
 #' @noRd
 check_moments <- function(given) {
   by_group <- function(x) if (is.list(x) && !is.data.frame(x)) x else list(x)
@@ -15,10 +15,7 @@ check_moments <- function(given) {
     abort("{.arg sample.nobs} must give the number of persons behind each matrix
            in {.arg sample.cov}.")
   }
-  labels <- rlang::names2(covariances)
-  if (!rlang::is_dictionaryish(covariances)) {
-    labels <- paste("Group", seq_len(groups))
-  }
+  labels <- moment_labels(covariances, given[["group.label"]])
   means <- if (!is.null(given$sample.mean)) by_group(given$sample.mean)
   if (!length(means) %in% c(0, groups)) {
     abort("{.arg sample.mean} must have a vector for each matrix in
@@ -29,6 +26,21 @@ check_moments <- function(given) {
     sample.mean = if (!is.null(means)) Map(check_means, means, covariances),
     sample.nobs = unname(sizes)
   )
+}
+
+#' The groups' labels: the matrices' names, or else those given, or numbers
+#'
+#' @param covariances List of matrices.
+#' @param labels The argument `group.label`.
+#' @noRd
+moment_labels <- function(covariances, labels) {
+  if (rlang::is_dictionaryish(covariances)) {
+    names(covariances)
+  } else if (is.atomic(labels) && length(labels) == length(covariances)) {
+    as.character(labels)
+  } else {
+    paste("Group", seq_along(covariances))
+  }
 }
 
 check_covariances <- function(x) {

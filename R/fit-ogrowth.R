@@ -33,6 +33,7 @@
 #' coef(ogrowth(model, data, TRUE, seed = 1, device = "cpu", cores = 2))
 #' @export
 ogrowth <- function(model, data, ordered = NULL, ...) {
+  check_not_abbreviated(names(match.call(function(...) NULL)), ...names())
   arguments <- c(
     if (!missing(model)) list(model = model),
     if (!missing(data)) list(data = data),

@@ -17,7 +17,8 @@
 #'
 #' `group:` blocks give each group a model of its own. As in lavaan, they go to
 #' the groups by their order, whatever they are called. What follows them under
-#' `group: 0` holds for all.
+#' `group: 0` holds for all. `group.equal` ties their parameters, but frees
+#' none.
 #'
 #' @section Other ways to give a model:
 #' `model` may be a parameter table, a `measEq.syntax` object of semTools, or a

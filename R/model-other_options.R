@@ -39,7 +39,8 @@ inert_options <- function() {
     auto.th = "every ordinal item has its thresholds",
     auto.delta = "`parameterization` decides on scale factors",
     auto.efa = "there are no exploratory blocks",
-    mimic = "no other program is imitated",
+    mimic = "no other program is imitated, and `group.equal` alone ties groups",
+    sample.cov.rescale = "`sample.cov` is taken to have the divisor N - 1",
     parser = "there is one parser",
     start = "chains start dispersed around the mode",
     bounds = "priors keep the parameters in range",
@@ -47,7 +48,7 @@ inert_options <- function() {
     because(
       "estimation is always Bayesian",
       "estimator", "estimator.args", "likelihood", "ridge", "ridge.constant",
-      family("sample", "cov.rescale", "cov.robust", "icov"), "samplestats",
+      "sample.cov.robust", "sample.icov", "samplestats",
       "cat.wls.w", "integration.ngh", "fit.by.level"
     ),
     because(

@@ -35,7 +35,7 @@ lavaan_arguments <- function(fit, given) {
   }
   options <- inspect("options")
   several <- inspect("ngroups") > 1
-  ordinal <- lavaan::lavNames(fit, "ov.ord")
+  ordinal <- lavaan_ordinal(fit)
   own <- !any(c("data", "sample.cov") %in% names(given))
   c(
     table_arguments(
@@ -51,6 +51,16 @@ lavaan_arguments <- function(fit, given) {
   )
 }
 
+# A lavaan `fit`'s ordinal items, for which its table need have no thresholds.
+lavaan_ordinal <- function(fit) {
+  variables <- fit@Data@ov
+  ordered <- variables$name[variables$type == "ordered"]
+  union(
+    lavaan::lavNames(fit, "ov.ord"),
+    intersect(lavaan::lavNames(fit, "ov.nox"), ordered)
+  )
+}
+
 # The rows that a lavaan `fit` used, in their order and on their own codes.
 lavaan_data <- function(fit) {
   inspect <- function(what) lavaan::lavTech(fit, what, add.labels = TRUE)
@@ -61,7 +71,7 @@ lavaan_data <- function(fit) {
   }))
   data <- stats::setNames(as.data.frame(data), names)
   variables <- lavaan::varTable(fit)
-  for (name in lavaan::lavNames(fit, "ov.ord")) {
+  for (name in lavaan_ordinal(fit)) {
     own <- variables[variables$name == name, ]
     codes <- strsplit(own$lnam, "|", fixed = TRUE)[[1]]
     # lavaan joins the codes with a bar, which they may hold themselves.
@@ -144,9 +154,9 @@ complete_columns <- function(table) {
   }
   table <- list2DF(Map(defaults, names(defaults), f = function(default, name) {
     x <- as.vector(table[[name]] %||% rep(default, size))
+    if (is.character(x)) x <- plain_text(x, "model")
     x <- suppressWarnings(as.vector(x, typeof(default)))
-    x <- replace(x, is.na(x), default)
-    if (is.character(x)) plain_text(x, "model") else x
+    replace(x, is.na(x), default)
   }))
   levels <- setdiff(table$level, "0")
   if (length(levels) > 1 || any(table$efa != "", table$rv != "")) {
@@ -182,13 +192,15 @@ check_table_cells <- function(table) {
 
 #' Give a label to each row that is referred to by its place, or shares a number
 #'
+#' `equal()` leaves labels such as `f=~x2`, which no constraint could hold.
+#'
 #' @param is_constraint Logical vector along the table.
 #' @noRd
 label_references <- function(table, is_constraint) {
   sides <- unlist(table[is_constraint, c("lhs", "rhs")])
   places <- gregexpr("\\.p[0-9]+\\.", sides)
   cited <- table$plabel %in% c(unlist(regmatches(sides, places)), table$label) &
-    table$label == "" & !is_constraint
+    table$plabel != "" & !is_name(table$label) & !is_constraint
   table$label[cited] <- table$plabel[cited]
   # `ceq.simple` ties rows by their numbers alone.
   numbered <- max(table$free) > 1 & table$free > 0 & table$label == "" &

@@ -28,7 +28,12 @@ parameter_table <- function(syntax, roles, variables, n_groups, options,
   table$name <- grouped_names(table$name, table$group)
   table$unseen <- unseen[cbind(table$row, table$group)]
   reference <- max.col(!unseen, "first")[table$row]
-  table$fixed[freed_by_invariance(table, reference, variables, options)] <- NA
+  freed <- freed_by_invariance(table, reference, variables, options)
+  if (length(groups) > 1) {
+    announce_unfreed(table$name[freed & !table$marker & !is.na(table$fixed)])
+  } else {
+    table$fixed[freed] <- NA
+  }
   table <- release_remainders(apply_modifiers(table, syntax, term_rows))
   table$fixed[!table$user & covaries_with_constant(table)] <- 0
   leave_unused(table, table$unused)
@@ -283,6 +288,20 @@ freed_by_invariance <- function(table, reference, variables, options) {
       !equal("lv.variances"))
   marker <- table$marker & table$marker[table$group == 1L] & equal("loadings")
   (table$group > reference & freed & !table$user) | (table$group > 1L & marker)
+}
+
+#' Say what `group.equal` would have freed in a model without blocks
+#'
+#' @param names Character vector: those parameters.
+#' @noRd
+announce_unfreed <- function(names) {
+  if (length(names) > 0) {
+    inform(class = "ogive_block_means", c(
+      "As in lavaan, {.arg group.equal} frees nothing in {.code group:} blocks,
+       so these stay fixed: {first_few(names)}.",
+      i = "To free one, write it in its block with {.code NA*}."
+    ))
+  }
 }
 
 #' Which rows are covariances of a variable whose variance is fixed at zero

@@ -72,8 +72,8 @@ check_blocks <- function(syntax, groups) {
   blocks <- syntax$blocks
   if (length(blocks) > 0 && length(blocks) != length(groups)) {
     abort(c(
-      "The model has {length(blocks)} {.code group:} block{?s}, but there
-       {?is/are} {length(groups)} group{?s}.",
+      "The model has {length(blocks)} {.code group:} block{?s}, but the data
+       have {length(groups)} group{?s}.",
       i = "Name the groups' column in {.arg group}, and write one block for
            each."
     ))

@@ -109,13 +109,14 @@ fuzz_table <- function() {
   row <- sample.int(nrow(table), 1)
   cell <- fuzz_pick(
     NA, "", 0, 2, -1, Inf, "~*~", "\xe9", "a\"b", fuzz_code(),
-    fuzz_one(table[[name]]), fuzz_text(paste0(table[[name]][row], " "))
+    fuzz_one(table[[name]]), fuzz_text(paste0(table[[name]][row], "  "))
   )
+  edited <- as.list(table)
+  edited[[name]][row] <- cell
   fuzz_pick(
     table, table[fuzz_some(1:9, fuzz_pick(0, 1, 8, 9)), ], table[c(1:9, row), ],
-    fuzz_field(as.list(table)), `[<-`(table, row, name, cell),
-    `[<-`(table, row, name, cell),
-    `[[<-`(table, name, fuzz_column(table[[name]]))
+    fuzz_field(edited), edited, edited, list2DF(edited),
+    replace(edited, name, list(fuzz_column(table[[name]])))
   )
 }
 

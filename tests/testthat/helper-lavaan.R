@@ -54,7 +54,8 @@ lavaan_differences <- function(model, description) {
   theirs <- theirs[theirs$op %in% c("=~", "~", "~~", "~1", "|", "~*~") &
     !computed & (theirs$exo == 0 | theirs$free > 0 | theirs$op == "~") &
     !(theirs$op == "=~" & theirs$lhs == theirs$rhs), ]
-  ours <- ours[!is_remainder(ours) & (ours$op != "~1" | "~1" %in% theirs$op), ]
+  saturated <- setdiff(c("~1", "|"), theirs$op)
+  ours <- ours[!is_remainder(ours) & !ours$op %in% saturated, ]
   is_zero <- ours$parameter == 0 & ours$value == 0
   extra <- setdiff(ours$key[!is_zero], theirs$key)
   lacking <- setdiff(theirs$key[!theirs$ustart %in% 0], ours$key)

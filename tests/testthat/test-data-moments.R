@@ -26,9 +26,10 @@ test_that("moments give the posterior density of the data behind them", {
 test_that("covariances alone give lavaan's model, without intercepts", {
   model <- expect_as_in_lavaan(
     moments_syntax,
-    sample.cov = by_group_of(stats::cov), sample.nobs = c(50, 50),
-    group.equal = "loadings", meanstructure = FALSE
+    sample.cov = unname(by_group_of(stats::cov)), sample.nobs = c(50, 50),
+    group.equal = "loadings", group.label = c("a", "b"), meanstructure = FALSE
   )
+  expect_equal(model$groups, c("a", "b"))
   expect_false(any(grepl("~1", names(free_parameters(model)))))
 })
 

@@ -61,10 +61,9 @@ test_that("other curves of ordinal waves are identified too", {
 
 test_that("what is added is shown, and stated thresholds are left alone", {
   data <- curve_data(100, 0.5)
-  expect_message(
-    ogrowth(curve_syntax, data, TRUE, do.fit = FALSE), "cut1.1",
-    class = "ogive_growth"
-  ) |> suppressMessages()
+  said <- capture_messages(ogrowth(curve_syntax, data, TRUE, do.fit = FALSE))
+  expect_match(said[1], "cut1.1*t1", fixed = TRUE)
+  expect_refusal(ogrowth(curve_syntax, dat = data), "`dat`")
   own <- c(curve_syntax, "a + b + c + d | 0*t1")
   expect_equal(
     growth_model(data, TRUE, syntax = own)$syntax, paste(own, collapse = "\n")

@@ -18,6 +18,7 @@ test_that("a lavaan fit and its table give its model", {
     list(syntax, ordered = sources_items, parameterization = "theta"),
     list("f =~ x1 + a*x2 + a*x3 + x4", ceq.simple = TRUE),
     list("f =~ x1 + a*x2 + b*x3 + x4; a + b == 2; d := a - b; d > -5"),
+    list("f =~ x1 + x2 + equal('f=~x2')*x3 + x4"),
     list("f =~ x1 + x2 + x3", effect.coding = TRUE),
     list("f =~ x1 + x2 + x3; p =~ 0; p ~~ 0*p; f ~ 1*p; y ~ u"),
     list(
@@ -56,6 +57,19 @@ test_that("a lavaan fit gives its rows, in their order and on their codes", {
   expect_equal(theirs[c("group", "groups")], ours[c("group", "groups")])
   expect_equal(as.numeric(theirs$codes$x1), 10 * 1:5)
   expect_equal(nrow(ogive_model(fit, data)$responses), 120)
+})
+
+test_that("a lavaan fit's items are ordinal although it has no thresholds", {
+  fit <- unfitted_lavaan(one_factor_syntax, sources_data, ordered = TRUE)
+  table <- lavaan::parTable(fit)
+  table <- table[!table$op %in% c("|", "~1"), ]
+  table$free[table$free > 0] <- seq_len(sum(table$free > 0))
+  fit <- unfitted_lavaan(
+    table, sources_data,
+    ordered = sources_items, meanstructure = FALSE
+  )
+  expect_false("|" %in% lavaan::parTable(fit)$op)
+  expect_named(ogive_model(fit)$codes, sources_items)
 })
 
 test_that("a lavaan fit of covariances gives them back", {

@@ -17,6 +17,22 @@ test_that("each group has its own block's model, as in lavaan", {
   }
 })
 
+test_that("group.equal frees nothing in blocks, as in lavaan, and says so", {
+  model <- "group: 1\nf =~ x1 + x2 + x3 + x4\ngroup: 2\nf =~ x1 + x2 + x3"
+  equal <- c("loadings", "intercepts")
+  for (standard in c(TRUE, FALSE)) {
+    expect_as_in_lavaan(
+      model, blocks_data,
+      group = "group", group.equal = equal, std.lv = standard
+    )
+  }
+  expect_message(
+    ogive_model(model, blocks_data, group = "group", group.equal = equal),
+    "f~1.g2",
+    class = "ogive_block_means"
+  )
+})
+
 test_that("blocks have the likelihood of their groups' separate models", {
   own <- c("f =~ y + z + u + v", "y ~ z; u ~ y")
   whole <- ogive_model(
