@@ -125,6 +125,10 @@ cpp_intervals <- function(vectors, lower, upper, uniform, repeats) {
     .Call(`_ogive_cpp_intervals`, vectors, lower, upper, uniform, repeats)
 }
 
+cpp_rotate <- function(loadings, reference, starts, rule, threads) {
+    .Call(`_ogive_cpp_rotate`, loadings, reference, starts, rule, threads)
+}
+
 cpp_compile_solution <- function(input, parts) {
     .Call(`_ogive_cpp_compile_solution`, input, parts)
 }

@@ -95,7 +95,8 @@ log_density <- function(model, par, device = "auto", method = "auto",
     method = method, gradient = gradient, seed = check_seed(seed),
     samples = if (!is.null(samples)) check_count(samples)
   )
-  points <- parameter_points(model, par)
+  points <- unrotated_points(model, parameter_points(model, par))
+  model <- sampled_model(model)
   input <- engine_input(model)
   prepared <- now()
   raw <- call_engine(

@@ -50,7 +50,7 @@ check_checkpoint_path <- function(file) {
 #' @return A named list.
 #' @noRd
 describe_fit <- function(model, settings) {
-  table <- model$table
+  table <- sampled_model(model)$table
   table$value[table$parameter > 0] <- NA
   c(
     list(

@@ -30,11 +30,16 @@ pool_fits <- function(model, fits) {
   pooled <- fits[[1]]
   each <- function(...) lapply(fits, `[[`, c(...))
   pooled$settings$chains <- length(fits) * pooled$settings$chains
-  draws <- do.call(rbind, lapply(fits, free_draws))
+  plain <- sampled_model(model)
+  draws <- do.call(rbind, lapply(lapply(fits, sampled_fit), free_draws))
   pooled$draws <- draws_array(
-    model, reflect_draws(model, draws, pooled$settings$prisamp),
+    plain, reflect_draws(plain, draws, pooled$settings$prisamp),
     pooled$settings$chains
   )
+  pooled$model <- model
+  if (is_exploratory(model)) {
+    pooled <- with_rotated_draws(pooled, pooled$draws, pooled$settings$cores)
+  }
   pooled$transitions <- do.call(Map, c(cbind, each("transitions")))
   # Chains of different imputations are not meant to agree.
   pooled$diagnostics$rhat <- do.call(pmax, each("diagnostics", "rhat"))
@@ -42,7 +47,7 @@ pool_fits <- function(model, fits) {
     pooled$diagnostics[[name]] <- Reduce(`+`, each("diagnostics", name))
   }
   pooled$timings$seconds <- Reduce(`+`, each("timings", "seconds"))
-  pooled[c("model", "state", "imputations")] <- list(model, NULL, fits)
+  pooled[c("state", "imputations")] <- list(NULL, fits)
   pooled
 }
 

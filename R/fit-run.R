@@ -6,6 +6,8 @@
 #' @return An `ogive_fit` whose `data_name` is `NULL`.
 #' @noRd
 run_fit <- function(model, settings, earlier, checkpoint, started) {
+  whole <- model
+  model <- sampled_model(whole)
   hardware <- choose_hardware(
     settings$device, settings$cores, count_answers(model), settings$chains
   )
@@ -13,7 +15,10 @@ run_fit <- function(model, settings, earlier, checkpoint, started) {
   announce_device(settings$device, hardware)
   if (!settings$progress) withr::local_options(cli.progress_show_after = Inf)
   run <- if (count_free(model) > 0) {
-    sample_posterior(model, settings, hardware, earlier, checkpoint)
+    inits <- list(inits = unrotated_points(whole, settings$inits))
+    sample_posterior(
+      model, replace(settings, "inits", inits), hardware, earlier, checkpoint
+    )
   } else {
     fixed_run(model, settings)
   }
@@ -26,7 +31,7 @@ run_fit <- function(model, settings, earlier, checkpoint, started) {
   fit <- structure(class = "ogive_fit", list(
     format_version = current_format,
     package_version = as.character(utils::packageVersion("ogive")),
-    model = model, data_name = NULL, draws = run$draws,
+    model = whole, data_name = NULL, draws = run$draws,
     transitions = run$transitions,
     diagnostics = convergence_table(
       run$draws, free_parameters(model), settings$cores
@@ -37,6 +42,9 @@ run_fit <- function(model, settings, earlier, checkpoint, started) {
       c("name", "type", "driver", "reason", "vectors", "threads")
     ]
   ))
+  if (is_exploratory(whole)) {
+    fit <- with_rotated_draws(fit, run$draws, settings$cores)
+  }
   if (count_free(model) > 0) warn_of_problems(fit, hardware)
   seconds <- c(
     setup = sampled - started - sum(run$seconds) + sum(earlier$seconds),

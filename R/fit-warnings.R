@@ -78,6 +78,11 @@
 #' its slope's precision. Subtract the predictor's mean, or use
 #' `dp = "neutral"`.
 #'
+#' @section A factor too many (`ogive_empty_factor`, `ogive_blurred_factor`):
+#' Fewer than two items clearly load on an exploratory factor, or its rotation
+#' gives other loadings from draw to draw. Usually there is a factor too many;
+#' see "Rotations" in [oefa()].
+#'
 #' @references Vehtari, A., Gelman, A., Simpson, D., Carpenter, B. and Bürkner,
 #'   P.-C. (2021). Rank-normalization, folding, and localization: An improved
 #'   R-hat for assessing convergence of MCMC. *Bayesian Analysis*, 16(2),
@@ -93,6 +98,8 @@ warn_of_problems <- function(fit, hardware = choose_hardware("cpu")) {
   warn_of_rhat(fit)
   warn_of_low_ess(fit)
   warn_undefined_draws(fit)
+  warn_of_rotation(fit)
+  fit <- sampled_fit(fit)
   if (!fit$settings$prisamp) {
     warn_of_modes(fit)
     warn_of_loadings(fit, hardware)

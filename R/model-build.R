@@ -15,6 +15,8 @@
 #' elementary functions, `sum()`, `prod()` and `mean()` only. A word processor's
 #' quotes, dashes, tildes and spaces are read as the plain ones.
 #'
+#' `efa()` on the left of `=~` makes exploratory factors; see [oefa()].
+#'
 #' `group:` blocks give each group a model of its own. As in lavaan, they go to
 #' the groups by their order, whatever they are called. What follows them under
 #' `group: 0` holds for all. `group.equal` ties their parameters, but frees
@@ -162,6 +164,8 @@
 #'   group: covariances with the divisor N - 1. One triangle is enough.
 #' @param sample.mean Numeric vector, or a list of them: the means.
 #' @param sample.nobs Integer vector: the number of persons in each group.
+#' @param rotation String: how exploratory factors are rotated; see [oefa()].
+#' @param rotation.args Named list: the rotation's arguments, as in lavaan.
 #' @return A list of class `ogive_model`, which includes
 #'   * `table`: a data frame with a row for each parameter and group. `name` is
 #'     its name in the draws; `parameter` is 0 if it is fixed and is shared by
@@ -199,7 +203,8 @@ ogive_model <- function(model, data, ordered = NULL, ..., group = NULL,
                         allow_constant = FALSE, parameterization = "default",
                         constraints = NULL, effect.coding = FALSE,
                         marker.int.zero = FALSE, sample.cov = NULL,
-                        sample.mean = NULL, sample.nobs = NULL) {
+                        sample.mean = NULL, sample.nobs = NULL,
+                        rotation = "geomin", rotation.args = list()) {
   # nolint end
   arguments <- setdiff(names(formals()), "...")
   frame <- environment()
@@ -249,7 +254,7 @@ build_model <- function(given, options) {
   if (length(moments$sample.nobs) > 1) {
     options$group <- options[["group"]] %||% "group"
   }
-  options <- check_model_options(options)
+  options <- check_model_options(options, length(syntax$efa) > 0)
   undecided <- options$parameterization == "default"
   options$parameterization <- choose_parameterization(
     syntax, options$parameterization

@@ -175,6 +175,7 @@ scale_setters <- function(model) {
 #'
 #' @noRd
 announce_theta <- function(model) {
+  model <- sampled_model(model)
   table <- model$table
   scales <- scale_setters(model)
   shared <- scales$set[scales$item][duplicated(scales$set[scales$item])]

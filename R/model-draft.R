@@ -40,7 +40,7 @@ reopen_model <- function(model, terms = NULL) {
   syntax$block <- c(syntax$block, integer(NROW(terms)))
   own <- c(
     "format_version", "syntax", "options", "table", "defined", "constraints",
-    "triads"
+    "triads", "unrotated"
   )
   model_draft(
     append_syntax(model$syntax, do.call(paste, as.list(terms))), syntax,
@@ -84,7 +84,12 @@ edit_draft <- function(draft, tied, to, freed) {
   draft
 }
 
-complete_model <- function(draft) with_rankings(settle_draft(draft), draft)
+complete_model <- function(draft) {
+  if (length(draft$syntax$efa) > 0) {
+    return(complete_exploratory(draft))
+  }
+  with_rankings(settle_draft(draft), draft)
+}
 
 #' Resolve a draft's ties and constraints, and give it priors and a start
 #'

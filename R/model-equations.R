@@ -235,7 +235,7 @@ dependent_rows <- function(table, constraints, derived = FALSE) {
 
 # How many parameters are free when ties and equations are taken out.
 count_free <- function(model) {
-  table <- model$table
+  table <- sampled_model(model)$table
   open <- table$parameter > 0 & !dependent_rows(table, model[["constraints"]])
   length(unique(table$parameter[open]))
 }

@@ -1,6 +1,7 @@
 # Whether the data and the user's own priors determine every free parameter.
 
 warn_unidentified <- function(model) {
+  model <- sampled_model(model)
   check <- trade_off_finder(model)
   found <- check(model$table)
   if (is.null(found)) {

@@ -8,12 +8,14 @@ group_equal_keywords <- c(
 #' Check the model options, and complete the priors
 #'
 #' @param options Named list: the arguments of [ogive_model()] after `...`.
+#' @param exploratory Logical: has the model `efa()` blocks?
 #' @return `options`, with character vectors in place of `NULL`.
 #' @noRd
-check_model_options <- function(options) {
+check_model_options <- function(options, exploratory = FALSE) {
   texts <- c("group", "group.equal", "group.partial", "wiggle")
   others <- c(
-    "group.label", "dp", "wiggle.sd", "parameterization", "effect.coding"
+    "group.label", "dp", "wiggle.sd", "parameterization", "effect.coding",
+    "rotation", "rotation.args"
   )
   flags <- setdiff(names(options), c(texts, others))
   for (name in flags) check_flag(options[[name]], name)
@@ -37,7 +39,9 @@ check_model_options <- function(options) {
     options$parameterization, c("default", "theta", "delta"), "parameterization"
   )
   options$effect.coding <- check_effect_coding(options)
-  options$dp <- read_dp(options$dp)
+  options$dp <- read_dp(options$dp, if (exploratory) "neutral" else "blavaan")
+  rule <- check_rotation(options[["rotation"]], options$rotation.args)
+  options[names(rule)] <- if (exploratory) rule
   options
 }
 

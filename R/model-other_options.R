@@ -38,7 +38,7 @@ inert_options <- function() {
     conditional.x = "fixed.x decides how covariates are treated",
     auto.th = "every ordinal item has its thresholds",
     auto.delta = "`parameterization` decides on scale factors",
-    auto.efa = "there are no exploratory blocks",
+    auto.efa = "exploratory blocks are always identified",
     mimic = "no other program is imitated, and `group.equal` alone ties groups",
     sample.cov.rescale = "`sample.cov` is taken to have the divisor N - 1",
     parser = "there is one parser",
@@ -53,7 +53,8 @@ inert_options <- function() {
     ),
     because(
       "uncertainty comes from the posterior",
-      "se", "se.def", "se.delta.second.order", "bootstrap", "monte.carlo",
+      "rotation.se", "se", "se.def", "se.delta.second.order", "bootstrap",
+      "monte.carlo",
       "store.vcov", "information", "information.meat", "observed.information",
       "information.expected.mplus", "parallel", "ncpus", "cl", "iseed",
       family(c("h1", "omega", "omega.h1"), "information"),
@@ -116,10 +117,6 @@ refused_options <- function() {
       "Give the persons' responses in `data`.", "sample.th", "WLS.V", "NACOV"
     ),
     correlation = "Standardize with `std.ov`, or use `standardized()`.",
-    because(
-      "Exploratory factors cannot be fitted.",
-      "rotation", "rotation.args", "rotation.se"
-    ),
     aux = "Let the auxiliary variables covary with the others in the model.",
     group.w.free = "Group sizes are not modelled.",
     auto.cov.x = "Write the covariances in the model."

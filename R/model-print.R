@@ -41,7 +41,7 @@ constraint_section <- function(text) {
 model_header <- function(model) {
   kinds <- table(model$variables$kind)
   kinds <- kinds[unique(model$variables$kind)]
-  parameter <- model$table$parameter[!is_unused(model$table)]
+  parameter <- sampled_model(model)$table$parameter[!is_unused(model$table)]
   free <- count_free(model)
   c(
     "An ogive model",

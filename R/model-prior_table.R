@@ -200,7 +200,7 @@ covariance_components <- function(table, include) {
 }
 
 has_own_prior <- function(table) {
-  defaults <- c("", "neutral", "lkj_corr(1)")
+  defaults <- c("", "neutral", "rotated", "lkj_corr(1)")
   !table$prior %in% defaults & table$prior != ogive_priors()[table$class]
 }
 

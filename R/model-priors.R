@@ -75,13 +75,15 @@
 #' @param target String: `"stan"` or a synonym, accepted for compatibility with
 #'   `dpriors()`.
 #' @param base String: the set that the other classes follow, `"blavaan"` or
-#'   `"neutral"`.
+#'   `"neutral"`. If it is left out, they follow the model's default, which for
+#'   exploratory factors is `"neutral"`.
 #' @param scales Named list: for any continuous variables, the mean and the SD
 #'   that neutral priors take in place of the sample's, as in
 #'   `list(iq = c(100, 15))`. Give them all for a prior that owes nothing to the
 #'   data.
 #' @return A named character vector with the prior of every class, and any
-#'   `scales` as an attribute.
+#'   `scales` as an attribute. Without `base`, the attribute `given` names the
+#'   classes that were set.
 #' @examples
 #' ogive_priors()
 #' ogive_priors(lambda = "normal(1, 0.5)", psi = "half_normal(1)")
@@ -117,30 +119,38 @@ ogive_priors <- function(..., target = "stan", base = "blavaan",
     }
     priors[[class]] <- plain_symbols(plain_text(given[[class]], class))
   }
-  structure(priors, scales = check_prior_scales(scales))
+  structure(
+    priors,
+    scales = check_prior_scales(scales),
+    given = if (missing(base) && length(given) > 0) intersect(
+      classes, names(priors)
+    )
+  )
 }
 
 prior_sets <- c("blavaan", "neutral")
 
 #' Read the `dp` argument
 #'
-#' @return What [ogive_priors()] does.
+#' @param base String: the set for the classes that `dp` leaves open.
+#' @return What [ogive_priors()] does, without the attribute `given`.
 #' @noRd
-read_dp <- function(dp) {
+read_dp <- function(dp, base = "blavaan") {
   if (!is.null(dp) && !is.character(dp) && !is.list(dp)) {
     abort("{.arg dp} must be {.val neutral}, or hold named prior strings; see
            {.fn ogive_priors}.")
   }
-  arguments <- as.list(dp)
-  set <- which(rlang::names2(dp) == "" & grepl("^\\w*$", arguments))[1]
+  arguments <- as.list(dp)[attr(dp, "given") %||% seq_along(dp)]
+  set <- which(rlang::names2(arguments) == "" & grepl("^\\w*$", arguments))[1]
   if (!is.na(set)) {
     check_choice(arguments[[set]], prior_sets, "dp")
-    names(arguments) <- replace(rlang::names2(dp), set, "base")
+    names(arguments) <- replace(rlang::names2(arguments), set, "base")
   }
   if (!is.null(attr(dp, "scales"))) arguments$scales <- attr(dp, "scales")
   if (anyDuplicated(rlang::names2(arguments), incomparables = "") > 0) {
     abort("{.arg dp} names a class or a set of priors twice; keep one.")
   }
+  arguments$base <- arguments[["base"]] %||% base
   do.call(ogive_priors, arguments, quote = TRUE)
 }
 

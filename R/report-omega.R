@@ -19,6 +19,8 @@
 #'   With cross-loadings, it includes what the other factors share with the
 #'   scale's own.
 #'
+#' An exploratory factor's scale has the items whose largest loading is on it.
+#'
 #' @section Scores:
 #' * `"sum"` is the score that people are given: ordinal answers count 1, 2 and
 #'   so on by category, whatever their codes, and continuous items count as they
@@ -99,7 +101,7 @@ omega_reliability <- function(fit, ..., scales = NULL, reverse = TRUE,
   ))
   draws <- spaced_draws(fit, ndraws)
   chosen <- !is.null(scales)
-  scales <- key_scales(fit, read_scales(model, scales), reverse)
+  scales <- key_scales(fit, read_scales(fit, scales), reverse)
   rows <- do.call(rbind, lapply(seq_along(model$groups), function(g) {
     do.call(rbind, lapply(scales, omega_rows, g))
   }))

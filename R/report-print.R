@@ -12,6 +12,7 @@ print.ogive_summary <- function(x, ...) {
   check_format(x)
   lines <- c(
     if (x$show$header) c(x$header, ""),
+    unlist(lapply(x[["exploratory"]], block_lines, x$groups, x$show)),
     if (x$show$estimates) c(estimate_lines(x), "")
   )
   writeLines(as.character(utils::head(lines, -1)))
@@ -67,7 +68,8 @@ worst_convergence <- function(fit) {
 #' @noRd
 size_fields <- function(fit) {
   model <- fit$model
-  free <- sum(model$table$parameter > 0 & !is_remainder(model$table))
+  table <- sampled_model(model)$table
+  free <- sum(table$parameter > 0 & !is_remainder(table))
   sets <- count_imputations(model)
   sizes <- round(group_sizes(model) / sets)
   empty <- sum(!has_answer(model)) %/% sets
@@ -91,6 +93,7 @@ sampler_fields <- function(fit) {
   hardware <- fit$hardware
   c(
     "Priors" = describe_priors(fit$model),
+    "Rotation" = if (is_exploratory(fit$model)) fit$model$options[["rotation"]],
     "Chains" = settings$chains,
     "Warm-up iterations per chain" = fit$tuning$burnin,
     "Draws per chain" = settings$sample,
@@ -121,7 +124,9 @@ convergence_fields <- function(fit) {
     "Smallest bulk ESS" = sprintf("%.0f", worst$ess_bulk),
     "Smallest tail ESS" = sprintf("%.0f", worst$ess_tail),
     "Divergent iterations" = sum(fit$transitions$divergent),
-    "Mass of another mode" = sprintf("%.0f%%", 100 * rival_mode(fit)$share)
+    "Mass of another mode" = sprintf(
+      "%.0f%%", 100 * rival_mode(sampled_fit(fit))$share
+    )
   )
 }
 
@@ -130,6 +135,7 @@ convergence_fields <- function(fit) {
 #' @param x An `ogive_summary`.
 #' @noRd
 estimate_lines <- function(x) {
+  shown <- unlist(lapply(x[["exploratory"]], function(x) x$loadings$factor))
   rows <- x$estimates
   stubs <- row_stubs(rows)
   stub <- format(c("", stubs$stub))
@@ -149,7 +155,7 @@ estimate_lines <- function(x) {
     c("", paste0(title, ":"), text[1], lines[!is.na(lines)])
   }
   groups <- lapply(seq_along(x$groups), function(g) {
-    members <- which(rows$group == g)
+    members <- which(rows$group == g & !(rows$op == "=~" & rows$lhs %in% shown))
     members <- split(members, stubs$section[members])
     c(
       if (length(x$groups) > 1) {

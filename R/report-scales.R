@@ -7,11 +7,12 @@
 #'   `scores` (`"sum"`, and `"latent"` if an item is ordinal), and `factors`,
 #'   which holds the factors behind the true part of each coefficient.
 #' @noRd
-read_scales <- function(model, scales) {
+read_scales <- function(fit, scales) {
+  model <- fit$model
   names <- model$variables$name
   latent <- names[model$variables$kind == "latent"]
   scales <- if (is.null(scales)) {
-    factor_scales(model, latent)
+    factor_scales(fit, latent)
   } else {
     check_scales(scales, names[item_columns(model)])
   }
@@ -36,12 +37,17 @@ read_scales <- function(model, scales) {
 #' @param latent Character vector: its factors.
 #' @return A named list of character vectors.
 #' @noRd
-factor_scales <- function(model, latent) {
+factor_scales <- function(fit, latent) {
+  model <- fit$model
   items <- model$variables$name[item_columns(model)]
   measures <- reached_variables(joined_variables(model, "=~"))
   scales <- lapply(rlang::set_names(latent), function(factor) {
     items[measures[items, factor]]
   })
+  if (is_exploratory(model)) {
+    own <- main_items(fit)
+    scales[names(own)] <- lapply(own, intersect, x = items)
+  }
   if (!any(lengths(scales) > 1)) {
     abort(c(
       "Omega needs a factor with at least two items, and the model has none.",

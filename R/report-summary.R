@@ -44,6 +44,11 @@
 #'   `upper`, `median`, `rhat`, `ess_bulk`, `ess_tail` and `prior`. If they
 #'   are asked for, it also has the columns `std.lv`, `std.all` and `std.nox`,
 #'   and a row for each R-squared, whose `op` is `"r2"`.
+#'
+#'   For exploratory factors, `exploratory` has a list for each block and group,
+#'   with data frames of the standardized `loadings`, the `communalities`, the
+#'   factors' `correlations` and the shares of variance `explained`. These are
+#'   printed in place of the unstandardized loadings.
 #' @examples
 #' data <- ordinalize(simulate_sem("f =~ a + b + c + d", 300, seed = 1), 5)
 #' fit <- ocfa("f =~ a + b + c + d", data, TRUE, device = "cpu", cores = 2)
@@ -69,6 +74,9 @@ summary.ogive_fit <- function(object, ..., header = TRUE, estimates = TRUE,
     constraints = object$model[["constraints"]]$text,
     groups = object$model$groups, prisamp = object$settings$prisamp, show = show
   ))
+  if (is_exploratory(object$model)) {
+    result$exploratory <- describe_blocks(object, level)
+  }
   if (print) result else invisible(result)
 }
 

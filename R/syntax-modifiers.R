@@ -10,11 +10,10 @@
 #' @noRd
 read_modifier <- function(expression, type = "") {
   head <- if (is.call(expression)) deparse1(expression[[1]]) else ""
-  if (head %in% c("efa", "rv")) {
+  if (head == "rv") {
     abort(c(
-      "The modifier {.fn {head}} is not supported.",
-      i = "Exploratory blocks and random slopes cannot be fitted; use fixed
-           values or priors."
+      "The modifier {.fn rv} is not supported.",
+      i = "Random slopes cannot be fitted; use groups."
     ))
   }
   if (head == "(") {
@@ -23,7 +22,8 @@ read_modifier <- function(expression, type = "") {
   if (head == "rep") {
     return(repeat_modifier(as.list(expression)[-1], type))
   }
-  if (!head %in% c("c", "start", "prior", "label", "equal", "lower", "upper")) {
+  types <- c("start", "prior", "label", "equal", "lower", "upper", "efa")
+  if (!head %in% c("c", types)) {
     return(list(read_setting(expression, type)))
   }
   arguments <- unname(as.list(expression)[-1])

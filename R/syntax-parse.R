@@ -14,7 +14,8 @@ syntax_operators <- c(
 #' @return A list: `terms` (data frame of `lhs`, `op` and `rhs`, in syntax
 #'   order, a repeated term once per mention), each term's `block` and the
 #'   `blocks`' labels (see `split_blocks()`), `modifiers` (see
-#'   `modifier_table()`), `latent` (names), `constraints` (data frame of `lhs`,
+#'   `modifier_table()`), `latent` (names), `efa` (see `exploratory_factors()`),
+#'   `constraints` (data frame of `lhs`,
 #'   `op` and `rhs` text) and `defined` (data frame of `name` and `expression`).
 #' @noRd
 parse_syntax <- function(model) {
@@ -46,7 +47,12 @@ parse_syntax <- function(model) {
   latent <- unique(field("lhs")[field("op") == "=~"])
   block <- block[field("op") != "=~" | field("rhs") != "0"]
   terms <- terms[field("op") != "=~" | field("rhs") != "0"]
+  efa <- exploratory_factors(terms)
+  pairs <- block_covariances(efa)
+  terms <- c(terms, pairs)
+  block <- c(block, integer(length(pairs)))
   list(
+    efa = efa,
     terms = data.frame(
       lhs = field("lhs"), op = field("op"), rhs = field("rhs")
     ),
@@ -176,13 +182,15 @@ read_formula <- function(statement) {
   }
   right <- read_side(statement$rhs)
   terms <- lapply(read_side(statement$lhs), function(left) {
-    if (length(left$modifiers) > 0 || !is_variable(left$name)) {
+    efa <- efa_label(left, right, statement)
+    if (length(left$modifiers) > length(efa) || !is_variable(left$name)) {
       abort(c(
         "The left of {.code {statement$text}} must hold variable names alone.",
         i = "Modifiers and numbers go on the right."
       ))
     }
-    lapply(right, make_term, lhs = left$name, statement = statement)
+    terms <- lapply(right, make_term, lhs = left$name, statement = statement)
+    lapply(terms, c, efa = efa)
   })
   unlist(terms, recursive = FALSE)
 }

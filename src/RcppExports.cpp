@@ -388,6 +388,20 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_rotate
+Rcpp::List cpp_rotate(const Rcpp::NumericMatrix& loadings, const Rcpp::NumericMatrix& reference, const Rcpp::NumericMatrix& starts, const Rcpp::List& rule, int threads);
+RcppExport SEXP _ogive_cpp_rotate(SEXP loadingsSEXP, SEXP referenceSEXP, SEXP startsSEXP, SEXP ruleSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type loadings(loadingsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type reference(referenceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type starts(startsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rule(ruleSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_rotate(loadings, reference, starts, rule, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_compile_solution
 SEXP cpp_compile_solution(const Rcpp::List& input, const Rcpp::List& parts);
 RcppExport SEXP _ogive_cpp_compile_solution(SEXP inputSEXP, SEXP partsSEXP) {
@@ -455,6 +469,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ogive_cpp_climb", (DL_FUNC) &_ogive_cpp_climb, 4},
     {"_ogive_cpp_probe", (DL_FUNC) &_ogive_cpp_probe, 4},
     {"_ogive_cpp_intervals", (DL_FUNC) &_ogive_cpp_intervals, 5},
+    {"_ogive_cpp_rotate", (DL_FUNC) &_ogive_cpp_rotate, 5},
     {"_ogive_cpp_compile_solution", (DL_FUNC) &_ogive_cpp_compile_solution, 2},
     {"_ogive_cpp_solve", (DL_FUNC) &_ogive_cpp_solve, 3},
     {"_ogive_cpp_complete", (DL_FUNC) &_ogive_cpp_complete, 2},

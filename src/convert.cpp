@@ -23,6 +23,13 @@ std::vector<Prior> as_priors(const Rcpp::List& table) {
     priors.push_back(
         {family[i], a[i], b[i], c[i], power[i], anchor[i], block[i]});
   }
+  if (!table.containsElementNamed("bundle")) return priors;
+  const auto bundle = from_zero(table["bundle"]);
+  const auto pivot = Rcpp::as<std::vector<int>>(table["pivot"]);
+  for (std::size_t i = 0; i < priors.size(); ++i) {
+    priors[i].bundle = bundle.at(i);
+    priors[i].pivot = pivot.at(i);
+  }
   return priors;
 }
 

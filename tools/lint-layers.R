@@ -5,7 +5,7 @@
 
 layers <- c(
   "utils", "syntax", "data", "family", "model", "engine", "fit", "report",
-  "gof", "ladder", "plot", "bench"
+  "gof", "ladder", "efa", "plot", "bench"
 )
 files <- setdiff(dir("R"), c("RcppExports.R", "ogive-package.R"))
 tests <- sub("^test-", "", dir("tests/testthat", "^test-"))

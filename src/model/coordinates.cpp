@@ -361,7 +361,8 @@ class Mapper {
       Expr variance = residual;
       const auto paths = narrowest_first(rows.paths[v], reach);
       for (const auto& [source, row] : paths) {
-        if (pending(row) && prior(row).is_neutral() && in_residual_sds) {
+        if (pending(row) && in_residual_sds &&
+            (prior(row).is_neutral() || prior(row).bundle >= 0)) {
           set_scaled(row, &Mapper::heavy_tailed, sqrt(residual) / sds[source]);
         }
         if (pending(row)) {

@@ -6,6 +6,7 @@
 #include "model/basis.h"
 #include "model/constraints.h"
 #include "model/densities.h"
+#include "model/exploratory_priors.h"
 #include "model/neutral_priors.h"
 
 namespace ogive {
@@ -173,6 +174,7 @@ Expr log_prior(const Table& table, const RowValues& values,
                const std::vector<Moments>& groups) {
   return PriorTerms(table, values, groups).total() +
          neutral_log_prior(table, values, groups) +
+         exploratory_log_prior(table, values, groups) +
          require_constraints(table, values);
 }
 

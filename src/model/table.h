@@ -24,6 +24,8 @@ struct Prior {
   double power = 1.0;  // a variance's density is on its SD to this power
   int anchor = -1;     // the row that the density is centred on, if any
   int block = -1;      // rows that share one LKJ density
+  int bundle = -1;     // rows that share a density of exploratory_priors.h
+  int pivot = 0;       // the density has this power of the row's size too
 
   bool is_positive() const {
     return family == "lognormal" || family == "half_normal";

@@ -138,6 +138,44 @@ neutral_calibration <- function(name, method, dp = NULL) {
   })
 }
 
+# Every loading is drawn, and the sampler knows only its triangle of zeros.
+draw_efa_case <- function(n = 100, spread = 1) {
+  items <- paste0("y", 1:6)
+  loadings <- spread * draw_rows(6, diag(2)) / sqrt(stats::rchisq(6, 2))
+  cuts <- lapply(1:6, function(j) {
+    sd <- sqrt(1 + sum(loadings[j, ]^2))
+    name_thresholds(items[j], sd * sort(stats::rnorm(2)))
+  })
+  truth <- c(
+    stats::setNames(
+      c(loadings), paste0(rep(c("f", "g"), each = 6), "=~", items)
+    ),
+    unlist(cuts),
+    "f~~g" = 0
+  )
+  latent <- draw_rows(n, tcrossprod(loadings) + diag(6), items)
+  list(truth = truth, data = cut_responses(latent, truth))
+}
+
+# Only what no rotation changes can be ranked.
+efa_calibration <- function(...) {
+  list(
+    method = "sequential", draw = function() draw_efa_case(...),
+    arguments = list(
+      model = paste0("efa('a')*f + efa('a')*g =~ y", 1:6)
+    ),
+    invariants = function(points) {
+      pairs <- which(lower.tri(diag(6), diag = TRUE), arr.ind = TRUE)
+      products <- function(at) {
+        points[, at + pairs[, 1]] * points[, at + pairs[, 2]]
+      }
+      common <- products(0) + products(6)
+      colnames(common) <- paste0("common", pairs[, 1], pairs[, 2])
+      cbind(common, points[, grep("\\||log_lik", colnames(points))])
+    }
+  )
+}
+
 calibration_cases <- list(
   cfa = cfa_calibration(shape = 2),
   groups = list(method = "scores", draw = draw_groups_case, arguments = list(
@@ -161,7 +199,8 @@ calibration_cases <- list(
   )),
   neutral_sem = neutral_calibration("sem", "sequential"),
   neutral_groups = neutral_calibration("groups", "sequential"),
-  neutral_growth = neutral_calibration("growth", "scores")
+  neutral_growth = neutral_calibration("growth", "scores"),
+  exploratory = efa_calibration()
 )
 
 # These must fail.
@@ -171,6 +210,8 @@ calibration_controls <- list(
   jacobian = cfa_calibration(shape = 1),
   # A prior that is off by 1.3 of its SDs, which a few replications can show.
   shifted = cfa_calibration(shape = 2, loadings = "normal(1.4,0.3)"),
+  # Loadings that are twice as large as the prior has them.
+  doubled = efa_calibration(spread = 2),
   # Wide priors on the loadings, which pull the marker.
   marker = neutral_calibration(
     "groups", "sequential", c("neutral", lambda = "normal(0,10)")
@@ -188,14 +229,18 @@ calibration_ranks <- function(seed, case, transition) {
   )
   model <- suppressWarnings(do.call(ogive_model, arguments))
   run <- run_sampler(
-    model, case$method,
+    sampled_model(model), case$method,
     chains = 1L, sample = 99L, thin = 5L, seed = seed, transition = transition
   )
-  points <- rbind(drawn$truth, run$draws[, 1, names(drawn$truth)])
+  values <- row_values(sampled_model(model), run$draws[, 1, ])
+  points <- rbind(
+    drawn$truth, values[, match(names(drawn$truth), model$table$name)]
+  )
   points <- cbind(points, log_lik = log_density(
     model, points, "cpu", case$method,
     gradient = FALSE, samples = 64, seed = 1, cores = 1
   )$log_lik)
+  points <- (case$invariants %||% identity)(points)
   below <- rowSums(t(points[-1, ]) < points[1, ])
   (below + stats::runif(length(below))) / nrow(points)
 }

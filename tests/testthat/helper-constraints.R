@@ -40,3 +40,18 @@ own_parameters <- function(model) {
   own <- !dependent_rows(table, model$constraints)
   own[table$parameter > 0 & !duplicated(table$parameter)]
 }
+
+# Two blocks beside a confirmatory factor, with every kind of bundle, in two
+# groups that share their loadings.
+esem_model <- function(...) {
+  without_identification(theta_model(
+    "
+      efa('a')*f + efa('a')*g =~ x1 + x2 + x3 + x4 + x5 + x6
+      efa('b')*k + efa('b')*m =~ x7 + x8 + x9 + y + z; h =~ x1 + z
+      f + g ~ u; k + m ~ f + g; v ~ k + m; h ~~ f + g
+    ",
+    survey_data(40), paste0("x", 1:9),
+    group = "group", group.equal = c("loadings", "thresholds", "intercepts"),
+    ...
+  ))
+}

@@ -3,7 +3,8 @@ step <- 1e-5
 models <- list(
   constrained = constrained_model(), scaled = scaled_model(),
   neutral_constrained = constrained_model(dp = "neutral"),
-  neutral_scaled = scaled_model(dp = "neutral")
+  neutral_scaled = scaled_model(dp = "neutral"),
+  exploratory = sampled_model(esem_model())
 )
 
 for (name in names(models)) {

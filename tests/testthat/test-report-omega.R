@@ -131,7 +131,7 @@ test_that("omega stays within its bounds under the prior", {
     draws[, "g_hierarchical_latent"] <= draws[, "g_total_latent"]
   ))
 
-  scales <- key_scales(fit, read_scales(fit$model, NULL), FALSE)
+  scales <- key_scales(fit, read_scales(fit, NULL), FALSE)
   alone <- group_omegas(fit$model, rbind(free_draws(fit)[7, ]), 1, scales)
   expect_equal(c(alone), draws[7, ], ignore_attr = TRUE)
 

@@ -165,13 +165,14 @@ test_that("every function refuses an object of a newer format", {
     ogive_fit = c(
       "extend_fit", "fit_indices", "glance", "log_lik", "model_matrices",
       "omega_reliability", "posterior_predict", "predictive_p_values",
-      "standardized", "tidy", "timings"
+      "rotate_fit", "standardized", "tidy", "timings"
     ),
     ogive_model = c("log_density", "ocfa", "ogrowth", "osem")
   )
   takes_none <- c(
     "invariance_ladder", "ogive_benchmark", "ogive_benchmark_device",
-    "ogive_devices", "ogive_model", "ogive_priors", "ordinalize", "simulate_sem"
+    "oefa", "ogive_devices", "ogive_model", "ogive_priors", "ordinalize",
+    "simulate_sem"
   )
   expect_setequal(c(unlist(takes), takes_none), getNamespaceExports("ogive"))
   for (class in names(takes)) {
