@@ -119,10 +119,13 @@ derive_row <- function(table, equality, equations) {
       return(equation(row, sides[[3 - k]], TRUE))
     }
   }
-  for (row in setdiff(formula_rows(slack_of(equality)), taken)) {
-    formula <- solve_formula(slack_of(equality), row)
+  rows <- setdiff(formula_rows(slack_of(equality)), taken)
+  # Of a sum of squares, as in twin models, the last is usually the residual.
+  tries <- Map(list, c(rows, rev(rows)), rep(1:2, each = length(rows)))
+  for (each in tries) {
+    formula <- solve_formula(slack_of(equality), each[[1]], each[[2]])
     if (!is.null(formula)) {
-      return(equation(row, formula, TRUE))
+      return(equation(each[[1]], formula, TRUE))
     }
   }
   abort(c(

@@ -3,8 +3,11 @@
 #' from lavaan syntax. Start with `vignette("ogive", package = "ogive")`.
 #'
 #' @section Fit a model:
-#' * Fit it: [ocfa()] or [osem()].
+#' * Fit it: [ocfa()] or [osem()]; a growth curve, [ogrowth()].
+#' * Explore the factors: [oefa()], [rotate_fit()].
+#' * Constrain it: [ogive_constraints].
 #' * See its parameters and priors first: [ogive_model()].
+#' * Fit rankings: [ogive_forced_choice].
 #' * Choose priors: [ogive_priors()].
 #' * Change it, or add draws: [update()][update.ogive_fit], [extend_fit()].
 #' * Understand a warning: [ogive_diagnostics].

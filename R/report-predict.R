@@ -74,12 +74,32 @@ predict.ogive_fit <- function(object, newdata = NULL, type = "scores", ...,
   job$samples <- response_samples(
     model, job$draws, choose_hardware("cpu", job$cores)
   )
-  switch(type,
+  result <- switch(type,
     scores = score_means(job, persons),
     intervals = score_intervals(job, persons, level),
     plausible = plausible_values(job, persons),
     probabilities = answer_probabilities(job, persons),
     imputed = imputed_answers(job, persons)
+  )
+  absent <- t(undescribed(model))[persons$group, , drop = FALSE]
+  colnames(absent) <- model$variables$name
+  if (any(absent)) blank_predictions(result, type, absent) else result
+}
+
+#' Put `NA` where a person's group lacks the variable that is predicted
+#'
+#' @param result What [predict.ogive_fit()] would return otherwise.
+#' @param absent Logical matrix: persons by named variables.
+#' @noRd
+blank_predictions <- function(result, type, absent) {
+  blank <- function(x, names = colnames(x)) {
+    replace(x, rep_len(absent[, names], length(x)), NA)
+  }
+  switch(type,
+    imputed = result,
+    plausible = lapply(result, blank),
+    probabilities = Map(blank, result, names(result)),
+    blank(result)
   )
 }
 

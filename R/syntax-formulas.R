@@ -192,27 +192,30 @@ linear_formula <- function(form, rows) {
 
 #' The formula for the value of a row at which another formula is 0
 #'
-#' @return `NULL` unless that formula is linear in the row, given its others.
+#' @param power Integer: 1, or 2 for the positive root.
+#' @return `NULL` unless that formula is linear in that power of the row, given
+#'   its others.
 #' @noRd
-solve_formula <- function(formula, row) {
-  degree <- run_formula(
+solve_formula <- function(formula, row, power) {
+  powers <- run_formula(
     formula, function(i) as.double(i == row), function(x) 0,
     function(op, a, b = a) {
-      switch(op,
+      unique(switch(op,
         "+" = ,
-        "-" = max(a, b),
-        "*" = a + b,
-        "/" = a + 2 * b,
-        2 * max(a, b)
-      )
+        "-" = c(a, b),
+        "*" = pmin(c(outer(a, b, "+")), 3),
+        "/" = if (all(b == 0)) a else 3,
+        3 * any(c(a, b) > 0)
+      ))
     }
   )
-  if (degree != 1) {
+  if (!identical(setdiff(powers, 0), as.double(power))) {
     return(NULL)
   }
   at <- function(value) {
     all <- seq_len(max(formula_rows(formula)))
     replace_rows(formula, all, ifelse(all == row, value, NA))
   }
-  combine_steps("/", at(0), combine_steps("-", at(0), at(1)))
+  solved <- combine_steps("/", at(0), combine_steps("-", at(0), at(1)))
+  if (power == 2) combine_steps("sqrt", solved) else solved
 }

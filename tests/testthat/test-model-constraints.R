@@ -47,7 +47,7 @@ test_that("a nonlinear equality is solved for its left side, and says so", {
     "f=~x4",
     class = "ogive_derived"
   )
-  start <- start_of(build("a * b == c * d; c == sqrt(2 - d^2)"))
+  start <- start_of(build("a * b == c * d; d^2 + c^2 == 2"))
   expect_equal(unname(start[2] * start[3]), unname(start[4] * start[5]))
   expect_equal(sum(start[4:5]^2), 2)
 })
@@ -57,7 +57,7 @@ test_that("constraints that cannot hold or be solved are refused", {
     "a + b == 1; a + b == 2" = "cannot hold", "a == 1; a > 2" = "cannot hold",
     "a > b; b > c; c > a" = "No values were found",
     "a == b / 0" = "cannot hold", "a == sqrt(-1 - b^2)" = "No values",
-    "a^2 + b^2 == 1" = "alone on its left", "a == b^2; b == a^3" = "each other",
+    "a^3 + b^3 == 1" = "alone on its left", "a == b^2; b == a^3" = "each other",
     "a == sin(b)" = "sin.* cannot be used", "a > typo" = "typo.* not a label",
     "a == system(b)" = "system.* cannot be used",
     "f ~~ v*f; v < -1" = "No values were found"

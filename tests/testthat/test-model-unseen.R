@@ -71,6 +71,8 @@ test_that("reports say nothing of a dropped item", {
   expect_equal(is.na(replicate[1:6]), is.na(booklets[1:6]), ignore_attr = TRUE)
   curves <- plot(fit, "curves", ndraws = 5)$data
   expect_setequal(curves$item[curves$group == "north"], paste0("x", 1:4))
+  shares <- predict(fit, type = "probabilities", ndraws = 5)
+  expect_equal(is.na(shares$x5[, 2]), booklets$group == "north")
   answered <- transform(booklets[1:2, ], x5 = 1)
   expect_message(scores <- predict(fit, answered), "count as missing: x5")
   expect_equal(scores, predict(fit, booklets[1:2, ]))
