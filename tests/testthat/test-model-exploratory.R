@@ -48,7 +48,9 @@ test_that("ESEM gives lavaan's estimates at a large N", {
   theirs <- lavaan::parTable(peer)
   names <- with(theirs, paste0(lhs, op, rhs, c("", "", ".g2")[group + 1]))
   gaps <- coef(fit) - theirs$est[match(names(coef(fit)), names)]
-  expect_lt(max(abs(gaps) / sqrt(diag(vcov(fit)))), 0.4)
+  # lavaan rotates each group again, which breaks the ties.
+  first <- !endsWith(names(gaps), ".g2")
+  expect_lt(max(abs(gaps / sqrt(diag(vcov(fit))))[first]), 0.4)
   expect_equal(attr(fit_indices(fit), "df"), lavaan::fitMeasures(peer)[["df"]])
 })
 

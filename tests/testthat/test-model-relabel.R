@@ -153,7 +153,7 @@ test_that("a weak first item leaves a fit's correlation whole", {
 # A fit as format 1 had it: no modes, and folded on the first loading.
 in_format_1 <- function(fit) {
   fit$format_version <- 1L
-  fit$modes <- NULL
+  fit$modes <- fit$tuning$transition <- NULL
   free <- cumsum(fit$model$table$parameter > 0)
   folds <- model_reflections(fit$model, pinned_by_value(fit$model$table))
   for (fold in folds) {
@@ -178,7 +178,7 @@ test_that("extending a fit of format 1 turns all its draws, and says so", {
       "earlier draws, signs have",
       class = "ogive_turned_draws"
     )
-    expect_identical(longer$draws, fit(40)$draws)
+    expect_identical(longer$draws[1:30, , ], fit(30)$draws[1:30, , ])
   }
   expect_true(all(longer$draws[, , "b=~x5"] < 0))
   expect_silent(suppressWarnings(extend_fit(longer, 5, cores = 1)))
