@@ -34,12 +34,7 @@
 #' @export
 ogrowth <- function(model, data, ordered = NULL, ...) {
   check_not_abbreviated(names(match.call(function(...) NULL)), ...names())
-  arguments <- c(
-    if (!missing(model)) list(model = model),
-    if (!missing(data)) list(data = data),
-    list(ordered = ordered), with_dotted_names(list(...))
-  )
-  if (is.character(arguments[["model"]])) {
+  complete <- function(arguments) {
     arguments$int.ov.free <- arguments[["int.ov.free"]] %||% FALSE
     arguments$int.lv.free <- arguments[["int.lv.free"]] %||% TRUE
     built <- arguments[names(arguments) %in% names(formals(ogive_model))]
@@ -51,13 +46,10 @@ ogrowth <- function(model, data, ordered = NULL, ...) {
       inform(class = "ogive_growth", "To identify the ordinal growth model, this
         is added: {.code {paste(added, collapse = '; ')}}.")
     }
-    arguments$model <- append_syntax(model, added)
+    replace(arguments, "model", list(append_syntax(model, added)))
   }
-  fit <- do.call(ocfa, arguments, quote = TRUE)
-  if (inherits(fit, "ogive_fit") && !missing(data)) {
-    fit["data_name"] <- list(plain_name(substitute(data)))
-  }
-  fit
+  name <- if (!missing(data)) plain_name(substitute(data))
+  fit_with_defaults(complete, name, model, data, ordered, list(...))
 }
 
 # The statements that identify a model's curves of ordinal waves.

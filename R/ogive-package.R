@@ -3,7 +3,8 @@
 #' from lavaan syntax. Start with `vignette("ogive", package = "ogive")`.
 #'
 #' @section Fit a model:
-#' * Fit it: [ocfa()] or [osem()]; a growth curve, [ogrowth()].
+#' * Fit it: [ocfa()] or [osem()]; a growth curve, [ogrowth()]; with no
+#'   defaults, [olavaan()].
 #' * Explore the factors: [oefa()], [rotate_fit()].
 #' * Constrain it: [ogive_constraints].
 #' * See its parameters and priors first: [ogive_model()].

@@ -167,7 +167,7 @@ test_that("every function refuses an object of a newer format", {
       "omega_reliability", "posterior_predict", "predictive_p_values",
       "rotate_fit", "standardized", "tidy", "timings"
     ),
-    ogive_model = c("log_density", "ocfa", "ogrowth", "osem")
+    ogive_model = c("log_density", "ocfa", "ogrowth", "olavaan", "osem")
   )
   takes_none <- c(
     "invariance_ladder", "ogive_benchmark", "ogive_benchmark_device",

@@ -10,11 +10,12 @@
 # fails at an error that is not ogive's, or if under 97% of the models agree.
 
 counterparts <- c(
-  cfa = "ocfa", sem = "osem", growth = "ogrowth",
-  bcfa = "ocfa", bsem = "osem", bgrowth = "ogrowth"
+  cfa = "ocfa", sem = "osem", growth = "ogrowth", lavaan = "olavaan",
+  bcfa = "ocfa", bsem = "osem", bgrowth = "ogrowth", blavaan = "olavaan"
 )
-# These have no counterpart, so ogive is given the fit that they return.
-general <- c("lavaan", "blavaan")
+
+# semTools hands lavaan its own internal parts, so ogive is given that fit.
+is_internal <- function(arguments) any(grepl("^slot", names(arguments)))
 
 # A statement is given up after so many fits, as it is then a simulation.
 statement_fits <- 10
@@ -67,7 +68,7 @@ recorder <- function(name) {
     found$busy <- TRUE
     on.exit(found$busy <- FALSE)
     fit <- run_lavaan(name, arguments)
-    if (name %in% general) {
+    if (is_internal(arguments)) {
       record(name, list(model = fit), fit)
     } else {
       record(name, arguments, comparable_fit(name, arguments, fit))
@@ -80,6 +81,9 @@ recorder <- function(name) {
 comparable_fit <- function(name, arguments, fit) {
   own <- list(do.fit = FALSE, se = "none", test = "none")
   if (!is.null(arguments[["data"]])) own$meanstructure <- TRUE
+  if (endsWith(name, "lavaan") && !fit@Options$meanstructure) {
+    own$int.ov.free <- TRUE
+  }
   model <- arguments[["model"]]
   if (is.character(model) && !any(grepl("~*~", model, fixed = TRUE))) {
     own$parameterization <- arguments[["parameterization"]] %||% "theta"
@@ -147,7 +151,7 @@ gather <- function(file, blavaan = NA) {
   suppressMessages(library(lavaan))
   suppressMessages(library(semTools))
   divert_lavaan()
-  stubs <- sapply(c(names(counterparts), general), recorder)
+  stubs <- sapply(names(counterparts), recorder)
   stubs <- list2env(stubs, parent = globalenv())
   pages <- sapply(c("lavaan", "semTools"), tools::Rd_db)
   if (is.na(blavaan)) {
@@ -186,7 +190,7 @@ how_given <- function(case) {
   arguments <- case$arguments
   names(arguments) <- chartr("_", ".", names(arguments))
   fit <- arguments$model
-  if (case$name %in% general) {
+  if (inherits(fit, "lavaan") && length(arguments) == 1) {
     fitted <- fit@Data@data.type != "none" && !isFALSE(fit@Options$do.fit)
     return(if (fitted) "as a fit" else "template")
   }
@@ -204,8 +208,7 @@ check_case <- function(case) {
   arguments[names(own)] <- own
   arguments$bcontrol[names(own)] <- NULL
   started <- Sys.time()
-  counterpart <- if (case$name %in% general) "osem" else counterparts[case$name]
-  fit <- quietly(do.call(counterpart, arguments, TRUE))
+  fit <- quietly(do.call(counterparts[case$name], arguments, TRUE))
   detail <- if (failed(fit)) {
     gsub("\\s+", " ", conditionMessage(attr(fit, "condition")))
   } else {
