@@ -1,7 +1,7 @@
 #' Plot a fit
 #'
-#' Draws the chains, the estimates, what the items measure, or what the model
-#' misses. It needs ggplot2.
+#' Draws the chains, the estimates, a path diagram, what the items measure, or
+#' what the model misses. It needs ggplot2.
 #'
 #' @section Parameters:
 #' * `"trace"`: each chain's draws in order. Of more than 12 parameters, the
@@ -14,6 +14,22 @@
 #'   as a flat line, and the panel's title gives its `level` interval. The prior
 #'   is sampled anew, as by `prisamp = TRUE`. Of more than 12 parameters, the
 #'   default takes from each kind in turn those that the data narrow least.
+#'
+#' @section Path diagram:
+#' `"paths"` draws the loadings, regressions and correlations, with their
+#' [standardized()] estimates. Factors are ellipses, and each item stands beside
+#' the one on which it loads most; general factors are on its other side. A line
+#' is orange if the estimate is negative, and dashed if the interval includes 0.
+#' Up to four groups share one diagram, as in ".71 / .68". Variances, means,
+#' thresholds and the covariances among covariates are left out.
+#'
+#' Unless `cutoff` is given, cross-loadings below 0.2 are left out if there are
+#' more than five. Of more than 15 correlations among factors, or among items,
+#' only the 15 largest that reach 0.2 are drawn. The caption counts what is
+#' missing, and the plot's `data` has it all.
+#'
+#' The text is sized for a figure of about 7 by 7 inches. Beyond 60 items, draw
+#' a few `factors` at a time.
 #'
 #' @section Curves and information:
 #' * `"curves"`: the probability of each category of an ordinal item.
@@ -52,8 +68,8 @@
 #' the number of pairs.
 #'
 #' @param x An `ogive_fit`, from [ocfa()].
-#' @param type String: `"trace"`, `"intervals"`, `"prior"`, `"curves"`,
-#'   `"item_information"`, `"test_information"` or `"residuals"`.
+#' @param type String: `"trace"`, `"intervals"`, `"prior"`, `"paths"`,
+#'   `"curves"`, `"item_information"`, `"test_information"` or `"residuals"`.
 #' @param ... Must be empty.
 #' @param pars Character or integer vector, for the first three types: names or
 #'   positions in the draws, labels, or the kinds `"loadings"`, `"regressions"`,
@@ -67,7 +83,9 @@
 #' @param limits Two numbers: the range of the factor, for curves and
 #'   information.
 #' @param ndraws Integer: how many evenly spaced draws curves, information and
-#'   residuals use, or `NULL` for all.
+#'   residuals use, or `NULL` for all. A path diagram uses all by default.
+#' @param cutoff Number: a path diagram leaves out the cross-loadings and
+#'   correlations that are smaller in every group. With 0 it draws all.
 #' @param seed Integer, for priors and residuals. By default, the fit's.
 #' @param plot.type,showplot blavaan's arguments: another name for `type`, and a
 #'   logical that returns the plot invisibly if `FALSE`.
@@ -76,6 +94,7 @@
 #' data <- ordinalize(simulate_sem("f =~ a + b + c + d", 300, seed = 1), 4)
 #' fit <- ocfa("f =~ a + b + c + d", data, TRUE, device = "cpu", cores = 2)
 #' plot(fit, pars = "loadings")
+#' plot(fit, "paths")
 #' plot(fit, "curves", items = c("a", "b"))
 #' plot(fit, "test_information") + ggplot2::labs(title = "Four items")
 #' @importFrom rlang .data
@@ -84,7 +103,7 @@
 plot.ogive_fit <- function(x, type = "trace", ..., pars = NULL, items = NULL,
                            factors = NULL, groups = NULL, level = 0.95,
                            limits = c(-3, 3), ndraws = 200, seed = NULL,
-                           plot.type = NULL, showplot = TRUE) {
+                           cutoff = NULL, plot.type = NULL, showplot = TRUE) {
   # nolint end
   check_format(x)
   check_no_more(..., .known = names(formals()))
@@ -100,11 +119,15 @@ plot.ogive_fit <- function(x, type = "trace", ..., pars = NULL, items = NULL,
     abort("{.arg pars} does not apply to {.val {type}}; choose with
            {.arg items} or {.arg factors}.")
   }
+  if (!is.null(cutoff) && type != "paths") {
+    abort("{.arg cutoff} applies to {.code type = \"paths\"} only.")
+  }
   chosen <- plot_selection(x$model, pars, items, factors, groups)
   picture <- switch(type,
     trace = plot_traces(x, chosen),
     intervals = plot_intervals(x, chosen, level),
     prior = plot_priors(x, chosen, level, seed),
+    paths = plot_paths(x, chosen, level, if (!missing(ndraws)) ndraws, cutoff),
     residuals = plot_residuals(x, chosen, level, ndraws, seed),
     plot_along_factors(x, type, chosen, level, factor_grid(limits), ndraws)
   )
@@ -114,7 +137,7 @@ plot.ogive_fit <- function(x, type = "trace", ..., pars = NULL, items = NULL,
 # Check the type of a plot, with remedies for blavaan's habits.
 check_plot_type <- function(type) {
   types <- c(
-    "trace", "intervals", "prior", "curves", "item_information",
+    "trace", "intervals", "prior", "paths", "curves", "item_information",
     "test_information", "residuals"
   )
   if (!rlang::is_string(type) || !type %in% types) {
