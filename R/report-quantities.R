@@ -6,9 +6,11 @@
 #' @param quantities List of `rows`, a data frame that has a `name` for each
 #'   quantity, and `draws`, a numeric matrix of draws by quantities. It may
 #'   have `withheld`, a logical vector: which to give as `NA` without a word.
+#' @param bounded Logical: is every quantity known to have a mean?
 #' @return A data frame or a `draws_matrix`.
 #' @noRd
-report_quantities <- function(fit, quantities, level, summary) {
+report_quantities <- function(fit, quantities, level, summary,
+                              bounded = FALSE) {
   hidden <- is_hidden(fit$model, quantities$rows)
   if (any(hidden)) {
     quantities <- list(
@@ -22,7 +24,8 @@ report_quantities <- function(fit, quantities, level, summary) {
     draws <- posterior::as_draws_array(by_chain(fit, draws))
     return(posterior::as_draws_matrix(draws))
   }
-  intervals <- interval_table(draws, level, choose_medians(draws))
+  medians <- if (bounded) FALSE else choose_medians(draws)
+  intervals <- interval_table(draws, level, medians)
   data.frame(quantities$rows, intervals, row.names = NULL)
 }
 
@@ -57,4 +60,55 @@ by_chain <- function(fit, draws) {
   size <- dim(fit$draws)[1:2]
   if (nrow(draws) < prod(size)) size <- c(nrow(draws), 1)
   array(draws, c(size, ncol(draws)), list(NULL, NULL, colnames(draws)))
+}
+
+#' Give a table of quantities a class, for its `print()` and `plot()` methods
+#'
+#' @param table Data frame from `report_quantities()`.
+#' @param ... Further attributes.
+#' @noRd
+report_table <- function(table, class, fit, level, ...) {
+  structure(
+    table,
+    class = c(class, "data.frame"), format_version = current_format,
+    columns = names(table), level = level, prior = fit$settings$prisamp, ...
+  )
+}
+
+# Whether such a table still has rows, and all of its columns and attributes.
+is_whole_table <- function(x) {
+  columns <- attr(x, "columns")
+  nrow(x) > 0 && !is.null(columns) && all(columns %in% names(x))
+}
+
+# What the numbers of such a table are.
+interval_caption <- function(x) {
+  sprintf(
+    "%s means with %g%% intervals",
+    if (attr(x, "prior")) "Prior" else "Posterior", 100 * attr(x, "level")
+  )
+}
+
+#' Print estimates and their intervals in a wide table
+#'
+#' @param x Data frame from `report_table()`.
+#' @param keys Character vector: the columns that tell the rows apart.
+#' @param across String: the column whose values become columns.
+#' @noRd
+print_intervals <- function(x, title, keys, across, digits) {
+  digits <- check_count(digits, 0, 15)
+  number <- function(v) sprintf("%.*f", digits, round(v, digits) + 0)
+  text <- number(x$estimate)
+  varies <- which(x$upper > x$lower)
+  text[varies] <- paste0(
+    text, " [", number(x$lower), ", ", number(x$upper), "]"
+  )[varies]
+  rows <- as.data.frame(x)[keys]
+  key <- do.call(paste, c(rows, sep = "\r"))
+  columns <- unique(as.character(x[[across]]))
+  cells <- matrix("", length(unique(key)), length(columns))
+  colnames(cells) <- columns
+  cells[cbind(match(key, unique(key)), match(x[[across]], columns))] <- text
+  cat(title, "\n", interval_caption(x), "\n\n", sep = "")
+  print(cbind(rows[!duplicated(key), , drop = FALSE], cells), row.names = FALSE)
 }
