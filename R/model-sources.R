@@ -161,8 +161,8 @@ complete_columns <- function(table) {
   levels <- setdiff(table$level, "0")
   if (length(levels) > 1 || any(table$efa != "", table$rv != "")) {
     abort(c(
-      "Levels, exploratory blocks and random slopes are not supported.",
-      i = "Give a table with one level and confirmatory factors."
+      "A table cannot have levels, exploratory blocks or random slopes.",
+      i = "Give a model of one level, and write {.fn efa} blocks as syntax."
     ))
   }
   check_table_cells(table)

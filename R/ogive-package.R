@@ -18,11 +18,13 @@
 #' * Tables: [summary()][summary.ogive_fit], [coef()][coef.ogive_fit],
 #'   [tidy()][tidy.ogive_fit].
 #' * Standardized values, IRT parameters and R-squared: [standardized()].
+#' * Effects: [latent_means()], [conditional_probabilities()].
 #' * Reliability: [omega_reliability()].
 #' * Scores and imputations: [predict()][predict.ogive_fit].
 #' * Matrices and moments: [model_matrices()], [fitted()][fitted.ogive_fit].
 #' * Draws: [as_draws()][as_draws.ogive_fit], [as.array()][as.array.ogive_fit].
-#' * Plots: [plot()][plot.ogive_fit].
+#' * Plots and path diagrams: [plot()][plot.ogive_fit].
+#' * semPlot, easystats, modelsummary and tidybayes: [ogive_companions].
 #'
 #' @section Check and compare:
 #' * How large is the misfit, and where? [fit_indices()],

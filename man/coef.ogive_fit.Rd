@@ -20,8 +20,8 @@
 
 \item{...}{Must be empty, except in \code{nobs()}, which does not use it.}
 
-\item{parm}{Character or integer vector: names or positions in \code{coef()}. By
-default, all.}
+\item{parm}{Character or integer vector: names or positions in \code{coef()},
+labels, or the names of \verb{:=} parameters. By default, all of \code{coef()}.}
 
 \item{level}{Number between 0 and 1: the intervals' probability.}
 }

@@ -22,7 +22,9 @@ invariance_ladder(
 \item{model}{Character vector: the configural model in lavaan syntax, without
 ties. Each factor's scale is set by its first item or by \code{std.lv}.}
 
-\item{data}{Data frame, or matrix with column names: one row a person.}
+\item{data}{Data frame, or matrix with column names: one row a person. Or
+imputations of one, as a list or a \code{mids} object; see "Imputed data" in
+\code{\link[=ocfa]{ocfa()}}.}
 
 \item{ordered}{Character vector naming the ordinal variables, or \code{TRUE} for
 all but the covariates.}

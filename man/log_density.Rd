@@ -20,7 +20,9 @@ log_density(
 
 \item{par}{Numeric vector named as \code{coef()} of a fit is, or a matrix with
 such column names and a row for each point. Tied copies may be left out,
-and \verb{:=} parameters are not used. Under \code{"augmented"}, see below.}
+and \verb{:=} parameters are not used. Nor are those that a constraint or a
+scale factor sets: the \code{gradient} names the others. Under \code{"augmented"},
+see below.}
 
 \item{device}{String: where to compute; see \code{\link[=ogive_devices]{ogive_devices()}}.}
 
@@ -42,7 +44,8 @@ A list, with one value or row for each point in
 \item \code{log_lik}: the log-likelihood of all persons, given any covariates;
 \item \code{log_prior}: the log prior density of \code{par} itself, that is, of
 variances, covariances and thresholds. Outside the model's limits it is
-\code{-Inf}, and the other results are \code{NA};
+\code{-Inf}, and the other results are \code{NA}. Under constraints it lacks its
+normalizing constant;
 \item \code{gradient}: of their sum, or \code{NULL}. A tied parameter appears once, under
 its first name;
 \item \code{se}: the standard error of \code{log_lik};

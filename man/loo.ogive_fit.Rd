@@ -13,7 +13,8 @@
   samples = NULL,
   seed = NULL,
   device = "auto",
-  cores = parallelly::availableCores()
+  cores = parallelly::availableCores(),
+  save_psis = FALSE
 )
 
 \method{waic}{ogive_fit}(
@@ -45,6 +46,10 @@ Otherwise it must be empty.}
 \item{device}{String: where to compute; see \code{\link[=ogive_devices]{ogive_devices()}}.}
 
 \item{cores}{Integer: the most threads to use.}
+
+\item{save_psis}{Logical: keep the smoothed weights as \code{psis_object}, for
+\code{\link[loo:E_loo]{loo::E_loo()}} and bayesplot's \verb{ppc_loo_*()}? They take memory for all
+draws and persons.}
 }
 \value{
 What \code{\link[loo:loo]{loo::loo()}}, \code{\link[loo:waic]{loo::waic()}} and \code{\link[loo:loo_compare]{loo::loo_compare()}} return. The

@@ -49,9 +49,12 @@ osem(
 }
 \arguments{
 \item{model}{Character vector: the model, in lavaan syntax. Or an
-\code{\link[=ogive_model]{ogive_model()}}, which already holds the data, options and priors.}
+\code{\link[=ogive_model]{ogive_model()}}, which already holds the data, options and priors, or
+another object that it takes, such as a fit of lavaan's.}
 
-\item{data}{Data frame, or matrix with column names: one row a person.}
+\item{data}{Data frame, or matrix with column names: one row a person. Or
+imputations of one, as a list or a \code{mids} object; see "Imputed data" in
+\code{\link[=ocfa]{ocfa()}}.}
 
 \item{ordered}{Character vector naming the ordinal variables, or \code{TRUE} for
 all but the covariates.}
@@ -177,6 +180,27 @@ paths, covariances and mean. The first item that clearly loads, by three
 posterior standard deviations, is then positive. Factors that ties link turn
 together. A factor is never turned if a fixed value or a prior tells its two
 directions apart.
+}
+
+\section{Imputed data}{
+
+If \code{data} is a \code{mids} object of the mice package, or a list of imputed data
+frames, each is fitted with \code{n.chains} chains and the draws are pooled. All
+get the same categories, contrasts and priors. The element \code{imputations}
+holds the single fits, and a \code{checkpoint} is one numbered file for each.
+
+Reports on the parameters, and predictions for \code{newdata}, use all the draws.
+Those that need the fitted answers, such as \code{loo()} and \code{\link[=fit_indices]{fit_indices()}}, are
+for the single fits. R-hat is the largest within an imputation and the ESS
+their sum, which leaves out the error of having few imputations: take 20 or
+more for intervals. Missing answers need no imputing, as every observed one
+is used.
+}
+
+\section{Fixed parameters}{
+
+If every parameter is fixed, as at published values, nothing is sampled.
+\link[=predict.ogive_fit]{predict()} then scores persons from those values.
 }
 
 \section{Long fits}{

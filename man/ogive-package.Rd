@@ -12,8 +12,12 @@ from lavaan syntax. Start with \code{vignette("ogive", package = "ogive")}.
 \section{Fit a model}{
 
 \itemize{
-\item Fit it: \code{\link[=ocfa]{ocfa()}} or \code{\link[=osem]{osem()}}.
+\item Fit it: \code{\link[=ocfa]{ocfa()}} or \code{\link[=osem]{osem()}}; a growth curve, \code{\link[=ogrowth]{ogrowth()}}; with no
+defaults, \code{\link[=olavaan]{olavaan()}}.
+\item Explore the factors: \code{\link[=oefa]{oefa()}}, \code{\link[=rotate_fit]{rotate_fit()}}.
+\item Constrain it: \link{ogive_constraints}.
 \item See its parameters and priors first: \code{\link[=ogive_model]{ogive_model()}}.
+\item Fit rankings: \link{ogive_forced_choice}.
 \item Choose priors: \code{\link[=ogive_priors]{ogive_priors()}}.
 \item Change it, or add draws: \link[=update.ogive_fit]{update()}, \code{\link[=extend_fit]{extend_fit()}}.
 \item Understand a warning: \link{ogive_diagnostics}.
@@ -27,11 +31,13 @@ from lavaan syntax. Start with \code{vignette("ogive", package = "ogive")}.
 \item Tables: \link[=summary.ogive_fit]{summary()}, \link[=coef.ogive_fit]{coef()},
 \link[=tidy.ogive_fit]{tidy()}.
 \item Standardized values, IRT parameters and R-squared: \code{\link[=standardized]{standardized()}}.
+\item Effects: \code{\link[=latent_means]{latent_means()}}, \code{\link[=conditional_probabilities]{conditional_probabilities()}}.
 \item Reliability: \code{\link[=omega_reliability]{omega_reliability()}}.
 \item Scores and imputations: \link[=predict.ogive_fit]{predict()}.
 \item Matrices and moments: \code{\link[=model_matrices]{model_matrices()}}, \link[=fitted.ogive_fit]{fitted()}.
 \item Draws: \link[=as_draws.ogive_fit]{as_draws()}, \link[=as.array.ogive_fit]{as.array()}.
-\item Plots: \link[=plot.ogive_fit]{plot()}.
+\item Plots and path diagrams: \link[=plot.ogive_fit]{plot()}.
+\item semPlot, easystats, modelsummary and tidybayes: \link{ogive_companions}.
 }
 }
 

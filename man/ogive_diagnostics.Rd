@@ -102,6 +102,13 @@ its slope's precision. Subtract the predictor's mean, or use
 \code{dp = "neutral"}.
 }
 
+\section{A factor too many (\code{ogive_empty_factor}, \code{ogive_blurred_factor})}{
+
+Fewer than two items clearly load on an exploratory factor, or its rotation
+gives other loadings from draw to draw. Usually there is a factor too many;
+see "Rotations" in \code{\link[=oefa]{oefa()}}.
+}
+
 \references{
 Vehtari, A., Gelman, A., Simpson, D., Carpenter, B. and Bürkner,
 P.-C. (2021). Rank-normalization, folding, and localization: An improved

@@ -23,6 +23,8 @@ large is allocated.
    Values in modifiers (\code{c(a, b)*x} has two) \tab 50,000 \cr
    Definitions with \verb{:=} \tab 2,000 \cr
    Names, numbers and symbols in one definition or modifier \tab 2,000 \cr
+   Constraints other than plain ties \tab 1,000 \cr
+   Steps of arithmetic in one constraint, with its definitions \tab 20,000 \cr
    Size of a prior's numbers \tab 1e50; positive ones from 1e-50 \cr
    Brackets within brackets \tab 30 \cr
    Bytes in one name, number or prior; priors do not nest \tab 2,000 \cr

@@ -30,20 +30,33 @@ ogive_model(
   dp = NULL,
   wiggle = NULL,
   wiggle.sd = 0.1,
-  allow_constant = FALSE
+  allow_constant = FALSE,
+  parameterization = "default",
+  constraints = NULL,
+  effect.coding = FALSE,
+  marker.int.zero = FALSE,
+  sample.cov = NULL,
+  sample.mean = NULL,
+  sample.nobs = NULL,
+  rotation = "geomin",
+  rotation.args = list()
 )
 
 \method{print}{ogive_model}(x, max_rows = 30, ...)
 }
 \arguments{
-\item{model}{Character vector: the model, in lavaan syntax.}
+\item{model}{Character vector: the model, in lavaan syntax. Or one of the
+objects under "Other ways to give a model" in \code{\link[=ogive_model]{ogive_model()}}.}
 
-\item{data}{Data frame, or matrix with column names: one row a person.}
+\item{data}{Data frame, or matrix with column names: one row a person. Or
+imputations of one, as a list or a \code{mids} object; see "Imputed data" in
+\code{\link[=ocfa]{ocfa()}}.}
 
 \item{ordered}{Character vector naming the ordinal variables, or \code{TRUE} for
 all but the covariates.}
 
-\item{...}{Other options of lavaan's. Those that change nothing here, such as
+\item{...}{Other options of lavaan's. Any may be spelt as in lavaan 0.7, with
+underscores. Those that change nothing here, such as
 \code{missing} and \code{estimator}, get a message; all others are errors. One that
 is meant for ordinal items, as \code{estimator = "WLSMV"} is, gets a warning of
 class \code{ogive_forgotten_ordered} if such items are fitted as continuous for
@@ -57,10 +70,10 @@ are in order of appearance.}
 \item{group.equal}{Character vector: what is equal across groups, of
 \code{"loadings"}, \code{"thresholds"}, \code{"intercepts"}, \code{"means"}, \code{"regressions"},
 \code{"residuals"}, \code{"residual.covariances"}, \code{"lv.variances"} and
-\code{"lv.covariances"}. In groups after the first, \code{"thresholds"} frees the
-intercepts of ordinal items and the residual variances of those with three
-or more categories, \code{"intercepts"} frees the latent means, and \code{"loadings"}
-with \code{std.lv} frees the factor variances.}
+\code{"lv.covariances"}; or \code{"all"} or \code{"none"}. In groups after the first,
+\code{"thresholds"} frees the intercepts of ordinal items and the residual
+variances of those with three or more categories, \code{"intercepts"} frees the
+latent means, and \code{"loadings"} with \code{std.lv} frees the factor variances.}
 
 \item{group.partial}{Character vector: parameters exempt from \code{group.equal},
 such as \code{"f =~ x2"}.}
@@ -77,7 +90,7 @@ covariances of all factors, of exogenous ones, or of dependent ones?}
 has missing values, they are modelled as jointly normal.}
 
 \item{int.ov.free, int.lv.free}{Logical: free the intercepts of continuous
-responses, and those of factors? See "Growth" in \code{\link[=ogive_model]{ogive_model()}}.}
+responses, and those of factors? See \code{\link[=ogrowth]{ogrowth()}}.}
 
 \item{auto.fix.first}{Logical: fix each factor's first loading at 1?}
 
@@ -96,11 +109,35 @@ priors. Or a named character vector or list: priors by class, from
 \item{wiggle}{Character vector: labels, or keywords of \code{group.equal}, whose
 ties are approximate. Each later member is normal around the first.}
 
-\item{wiggle.sd}{Number: the standard deviation of that normal.}
+\item{wiggle.sd}{Numeric vector: the standard deviation of that normal, for
+all of \code{wiggle} or for each element.}
 
 \item{allow_constant}{Logical: accept a variable with one observed value in a
 group, as may happen in a simulation? An ordinal one must have other
 categories, declared as levels or chosen in another group.}
+
+\item{parameterization}{String: \code{"theta"} or \code{"delta"}. By default it is
+delta if the syntax has \verb{~*~}; see \link{ogive_constraints}.}
+
+\item{constraints}{Character vector: more syntax, usually constraints.}
+
+\item{effect.coding}{Logical, or a character vector of \code{"loadings"} and
+\code{"intercepts"}: make each factor's loadings average 1, in place of a
+marker, and its indicators' intercepts 0, in place of its mean?}
+
+\item{marker.int.zero}{Logical: fix the intercept of each continuous marker
+at 0, and free its factor's mean?}
+
+\item{sample.cov}{Numeric matrix with names, or a list with one for each
+group: covariances with the divisor N - 1. One triangle is enough.}
+
+\item{sample.mean}{Numeric vector, or a list of them: the means.}
+
+\item{sample.nobs}{Integer vector: the number of persons in each group.}
+
+\item{rotation}{String: how exploratory factors are rotated; see \code{\link[=oefa]{oefa()}}.}
+
+\item{rotation.args}{Named list: the rotation's arguments, as in lavaan.}
 
 \item{x}{An \code{ogive_model}.}
 
@@ -114,6 +151,7 @@ its name in the draws; \code{parameter} is 0 if it is fixed and is shared by
 tied rows; \code{value} is the fixed or starting value. Names end in \code{.g2} in
 the second group, and so on. One in the first group ends in \code{.g1} only
 where it would be another group's too, as with variables \code{x} and \code{x.g2}.
+A column \code{unused}, if there is one, marks rows that stand for nothing.
 \item \code{variables}: a data frame of each variable's \code{name}, \code{kind} and number of
 \code{categories}.
 \item \code{responses} and \code{group}: the data as numbers, one row for each input row;
@@ -135,12 +173,52 @@ priors.
 }
 \section{Syntax}{
 
-The operators are \verb{=~}, \code{~}, \verb{~~}, \code{~ 1}, \code{|}, \verb{:=}, and \code{==} between a label
-and another label or a number. The modifiers are numbers, \code{NA}, labels,
-\code{equal()}, \code{start()} and \code{prior()}, with \code{c()} for one value in each group.
-Anything else is an error that names it. Syntax is never run as R code: \verb{:=}
-takes arithmetic and elementary functions only. A word processor's quotes,
-dashes, tildes and spaces are read as the plain ones.
+The operators are \verb{=~}, \code{~}, \verb{~~}, \code{~ 1}, \code{|}, \verb{~*~}, \verb{:=}, \code{==}, \code{<} and
+\code{>}; see \link{ogive_constraints} for the last three and for \verb{~*~}. The modifiers
+are numbers, \code{NA}, labels, \code{equal()}, \code{start()}, \code{lower()}, \code{upper()} and
+\code{prior()}, with \code{c()} or \code{rep()} for one value in each group. lavaan's own
+labels, such as \code{.p2.}, name the rows that they name there. Anything else is
+an error that names it. Syntax is never run as R code: \verb{:=} takes arithmetic,
+elementary functions, \code{sum()}, \code{prod()} and \code{mean()} only. A word processor's
+quotes, dashes, tildes and spaces are read as the plain ones.
+
+\code{efa()} on the left of \verb{=~} makes exploratory factors; see \code{\link[=oefa]{oefa()}}.
+
+\verb{group:} blocks give each group a model of its own. As in lavaan, they go to
+the groups by their order, whatever they are called. What follows them under
+\code{group: 0} holds for all. \code{group.equal} ties their parameters, but frees
+none.
+}
+
+\section{Other ways to give a model}{
+
+\code{model} may be a parameter table, a \code{measEq.syntax} object of semTools, or a
+fit of lavaan's. A fit also gives its parameterization, ordinal items and
+groups, and without \code{data} the rows that it used.
+
+For continuous variables, \code{sample.cov} and \code{sample.nobs} can stand in for
+\code{data}, and give the posterior that the data would. Without \code{sample.mean} the
+model has no intercepts. Reports on persons then need \code{newdata}, and
+\code{\link[=fit_indices]{fit_indices()}} and \link[=residuals.ogive_fit]{residuals()} take the data to be
+normal.
+}
+
+\section{Covariates}{
+
+A factor or text with three values or more enters through its
+\link[stats:contrasts]{contrasts()}, so \code{f ~ site} gives \code{f~sitesouth} and
+\code{f~sitewest}. To label one, add \code{f ~ b*sitesouth}. With two values it is
+coded 0 and 1, and keeps its name. \code{x:z} is the product of two observed
+variables, or of their contrasts; nothing is centred. \code{newdata} is coded in
+the same way.
+}
+
+\section{Booklets}{
+
+A group need not have seen every item. If all of the item's parameters there
+are fixed or tied to other groups', the model describes it there all the
+same. Otherwise they are dropped, with a message of class
+\code{ogive_unseen_items}, and reports leave the item out of that group.
 }
 
 \section{Data}{
@@ -148,7 +226,8 @@ dashes, tildes and spaces are read as the plain ones.
 An ordinal item's categories are the levels of a factor, or the distinct
 whole numbers of a numeric column (at most 21; a factor may have 50).
 Ordered factors, logicals, and factors or text with two values are ordinal
-without being named in \code{ordered}.
+without being named in \code{ordered}, and so is a variable that is given
+thresholds.
 
 Numbers saved as text are read as numbers, with a decimal point or comma.
 Blanks around values and headers, byte-order marks, and what \code{\link[=read.csv]{read.csv()}}
@@ -201,22 +280,6 @@ holds an ordinal item's loading, and \code{normal(0, 1)} does not;
 
 A model with very many connected paths, such as a chain of 1,200 regressions,
 is not checked. A message of class \code{ogive_identification_unchecked} says so.
-}
-
-\section{Growth}{
-
-With continuous waves, \verb{int.ov.free = FALSE, int.lv.free = TRUE} gives
-lavaan's \code{growth()}. Ordinal waves have thresholds in place of intercepts.
-Leave those options alone, tie the thresholds, and free the slope's mean:
-
-\if{html}{\out{<div class="sourceCode">}}\preformatted{i =~ 1*y1 + 1*y2 + 1*y3
-s =~ 0*y1 + 1*y2 + 2*y3
-y1 + y2 + y3 | a*t1 + b*t2
-s ~ 1
-}\if{html}{\out{</div>}}
-
-With three categories or more, the later waves' residual variances may be
-freed too, as by \code{y2 ~~ NA*y2}.
 }
 
 \examples{

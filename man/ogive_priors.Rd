@@ -14,7 +14,8 @@ effect, as under its Stan target.}
 \code{dpriors()}.}
 
 \item{base}{String: the set that the other classes follow, \code{"blavaan"} or
-\code{"neutral"}.}
+\code{"neutral"}. If it is left out, they follow the model's default, which for
+exploratory factors is \code{"neutral"}.}
 
 \item{scales}{Named list: for any continuous variables, the mean and the SD
 that neutral priors take in place of the sample's, as in
@@ -23,7 +24,8 @@ data.}
 }
 \value{
 A named character vector with the prior of every class, and any
-\code{scales} as an attribute.
+\code{scales} as an attribute. Without \code{base}, the attribute \code{given} names the
+classes that were set.
 }
 \description{
 The prior of each class of parameters, for the \code{dp} argument of

@@ -64,6 +64,8 @@ bifactor model, and for its specific factors (omega hierarchical subscale).
 With cross-loadings, it includes what the other factors share with the
 scale's own.
 }
+
+An exploratory factor's scale has the items whose largest loading is on it.
 }
 
 \section{Scores}{

@@ -16,6 +16,7 @@
   limits = c(-3, 3),
   ndraws = 200,
   seed = NULL,
+  cutoff = NULL,
   plot.type = NULL,
   showplot = TRUE
 )
@@ -23,8 +24,8 @@
 \arguments{
 \item{x}{An \code{ogive_fit}, from \code{\link[=ocfa]{ocfa()}}.}
 
-\item{type}{String: \code{"trace"}, \code{"intervals"}, \code{"prior"}, \code{"curves"},
-\code{"item_information"}, \code{"test_information"} or \code{"residuals"}.}
+\item{type}{String: \code{"trace"}, \code{"intervals"}, \code{"prior"}, \code{"paths"},
+\code{"curves"}, \code{"item_information"}, \code{"test_information"} or \code{"residuals"}.}
 
 \item{...}{Must be empty.}
 
@@ -45,9 +46,12 @@ information stop at 30 panels.}
 information.}
 
 \item{ndraws}{Integer: how many evenly spaced draws curves, information and
-residuals use, or \code{NULL} for all.}
+residuals use, or \code{NULL} for all. A path diagram uses all by default.}
 
 \item{seed}{Integer, for priors and residuals. By default, the fit's.}
+
+\item{cutoff}{Number: a path diagram leaves out the cross-loadings and
+correlations that are smaller in every group. With 0 it draws all.}
 
 \item{plot.type, showplot}{blavaan's arguments: another name for \code{type}, and a
 logical that returns the plot invisibly if \code{FALSE}.}
@@ -56,8 +60,8 @@ logical that returns the plot invisibly if \code{FALSE}.}
 A ggplot, whose \code{data} holds the numbers that are drawn.
 }
 \description{
-Draws the chains, the estimates, what the items measure, or what the model
-misses. It needs ggplot2.
+Draws the chains, the estimates, a path diagram, what the items measure, or
+what the model misses. It needs ggplot2.
 }
 \section{Parameters}{
 
@@ -73,6 +77,24 @@ as a flat line, and the panel's title gives its \code{level} interval. The prior
 is sampled anew, as by \code{prisamp = TRUE}. Of more than 12 parameters, the
 default takes from each kind in turn those that the data narrow least.
 }
+}
+
+\section{Path diagram}{
+
+\code{"paths"} draws the loadings, regressions and correlations, with their
+\code{\link[=standardized]{standardized()}} estimates. Factors are ellipses, and each item stands beside
+the one on which it loads most; general factors are on its other side. A line
+is orange if the estimate is negative, and dashed if the interval includes 0.
+Up to four groups share one diagram, as in ".71 / .68". Variances, means,
+thresholds and the covariances among covariates are left out.
+
+Unless \code{cutoff} is given, cross-loadings below 0.2 are left out if there are
+more than five. Of more than 15 correlations among factors, or among items,
+only the 15 largest that reach 0.2 are drawn. The caption counts what is
+missing, and the plot's \code{data} has it all.
+
+The text is sized for a figure of about 7 by 7 inches. Beyond 60 items, draw
+a few \code{factors} at a time.
 }
 
 \section{Curves and information}{
@@ -122,6 +144,7 @@ the number of pairs.
 data <- ordinalize(simulate_sem("f =~ a + b + c + d", 300, seed = 1), 4)
 fit <- ocfa("f =~ a + b + c + d", data, TRUE, device = "cpu", cores = 2)
 plot(fit, pars = "loadings")
+plot(fit, "paths")
 plot(fit, "curves", items = c("a", "b"))
 plot(fit, "test_information") + ggplot2::labs(title = "Four items")
 \dontshow{\}) # examplesIf}

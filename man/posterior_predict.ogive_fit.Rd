@@ -10,7 +10,8 @@
   ...,
   ndraws = 100,
   keep_missing = is.null(newdata),
-  seed = NULL
+  seed = NULL,
+  item = NULL
 )
 }
 \arguments{
@@ -27,6 +28,8 @@ If it is not given, it is lowered to keep the result within 200 MB.}
 \item{keep_missing}{Logical: put \code{NA} wherever the data have no answer?}
 
 \item{seed}{Integer, or \code{NULL} to use R's generator.}
+
+\item{item}{String: one response, whose replicates are wanted as a matrix.}
 }
 \value{
 A list of data frames, each with one row for each input row and the
@@ -35,6 +38,9 @@ codes: numbers, logicals, or an ordered factor for factors and text.
 Continuous variables are on the data's scale, even with \code{std.ov}. The
 attribute \code{draws} holds the rows of \link[=as_draws.ogive_fit]{as_draws_matrix()}
 that were used.
+
+With \code{item}, a numeric matrix of draws by rows, as bayesplot's \verb{ppc_*()}
+functions take it. It compares with \code{as.numeric()} of the data's column.
 }
 \description{
 Simulates a data set from each of some evenly spaced draws. Every row is a

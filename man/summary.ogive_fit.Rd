@@ -65,6 +65,11 @@ parameter, whatever is printed: \code{lhs}, \code{op}, \code{rhs}, \code{group} 
 \code{upper}, \code{median}, \code{rhat}, \code{ess_bulk}, \code{ess_tail} and \code{prior}. If they
 are asked for, it also has the columns \code{std.lv}, \code{std.all} and \code{std.nox},
 and a row for each R-squared, whose \code{op} is \code{"r2"}.
+
+For exploratory factors, \code{exploratory} has a list for each block and group,
+with data frames of the standardized \code{loadings}, the \code{communalities}, the
+factors' \code{correlations} and the shares of variance \code{explained}. These are
+printed in place of the unstandardized loadings.
 }
 \description{
 Prints the estimates in lavaan's layout, with blavaan's columns. \code{Estimate}

@@ -39,6 +39,10 @@ numbers, \code{ordered} must say which of all responses are ordinal.
 \code{seed = NULL} draws a new seed, and \code{group = NULL} pools the groups and
 drops the options that need them. The settings in \code{control} and \code{bcontrol}
 are replaced one by one.
+\item A modifier in \code{add} replaces the earlier one of its kind on that parameter,
+and a value or \code{NA} takes the parameter out of the ties in the syntax. So
+\code{add = "f =~ c(NA, NA)*x2"} frees a loading that a step of
+\code{\link[=invariance_ladder]{invariance_ladder()}} has tied.
 \item Starting values in \code{inits} are kept only while the model, its options, the
 data and the number of chains are.
 \item If the fit's device is not on this machine, \code{"auto"} takes its place.

@@ -116,12 +116,18 @@ fuzz_reports <- function(fit, data) {
     predict = on_cpu(predict, data, fuzz_pick("scores", "probabilities")),
     newdata = on_cpu(predict, mangled),
     standardized = standardized(fit),
+    latent_means = latent_means(fit),
+    conditional_probabilities = conditional_probabilities(
+      fit, fuzz_one(fit$model$variables$name),
+      type = fuzz_pick("categories", "mean"), ndraws = 5
+    ),
     omega_reliability = omega_reliability(fit),
     residuals = residuals(fit, fuzz_pick("polychoric", "bivariate"), seed = 1),
     fit_indices = fit_indices(fit, seed = 1),
     plot = if (rlang::is_installed("ggplot2")) {
       length(ggplot2::ggplot_build(plot(fit, fuzz_pick(
-        "trace", "intervals", "prior", "curves", "test_information", "residuals"
+        "trace", "intervals", "prior", "paths", "curves", "test_information",
+        "residuals"
       ))))
     }
   )

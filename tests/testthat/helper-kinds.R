@@ -51,6 +51,10 @@ model_kinds <- local({
       group = "group", group.equal = c("loadings", "thresholds"),
       parameterization = "delta"
     ),
+    exploratory = kind(
+      "f =~ x1 + x2 + x3; g =~ x4 + x5 + x6",
+      paste("efa('a')*f + efa('a')*g =~", x), x
+    ),
     growth = kind(
       c(growth, "s ~~ 0.2*s; s ~ 0.3*1"),
       c(growth, "s ~ 1", sprintf("x%d | a*t1 + b*t2", 1:4)), x[1:4]

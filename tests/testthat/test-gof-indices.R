@@ -55,7 +55,8 @@ test_that("every kind of true model fits, on its own degrees of freedom", {
   df <- c(
     std_lv = 2, missing = 2, groups = 10, continuous = 2, covariates = 8,
     missing_covariates = 8, no_factor = 4, second_order = 6, bifactor = 8,
-    growth = 8, neutral = 10, constrained = 2, delta = 7
+    growth = 8, neutral = 10, constrained = 2, delta = 7,
+    exploratory = 4
   )
   for (kind in names(model_kinds)) {
     table <- expect_silent(fit_indices(kind_fit(kind)))

@@ -46,6 +46,7 @@ test_that("every report works on a saved fit", {
       model_matrices(fit), omega_reliability(fit), residuals(fit),
       fit_indices(fit), posterior_predict(fit, ndraws = 2),
       predictive_p_values(fit)$overall,
+      conditional_probabilities(fit, "f", ndraws = 2),
       predict(fit, ndraws = 5, cores = 1),
       predict(fit, type = "imputed", ndraws = 2, cores = 1),
       predict(fit, stored_data(fit$model)[1, ], "probabilities", cores = 1)
@@ -63,6 +64,7 @@ test_that("every report works on a saved fit", {
 
   skip_if_not_installed("bayesplot")
   expect_drawable(plot(fit))
+  expect_drawable(plot(fit, "paths"))
   expect_drawable(bayesplot::pp_check(fit))
   expect_equal(max(bayesplot::nuts_params(fit)$Iteration), 30)
 })
@@ -163,7 +165,8 @@ test_that("every method refuses an object of a newer format", {
 test_that("every function refuses an object of a newer format", {
   takes <- list(
     ogive_fit = c(
-      "extend_fit", "fit_indices", "glance", "log_lik", "model_matrices",
+      "conditional_probabilities", "extend_fit", "fit_indices", "glance",
+      "latent_means", "log_lik", "model_matrices",
       "omega_reliability", "posterior_predict", "predictive_p_values",
       "rotate_fit", "standardized", "tidy", "timings"
     ),

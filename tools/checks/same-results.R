@@ -85,6 +85,8 @@ reports <- alist(
   fitted = fitted(fit), matrices = model_matrices(fit),
   standardized = standardized(fit), delta = standardized(fit, "delta"),
   irt = standardized(fit, "irt"), omega = omega_reliability(fit),
+  latent_means = latent_means(fit),
+  conditional = conditional_probabilities(fit, "f", type = "mean", ndraws = 6),
   log_lik = on_cpu(log_lik, fit, samples = 16),
   loo = on_cpu(loo::loo, fit, samples = 16)$pointwise,
   predict = lapply(
@@ -98,7 +100,7 @@ reports <- alist(
     rows <- quietly(residuals(fit, type, ndraws = 6))
     if (is.data.frame(rows)) rows[order(rows$lhs, rows$rhs, rows$group), ]
   }),
-  plots = lapply(c("curves", "test_information"), function(type) {
+  plots = lapply(c("paths", "curves", "test_information"), function(type) {
     quietly(plot(fit, type, ndraws = 6)$data)
   }),
   pp_check = bayesplot::pp_check(fit, ndraws = 6)$data
