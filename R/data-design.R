@@ -93,10 +93,10 @@ check_design_names <- function(design, taken) {
 announce_contrasts <- function(codings) {
   for (name in names(Filter(function(x) NROW(x) > 2, codings))) {
     coding <- codings[[name]]
-    columns <- paste0(name, colnames(coding))
     base <- rownames(coding)[rowSums(coding != 0) == 0]
     inform(class = "ogive_contrasts", paste0(
-      "The covariate {.val {name}} enters as {first_few(columns)}",
+      "The covariate {.val {name}} enters as
+       {first_few(paste0(name, colnames(coding)))}",
       if (length(base) == 1) ", against {.val {base}}." else "."
     ))
   }

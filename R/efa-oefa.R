@@ -14,14 +14,17 @@
 #' a smaller number too if that has an RMSEA and an SRMR of 0.05 or less.
 #'
 #' @section Rotations:
-#' | `rotation` | Its arguments in `rotation.args` |
-#' |---|---|
-#' | `"geomin"`, `"bi-geomin"` (or `"bifactor"`) | `geomin.epsilon = 0.001` |
-#' | `"oblimin"`, `"quartimin"`, `"bi-quartimin"` | `oblimin.gamma = 0`, for the first |
-#' | `"varimax"`, `"quartimax"`, `"orthomax"`, all orthogonal | `orthomax.gamma = 1`, for the last |
-#' | `"promax"` | `promax.kappa = 4` |
-#' | `"cf"`, `"cf-quartimax"`, `"cf-varimax"`, `"cf-equamax"`, `"cf-parsimax"`, `"cf-facparsim"` | `cf.gamma = 0`, for the first |
-#' | `"target"`, `"pst"` | `target`, a matrix of items by factors with `NA` where any loading will do; or 0 there in `target.mask` |
+#' These are lavaan's names, each with its arguments in `rotation.args`:
+#' * `"geomin"`, and `"bi-geomin"` or `"bifactor"`, with
+#'   `geomin.epsilon = 0.001`;
+#' * `"oblimin"` with `oblimin.gamma = 0`, `"quartimin"` and `"bi-quartimin"`;
+#' * the orthogonal `"varimax"`, `"quartimax"`, and `"orthomax"` with
+#'   `orthomax.gamma = 1`;
+#' * `"promax"` with `promax.kappa = 4`;
+#' * Crawford and Ferguson's `"cf"` with `cf.gamma = 0`, `"cf-quartimax"`,
+#'   `"cf-varimax"`, `"cf-equamax"`, `"cf-parsimax"` and `"cf-facparsim"`;
+#' * `"target"` or `"pst"`, with `target`, a matrix of items by factors. It has
+#'   `NA` where any loading will do, or `target.mask` has 0 there.
 #'
 #' All take `orthogonal = FALSE`, `row.weights` (`"none"`, `"kaiser"` or
 #' `"cureton-mulaik"`), `std.ov = TRUE`, `rstarts = 30`, `order.lv.by` and

@@ -105,25 +105,6 @@ sort_arguments <- function(dots, own, typed) {
   )
 }
 
-#' Check a list of settings
-#'
-#' @param x The argument's value; `NULL` is an empty list.
-#' @param known Character vector: the names allowed.
-#' @noRd
-check_named_list <- function(x, known, arg) {
-  if (!(is.list(x) || is.null(x)) || any(rlang::names2(x) == "")) {
-    abort("{.arg {arg}} must be a list in which every element is named.")
-  }
-  unknown <- setdiff(names(x), known)
-  if (length(unknown) > 0) {
-    abort(c(
-      "{.val {unknown[1]}} is not a setting in {.arg {arg}}.",
-      suggest(unknown[1], known)
-    ))
-  }
-  x
-}
-
 #' Lift the settings of `bcontrol` and of its `control` into one list
 #'
 #' @param inert Character vector: the settings without effect.

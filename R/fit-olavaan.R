@@ -21,6 +21,8 @@ olavaan <- function(model, data, ordered = NULL, ...) {
       auto.cov.lv.x = FALSE, auto.cov.y = FALSE,
       int.ov.free = !"~1" %in% parse_syntax(arguments$model)$terms$op
     )
+    # As in lavaan, `std.lv` overrules a marker.
+    if (isTRUE(arguments[["std.lv"]])) arguments$auto.fix.first <- FALSE
     c(arguments, defaults[setdiff(names(defaults), names(arguments))])
   }
   name <- if (!missing(data)) plain_name(substitute(data))

@@ -77,22 +77,20 @@ warn_of_rotation <- function(fit) {
   if (is.null(factors) || fit$settings$prisamp) {
     return(invisible())
   }
-  names <- rotated_names(factors)
   empty <- is_empty_factor(factors)
   blurred <- !empty & (factors$unlike > 0.1 | factors$failed > 0.05)
   if (any(empty)) {
     warn_with_remedy(
-      "{names[empty]} {?is/are} empty: fewer than two items clearly load on
-       {?it/them}, and {?its/their} estimates mean nothing.",
+      "{rotated_names(factors)[empty]} {?is/are} empty: fewer than two items
+       clearly load on {?it/them}, and {?its/their} estimates mean nothing.",
       "Fit fewer factors.", "ogive_empty_factor"
     )
   }
   if (any(blurred)) {
-    share <- max(factors$unlike[blurred], factors$failed[blurred])
     warn_with_remedy(
-      "The rotation gives other loadings on {names[blurred]} in up to
-       {round(100 * share)}% of the draws, so their summary blurs several
-       solutions.",
+      "The rotation gives other loadings on {rotated_names(factors)[blurred]} in
+       up to {round(100 * max(factors[blurred, c('unlike', 'failed')]))}% of the
+       draws, so their summary blurs several solutions.",
       "Fit fewer factors, or try another rotation with {.fn rotate_fit}.",
       "ogive_blurred_factor"
     )

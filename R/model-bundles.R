@@ -59,7 +59,9 @@ check_bundles <- function(table, bundles, constrained) {
   leaders <- c(0L, leading_blocks(table, bundles))
   sizes <- c(1L, tabulate(bundles$to[is_variance(table)]))
   first <- tie_leaders(table)
-  ends <- with(bundles, paste(leaders[to + 1], leaders[from + 1], i, j))
+  ends <- paste(
+    leaders[bundles$to + 1], leaders[bundles$from + 1], bundles$i, bundles$j
+  )
   tied <- table$parameter > 0 & first != seq_along(first)
   outer <- !is_within_block(table, bundles)
   refuse <- function(rows, problem) {

@@ -7,12 +7,14 @@
 #' They hold in every draw.
 #'
 #' @section What a constraint does to the prior:
-#' | Constraint | Example | Prior |
-#' |---|---|---|
-#' | A tie or a fixed value, however it is spelt | `a - b == 0` | counted once, or not at all |
-#' | Another linear equality | `a + b + c == 3`, `a == -b` | the product of all members' priors, on that plane |
-#' | A nonlinear equality | `e == sqrt(1 - a^2)` | none for the label on the left, which is derived |
-#' | An inequality, `lower()` or `upper()` | `a > b` | cut off there |
+#' * A tie counts its prior once and a fixed value has none, however they are
+#'   spelt, as in `a - b == 0`.
+#' * Any other linear equality, such as `a + b + c == 3` or `a == -b`,
+#'   conditions the joint prior: on that plane it is the product of all members'
+#'   priors.
+#' * In a nonlinear equality, such as `e == sqrt(1 - a^2)`, the label on the
+#'   left is derived, and has no prior.
+#' * An inequality, `lower()` or `upper()` cuts the prior off.
 #'
 #' If no label stands alone on a side of a nonlinear equality, the first in
 #' which it is linear is derived, or else the positive root of its last square.

@@ -98,6 +98,7 @@ block_lines <- function(block, groups, show) {
     }
   }
   loadings <- block$loadings
+  pairs <- block$correlations
   items <- block$communalities$item
   main <- loadings[loadings$main, ]
   clear <- ifelse(loadings$lower > 0 | loadings$upper < 0, "*", " ")
@@ -122,10 +123,7 @@ block_lines <- function(block, groups, show) {
         c("", rep_len(interval(block$communalities), length(items)))
       )
     )),
-    with(block, listing(
-      "Factor correlations:", paste(correlations$lhs, "~~", correlations$rhs),
-      correlations
-    )),
+    listing("Factor correlations:", paste(pairs$lhs, "~~", pairs$rhs), pairs),
     listing(
       "Share of the items' variance explained:", block$explained$factor,
       block$explained

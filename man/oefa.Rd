@@ -69,16 +69,20 @@ a smaller number too if that has an RMSEA and an SRMR of 0.05 or less.
 }
 
 \section{Rotations}{
-\tabular{ll}{
-   \code{rotation} \tab Its arguments in \code{rotation.args} \cr
-   \code{"geomin"}, \code{"bi-geomin"} (or \code{"bifactor"}) \tab \code{geomin.epsilon = 0.001} \cr
-   \code{"oblimin"}, \code{"quartimin"}, \code{"bi-quartimin"} \tab \code{oblimin.gamma = 0}, for the first \cr
-   \code{"varimax"}, \code{"quartimax"}, \code{"orthomax"}, all orthogonal \tab \code{orthomax.gamma = 1}, for the last \cr
-   \code{"promax"} \tab \code{promax.kappa = 4} \cr
-   \code{"cf"}, \code{"cf-quartimax"}, \code{"cf-varimax"}, \code{"cf-equamax"}, \code{"cf-parsimax"}, \code{"cf-facparsim"} \tab \code{cf.gamma = 0}, for the first \cr
-   \code{"target"}, \code{"pst"} \tab \code{target}, a matrix of items by factors with \code{NA} where any loading will do; or 0 there in \code{target.mask} \cr
-}
 
+These are lavaan's names, each with its arguments in \code{rotation.args}:
+\itemize{
+\item \code{"geomin"}, and \code{"bi-geomin"} or \code{"bifactor"}, with
+\code{geomin.epsilon = 0.001};
+\item \code{"oblimin"} with \code{oblimin.gamma = 0}, \code{"quartimin"} and \code{"bi-quartimin"};
+\item the orthogonal \code{"varimax"}, \code{"quartimax"}, and \code{"orthomax"} with
+\code{orthomax.gamma = 1};
+\item \code{"promax"} with \code{promax.kappa = 4};
+\item Crawford and Ferguson's \code{"cf"} with \code{cf.gamma = 0}, \code{"cf-quartimax"},
+\code{"cf-varimax"}, \code{"cf-equamax"}, \code{"cf-parsimax"} and \code{"cf-facparsim"};
+\item \code{"target"} or \code{"pst"}, with \code{target}, a matrix of items by factors. It has
+\code{NA} where any loading will do, or \code{target.mask} has 0 there.
+}
 
 All take \code{orthogonal = FALSE}, \code{row.weights} (\code{"none"}, \code{"kaiser"} or
 \code{"cureton-mulaik"}), \code{std.ov = TRUE}, \code{rstarts = 30}, \code{order.lv.by} and

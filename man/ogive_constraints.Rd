@@ -11,14 +11,17 @@ take arithmetic, \code{sqrt()}, \code{exp()}, \code{log()}, \code{abs()}, \code{
 They hold in every draw.
 }
 \section{What a constraint does to the prior}{
-\tabular{lll}{
-   Constraint \tab Example \tab Prior \cr
-   A tie or a fixed value, however it is spelt \tab \code{a - b == 0} \tab counted once, or not at all \cr
-   Another linear equality \tab \code{a + b + c == 3}, \code{a == -b} \tab the product of all members' priors, on that plane \cr
-   A nonlinear equality \tab \code{e == sqrt(1 - a^2)} \tab none for the label on the left, which is derived \cr
-   An inequality, \code{lower()} or \code{upper()} \tab \code{a > b} \tab cut off there \cr
-}
 
+\itemize{
+\item A tie counts its prior once and a fixed value has none, however they are
+spelt, as in \code{a - b == 0}.
+\item Any other linear equality, such as \code{a + b + c == 3} or \code{a == -b},
+conditions the joint prior: on that plane it is the product of all members'
+priors.
+\item In a nonlinear equality, such as \code{e == sqrt(1 - a^2)}, the label on the
+left is derived, and has no prior.
+\item An inequality, \code{lower()} or \code{upper()} cuts the prior off.
+}
 
 If no label stands alone on a side of a nonlinear equality, the first in
 which it is linear is derived, or else the positive root of its last square.

@@ -9,6 +9,7 @@
 #include "model/assignment.h"
 #include "model/bounds.h"
 #include "model/constraints.h"
+#include "model/known_variances.h"
 #include "model/variance_map.h"
 
 namespace ogive {
@@ -292,29 +293,15 @@ class Mapper {
     set(row, exp(squeeze(x)));
   }
 
-  // A variable's only source that is not a covariate, as a pair of that and the
-  // path's row. Both are -1 if it has none, and the result is empty if it has
-  // several.
-  std::optional<std::pair<int, int>> only_source(const GroupRows& rows,
-                                                 int v) const {
-    std::pair<int, int> found = {-1, -1};
-    for (const auto& path : rows.paths[v]) {
-      if (rows.variance[path.first] < 0) continue;
-      if (found.first >= 0) return std::nullopt;
-      found = path;
-    }
-    return found;
-  }
-
   // A fixed loading must leave its item some of the variance that its scale
   // factor allows.
   void cap_by_markers(const GroupRows& rows, int v, Range& range) const {
     for (int j = 0; j < table_.items(); ++j) {
       if (!has_total(rows, j) || rows.paths[j].count(v) == 0) continue;
       const int row = rows.paths[j].at(v);
-      const auto source = only_source(rows, v);
-      if (table_.rows[row].parameter < 0 && only_source(rows, j) && source &&
-          source->first < 0 && rows.covariances[j].count(v) == 0) {
+      if (table_.rows[row].parameter < 0 && random_sources(rows, v).empty() &&
+          random_sources(rows, j).size() == 1 &&
+          rows.covariances[j].count(v) == 0) {
         const Expr most = 1.0 / (start(row) * values_[rows.scale[j]]);
         range.cap(most * most);
       }
@@ -338,14 +325,14 @@ class Mapper {
   // tell those apart worst, and a broad factor's share of the whole best.
   void set_paths(const GroupRows& rows, const std::vector<Reach>& reach) {
     std::vector<Expr> sds(table_.variables, 1.0);
-    std::vector<std::optional<Expr>> exact(table_.variables);
+    KnownVariances known(rows, values_);
     for (const int v : rows.order) {
       if (rows.variance[v] < 0) {
         sds[v] = table_.covariate_sds[v - table_.items()];
         continue;
       }
       if (has_total(rows, v) && !values_.is_final(rows.variance[v])) {
-        set_shares(rows, reach, v, sds, exact);
+        set_shares(rows, v, sds, known);
         continue;
       }
       const bool ordinal = table_.is_ordinal(v);
@@ -375,45 +362,19 @@ class Mapper {
       }
       if (variance.value() > 0.0) sds[v] = sqrt(variance);
       if (table_.delta && values_.is_final(rows.variance[v])) {
-        const auto explained = explained_variance(rows, reach, v, exact);
-        if (explained) exact[v] = residual + *explained;
+        const auto explained = known.explained(v);
+        if (explained) known.set(v, residual + *explained);
       }
     }
   }
 
-  // The variance of a variable's only source, if it is sure to be uncorrelated
-  // with the disturbance. `exact` has the variances given the covariates.
-  std::optional<Expr> source_variance(
-      const GroupRows& rows, const std::vector<Reach>& reach, int v,
-      const std::vector<std::optional<Expr>>& exact) const {
-    const auto source = only_source(rows, v);
-    if (!source || source->first < 0) return std::nullopt;
-    for (const auto& link : rows.covariances[v]) {
-      if (reach[link.first].paths > 0) return std::nullopt;
-    }
-    return exact[source->first];
-  }
-
-  // What its sources add to a variable's variance, if that is known already.
-  std::optional<Expr> explained_variance(
-      const GroupRows& rows, const std::vector<Reach>& reach, int v,
-      const std::vector<std::optional<Expr>>& exact) const {
-    const auto source = only_source(rows, v);
-    if (source && source->first < 0) return 0.0;
-    const auto variance = source_variance(rows, reach, v, exact);
-    if (!source || !variance || !values_.is_final(source->second))
-      return std::nullopt;
-    return values_[source->second] * values_[source->second] * *variance;
-  }
-
   // The paths into an item whose SD is known. That from a lone source is a
   // correlation. Several are kept within the SD only by rejection.
-  void set_shares(const GroupRows& rows, const std::vector<Reach>& reach, int v,
-                  std::vector<Expr>& sds,
-                  std::vector<std::optional<Expr>>& exact) {
+  void set_shares(const GroupRows& rows, int v, std::vector<Expr>& sds,
+                  KnownVariances& known) {
     sds[v] = 1.0 / values_[rows.scale[v]];
-    exact[v] = sds[v] * sds[v];
-    const auto lone = source_variance(rows, reach, v, exact);
+    known.set(v, sds[v] * sds[v]);
+    const auto lone = known.of_source(v);
     for (const auto& [source, row] : rows.paths[v]) {
       if (!pending(row)) continue;
       if (lone && lone->value() > 0.0 && rows.variance[source] >= 0 &&
@@ -423,7 +384,7 @@ class Mapper {
         set_path(row, &Mapper::any_number, sds[v] / sds[source]);
       }
     }
-    const auto explained = explained_variance(rows, reach, v, exact);
+    const auto explained = known.explained(v);
     if (explained) values_.set(rows.variance[v], sds[v] * sds[v] - *explained);
   }
 

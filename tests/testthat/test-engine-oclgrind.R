@@ -59,7 +59,7 @@ every_task <- function(method) {
       ),
       data, paste0("x", 1:4),
       group = "group", group.equal = c("thresholds", "loadings"),
-      allow_constant = TRUE
+      allow_constant = TRUE, parameterization = "theta"
     ))
     probe <- function(...) {
       found <- probe_density(model, choose_hardware(device, 3L), .(method), ...)

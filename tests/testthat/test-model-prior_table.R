@@ -27,7 +27,7 @@ test_that("a prior that can have no effect draws a warning", {
   expect_warning(survey_table("y ~ a*u + a*prior('normal(1,1)')*v"), "y~v")
   expect_silent(survey_table(
     "f =~ x1 + prior('normal(1,1)')*x2",
-    group = "group", group.equal = "loadings"
+    group = "group", group.equal = "loadings", parameterization = "theta"
   ))
 })
 

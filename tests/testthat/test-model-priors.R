@@ -2,7 +2,8 @@ test_that("overrides replace blavaan's defaults, one class at a time", {
   priors <- ogive_priors(lambda = "normal(1,.5)", ibpsi = "wishart(3,iden)")
   expect_equal(priors[["lambda"]], "normal(1,.5)")
   expect_equal(priors[["psi"]], "gamma(1,.5)[sd]")
-  expect_identical(do.call(ogive_priors, as.list(priors)), priors)
+  expect_identical(c(do.call(ogive_priors, as.list(priors))), c(priors))
+  expect_equal(attr(priors, "given"), "lambda")
 })
 
 test_that("unknown and unnamed classes are errors", {

@@ -40,13 +40,13 @@ test_that("growth curves get thresholds in common, or fewer variances", {
   )
 })
 
-test_that("the manual's growth recipes are identified", {
+test_that("the usual growth models are identified", {
   expect_silent(ogive_model(
     growth_syntax(3), continuous,
     int.ov.free = FALSE, int.lv.free = TRUE
   ))
   recipe <- c(growth_syntax(3), "s ~ 1", "x1 + x2 + x3 | a*t1 + b*t2")
-  expect_silent(ogive_model(recipe, ordinal, TRUE))
+  expect_silent(ogive_model(recipe, ordinal, TRUE, parameterization = "theta"))
   expect_silent(
     ogive_model(c(recipe, "x2 ~~ NA*x2; x3 ~~ NA*x3"), ordinal, TRUE)
   )

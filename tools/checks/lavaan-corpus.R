@@ -218,14 +218,16 @@ check_case <- function(case) {
   table <- case$reference$table
   factors <- table$lhs[table$op == "=~"]
   products <- unlist(strsplit(grep(":", table$rhs, value = TRUE), ":"))
-  outcome <- if (!failed(fit)) {
-    if (detail == "") "same" else "differs"
-  } else if (!inherits(attr(fit, "condition"), "ogive_error")) {
+  # lavaan's table of exploratory factors is that of its own unrotated model.
+  outcome <- if (failed(fit) &&
+    !inherits(attr(fit, "condition"), "ogive_error")) {
     "fault"
   } else if (any(table$efa != "", table$level > 1, products %in% factors)) {
-    "unsupported class"
-  } else {
+    "other class"
+  } else if (failed(fit)) {
     "refused"
+  } else {
+    if (detail == "") "same" else "differs"
   }
   data.frame(
     case[c("page", "model")],
@@ -248,7 +250,7 @@ check <- function(file, first = 1, last = Inf) {
   print(corpus$versions)
   print(stats::addmargins(table(results[c("given", "outcome")])))
   counted <- results[
-    results$outcome != "unsupported class" & results$given != "template",
+    results$outcome != "other class" & results$given != "template",
   ]
   runs <- tapply(counted$outcome == "same", counted$model, all)
   share <- mean(runs)
@@ -256,6 +258,9 @@ check <- function(file, first = 1, last = Inf) {
     "%d of %d distinct models (%.1f%%) are lavaan's in every call. %.0f s.\n",
     sum(runs), length(runs), 100 * share, sum(results$seconds)
   ))
+  written <- counted[counted$given == "as written", ]
+  written <- tapply(written$outcome == "same", written$model, all)
+  cat(sum(written), "of", length(written), "with only the name changed.\n")
   quit(status = share < 0.97 || any(results$outcome == "fault"))
 }
 
