@@ -98,7 +98,7 @@ sort_arguments <- function(dots, own, typed) {
 
   fit <- given[names(given) %in% for_fit]
   list(
-    model = given[names(given) %in% for_model],
+    model = with_implied_options(given[names(given) %in% for_model], others),
     fit = c(fit, own[setdiff(names(own), names(fit))]),
     ordinal = ordinal_options(given),
     do.fit = check_flag(fit[["do.fit"]] %||% TRUE, "do.fit")

@@ -159,7 +159,8 @@
 #'   `"intercepts"`: make each factor's loadings average 1, in place of a
 #'   marker, and its indicators' intercepts 0, in place of its mean?
 #' @param marker.int.zero Logical: fix the intercept of each continuous marker
-#'   at 0, and free its factor's mean?
+#'   at 0, and free its factor's mean? As in lavaan, `estimator = "IV"` makes
+#'   this the default.
 #' @param sample.cov Numeric matrix with names, or a list with one for each
 #'   group: covariances with the divisor N - 1. One triangle is enough.
 #' @param sample.mean Numeric vector, or a list of them: the means.
@@ -215,6 +216,7 @@ ogive_model <- function(model, data, ordered = NULL, ..., group = NULL,
   given <- c(mget(typed, frame), dots[names(dots) %in% arguments])
   check_given_once(names(given))
   asked <- ordinal_options(c(others, given))
+  given <- with_implied_options(given, others)
   given <- unpack_model(Filter(Negate(is.null), given))
   check_model_and_data(names(given))
   # Defaults that depend on other arguments are found only now.

@@ -149,10 +149,33 @@ answer_other_options <- function(others, known, inert = inert_options()) {
   if (isTRUE(others[["meanstructure"]])) {
     others[["meanstructure"]] <- NULL
   }
+  if (is_instrumental(others[["estimator"]])) {
+    inert[["estimator"]] <- paste0(
+      inert[["estimator"]], "; it only makes `marker.int.zero` the default"
+    )
+  }
   if (length(others) > 0) {
     inform("Without effect here:
             {sprintf('`%s` (%s)', names(others), inert[names(others)])}.")
   }
+}
+
+# Whether lavaan's `estimator` is the one that also changes the model.
+is_instrumental <- function(estimator) {
+  spellings <- c("iv", "miiv", "miiv.2sls")
+  rlang::is_string(estimator, c(spellings, toupper(spellings)))
+}
+
+#' Add the model options that lavaan's other options imply
+#'
+#' @param given Named list: arguments of [ogive_model()].
+#' @param others Named list: the other options.
+#' @noRd
+with_implied_options <- function(given, others) {
+  if (is_instrumental(others[["estimator"]])) {
+    given[["marker.int.zero"]] <- given[["marker.int.zero"]] %||% TRUE
+  }
+  given
 }
 
 # Stop at an option, or a value of one, that asks for a different model.

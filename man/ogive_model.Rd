@@ -126,7 +126,8 @@ delta if the syntax has \verb{~*~}; see \link{ogive_constraints}.}
 marker, and its indicators' intercepts 0, in place of its mean?}
 
 \item{marker.int.zero}{Logical: fix the intercept of each continuous marker
-at 0, and free its factor's mean?}
+at 0, and free its factor's mean? As in lavaan, \code{estimator = "IV"} makes
+this the default.}
 
 \item{sample.cov}{Numeric matrix with names, or a list with one for each
 group: covariances with the divisor N - 1. One triangle is enough.}

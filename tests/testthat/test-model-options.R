@@ -63,6 +63,13 @@ test_that("marker.int.zero moves a marker's intercept to its factor", {
   fit <- unfitted_lavaan("f =~ y + z + u; y ~ 0*1; f ~ 1", data)
   model <- ogive_model("f =~ y + z + u", data, marker.int.zero = TRUE)
   expect_length(lavaan_differences(model, lavaan_description(fit)), 0)
+  for (build in c(ogive_model, \(...) osem(..., do.fit = FALSE))) {
+    expect_message(
+      implied <- build("f =~ y + z + u", data, estimator = "IV"),
+      "marker.int.zero"
+    )
+    expect_equal(implied$table, model$table)
+  }
 })
 
 test_that("options of the wrong type are errors", {
