@@ -4,7 +4,7 @@
 
 fuzz_kinds <- c(
   "model", "syntax", "prior", "data", "argument", "syntax", "data",
-  "checkpoint", "constraint", "design", "source", "constraint"
+  "checkpoint", "constraint", "design", "source", "exploratory"
 )
 
 # A one-row data frame. `outcome` is "fit", "refusal" or "fault", and `detail`
@@ -117,6 +117,7 @@ fuzz_reports <- function(fit, data) {
     newdata = on_cpu(predict, mangled),
     standardized = standardized(fit),
     latent_means = latent_means(fit),
+    rotate_fit = rotate_fit(fit, "oblimin"),
     conditional_probabilities = conditional_probabilities(
       fit, fuzz_one(fit$model$variables$name),
       type = fuzz_pick("categories", "mean"), ndraws = 5
