@@ -49,6 +49,17 @@ test_that("every rotation agrees with GPArotation's or R's", {
   same(rotate_once("promax"), stats::promax(kaiser))
 })
 
+test_that("Cureton and Mulaik's weights give lavaan's rotation", {
+  skip_if_not_installed("lavaan")
+  theirs <- unclass(lavaan::efa(
+    sample.cov = datasets::Harman74.cor$cov, sample.nobs = 145, nfactors = 4,
+    ov.names = rownames(unrotated), rotation = "quartimin", se = "none",
+    rotation.args = list(row.weights = "cureton-mulaik", rstarts = 0)
+  )$loadings)
+  ours <- rotate_once("quartimin", row.weights = "cureton-mulaik")
+  expect_figure("rotation", abs(align_columns(ours, theirs) - theirs), 1e-4)
+})
+
 test_that("rotations are checked", {
   expect_refusal(check_rotation("geomean", NULL), "rotation")
   expect_refusal(check_rotation("geomin", list(eps = 1)), "not a setting")

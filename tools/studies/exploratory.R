@@ -3,7 +3,7 @@
 #   Rscript tools/studies/exploratory.R [--device=cpu] [--cores=2]
 #     [--replications=100] SECTION...
 #
-# Sections: bfi order coverage advice. Needs psych and lavaan.
+# Sections: bfi order coverage advice surplus. Needs psych and lavaan.
 library(ogive)
 options(width = 120, cli.progress_show_after = Inf)
 internal <- asNamespace("ogive")
@@ -57,7 +57,7 @@ sections$order <- function() {
   for (name in names(orders)) {
     fit <- timed(oefa, items[orders[[name]]], 5, TRUE, seed = 2)
     gaps <- loadings_of(fit) - loadings_of(first)
-    cat(name, "changes a loading by at most", signif(max(abs(gaps)), 2), "\n")
+    cat(name, "changes a loading by at most", signif(max(abs(gaps)), 3), "\n")
   }
   for (count in 6:7) print(timed(oefa, items, count, TRUE, seed = 1)$rotation)
 }
@@ -103,6 +103,16 @@ sections$advice <- function() {
   print(table(advised = over_data_sets(function(data, ...) {
     oefa(data, 2:4, TRUE, ..., n.chains = 2, sample = 500)$suggested
   })))
+}
+
+sections$surplus <- function() {
+  rows <- over_data_sets(function(data, ...) {
+    unlist(internal$describe_efa(oefa(data, 4, TRUE, ...)))
+  })
+  print(table(
+    converged = rows["rhat", ] <= 1.01,
+    warned = rows["empty", ] + rows["blurred", ] > 0
+  ))
 }
 
 for (name in intersect(words, names(sections))) sections[[name]]()
