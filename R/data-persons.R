@@ -29,6 +29,7 @@ covariate_values <- function(model, rows = seq_along(model$group)) {
 take_persons <- function(persons, rows) {
   persons$responses <- persons$responses[rows, , drop = FALSE]
   persons$group <- persons$group[rows]
+  persons$cluster <- persons[["cluster"]][rows]
   if (!is.null(persons[["sources"]])) {
     persons$sources <- persons$sources[rows, , drop = FALSE]
   }

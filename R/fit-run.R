@@ -6,6 +6,9 @@
 #' @return An `ogive_fit` whose `data_name` is `NULL`.
 #' @noRd
 run_fit <- function(model, settings, earlier, checkpoint, started) {
+  if (!is.null(model[["cluster"]])) {
+    abort("A model with {.arg cluster} can be built, but not fitted.")
+  }
   whole <- model
   model <- sampled_model(whole)
   hardware <- choose_hardware(

@@ -99,7 +99,8 @@ kept_model <- function(fit, syntax, data, changes) {
     sets <- data <- stored_data(model)
     made <- c(names(data), unlist(model[["design"]]$columns))
     needed <- unlist(term_parts(setdiff(roles$observed, made)))
-    check_stored(c(needed, changes[["group"]]), data, fit$data_name)
+    columns <- Filter(is.character, changes[c("group", "cluster")])
+    check_stored(c(needed, unlist(columns)), data, fit$data_name)
     if (count_imputations(model) > 1) sets <- split(data, model$imputation)
   }
   data <- check_data_frame(stack_imputations(data)$data %||% data)

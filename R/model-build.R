@@ -167,6 +167,8 @@
 #' @param sample.nobs Integer vector: the number of persons in each group.
 #' @param rotation String: how exploratory factors are rotated; see [oefa()].
 #' @param rotation.args Named list: the rotation's arguments, as in lavaan.
+#' @param cluster String: the column that holds the clusters, such as schools.
+#'   Its ids may be numbers or text, in any order.
 #' @return A list of class `ogive_model`, which includes
 #'   * `table`: a data frame with a row for each parameter and group. `name` is
 #'     its name in the draws; `parameter` is 0 if it is fixed and is shared by
@@ -178,6 +180,8 @@
 #'     `categories`.
 #'   * `responses` and `group`: the data as numbers, one row for each input row;
 #'     `empty_rows` lists those that had no value.
+#'   * `cluster`, if there are clusters: each row's place in `clusters`, a data
+#'     frame of their `label` and `group`. It is `NA` in empty rows at most.
 #'   * `codes`: each ordinal item's own codes for categories 1, 2 and so on;
 #'     `borrowed_codes`, if there are any, those that it has only through a tie.
 #'     `dummy_codes` has those for 0 and 1 of binary covariates, and `scaling`
@@ -205,7 +209,8 @@ ogive_model <- function(model, data, ordered = NULL, ..., group = NULL,
                         constraints = NULL, effect.coding = FALSE,
                         marker.int.zero = FALSE, sample.cov = NULL,
                         sample.mean = NULL, sample.nobs = NULL,
-                        rotation = "geomin", rotation.args = list()) {
+                        rotation = "geomin", rotation.args = list(),
+                        cluster = NULL) {
   # nolint end
   arguments <- setdiff(names(formals()), "...")
   frame <- environment()
@@ -236,6 +241,10 @@ check_model_and_data <- function(given) {
   if (!"model" %in% given || !any(c("data", "sample.cov") %in% given)) {
     abort("Both {.arg model} and {.arg data} are needed, or {.arg sample.cov} in
            place of {.arg data}.")
+  }
+  if ("sample.cov" %in% given && "cluster" %in% given) {
+    abort("{.arg cluster} needs the persons' answers; give {.arg data} in place
+           of {.arg sample.cov}.")
   }
   moments <- intersect(moment_arguments, given)
   if ("data" %in% given && length(moments) > 0) {
@@ -297,6 +306,7 @@ read_sample <- function(given, moments, syntax, options) {
   sources <- if (!is.null(design)) design_sources(design, data)
   if (!is.null(design)) data <- add_design_columns(data, design, sources)
   sample <- read_responses(data, ordered, expand_terms(syntax, design), options)
+  sample <- c(sample, read_clusters(data, sample, options))
   c(sample, Filter(Negate(is.null), list(
     moments = moments, imputation = stack$imputation, design = design,
     sources = sources

@@ -110,7 +110,6 @@ inert_options <- function() {
 #' @noRd
 refused_options <- function() {
   c(
-    cluster = "Models have one level; for a few clusters use `group`.",
     level.label = "Models have one level.",
     sampling.weights = "Every row counts once.",
     because(

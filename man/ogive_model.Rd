@@ -39,7 +39,8 @@ ogive_model(
   sample.mean = NULL,
   sample.nobs = NULL,
   rotation = "geomin",
-  rotation.args = list()
+  rotation.args = list(),
+  cluster = NULL
 )
 
 \method{print}{ogive_model}(x, max_rows = 30, ...)
@@ -140,6 +141,9 @@ group: covariances with the divisor N - 1. One triangle is enough.}
 
 \item{rotation.args}{Named list: the rotation's arguments, as in lavaan.}
 
+\item{cluster}{String: the column that holds the clusters, such as schools.
+Its ids may be numbers or text, in any order.}
+
 \item{x}{An \code{ogive_model}.}
 
 \item{max_rows}{Integer: the most parameters to print in each section.}
@@ -157,6 +161,8 @@ A column \code{unused}, if there is one, marks rows that stand for nothing.
 \code{categories}.
 \item \code{responses} and \code{group}: the data as numbers, one row for each input row;
 \code{empty_rows} lists those that had no value.
+\item \code{cluster}, if there are clusters: each row's place in \code{clusters}, a data
+frame of their \code{label} and \code{group}. It is \code{NA} in empty rows at most.
 \item \code{codes}: each ordinal item's own codes for categories 1, 2 and so on;
 \code{borrowed_codes}, if there are any, those that it has only through a tie.
 \code{dummy_codes} has those for 0 and 1 of binary covariates, and \code{scaling}
