@@ -8,6 +8,10 @@
 #' @noRd
 unpack_model <- function(given) {
   model <- given[["model"]]
+  if (inherits(model, "efaList")) {
+    abort("{.fn lavaan::efa} gives a list of fits; give one of them, as in
+           {.code fits${names(model)[1]}}.")
+  }
   implied <- if (inherits(model, "measEq.syntax")) {
     list(model = methods::selectMethod("as.character", class(model))(model))
   } else if (inherits(model, "lavaan")) {
@@ -37,11 +41,17 @@ lavaan_arguments <- function(fit, given) {
   several <- inspect("ngroups") > 1
   ordinal <- lavaan_ordinal(fit)
   own <- !any(c("data", "sample.cov") %in% names(given))
+  table <- lavaan::parTable(fit)
+  stated <- table_arguments(
+    table, if (length(ordinal) > 0) options$parameterization else "theta"
+  )
+  if (any(table[["efa"]] != "") && is.null(given[["rotation"]])) {
+    known <- intersect(names(options$rotation.args), names(rotation_defaults))
+    stated$rotation <- options[["rotation"]]
+    stated$rotation.args <- options$rotation.args[known]
+  }
   c(
-    table_arguments(
-      lavaan::parTable(fit),
-      if (length(ordinal) > 0) options$parameterization else "theta"
-    ),
+    stated,
     list(ordered = ordinal, std.ov = isTRUE(options$std.ov) && !own),
     if (several && length(inspect("group")) > 0) {
       list(group = inspect("group"), group.label = inspect("group.label"))
@@ -107,7 +117,7 @@ lavaan_moments <- function(fit) {
 #' @param parameterization String, or `NULL` to tell it from the table.
 #' @noRd
 table_arguments <- function(table, parameterization) {
-  table <- complete_columns(table)
+  table <- free_rotated_zeros(complete_columns(table))
   is_constraint <- table$op %in% c(comparisons, ":=")
   table <- label_references(table, is_constraint)
   observed <- table$exo != 0 & table$free == 0 & table$op != "~"
@@ -127,11 +137,36 @@ table_arguments <- function(table, parameterization) {
     groups <- Map(c, paste("group:", seq_along(groups)), groups)
   }
   constraints <- do.call(paste, table[is_constraint, c("lhs", "op", "rhs")])
-  list(
+  stated <- list(
     model = c(unlist(groups, use.names = FALSE), constraints),
     parameterization = parameterization, auto.fix.first = FALSE,
     auto.fix.single = FALSE, auto.cov.lv.x = FALSE, auto.cov.y = FALSE
   )
+  if (has_orthogonal_block(rows)) {
+    stated$rotation.args <- list(orthogonal = TRUE)
+  }
+  stated
+}
+
+# lavaan's `table` without the zeros that identify its `efa()` blocks until they
+# are rotated, which it marks with a `user` of 7 or 77.
+free_rotated_zeros <- function(table) {
+  zeros <- which(table$user %in% c(7, 77) & table$free == 0)
+  last <- max(table$free)
+  table$free[zeros] <- if (last > 1) last + seq_along(zeros) else 1
+  table$ustart[zeros] <- NA
+  table$lower[zeros] <- -Inf
+  table$upper[zeros] <- Inf
+  table
+}
+
+# Whether a parameter table's `rows` fix a covariance within an `efa()` block.
+has_orthogonal_block <- function(rows) {
+  loadings <- rows[rows$efa != "", ]
+  block <- function(names) loadings$efa[match(names, loadings$lhs)]
+  within <- rows$op == "~~" & rows$lhs != rows$rhs &
+    block(rows$lhs) == block(rows$rhs)
+  any(within & rows$free == 0, na.rm = TRUE)
 }
 
 # A parameter table with every column that is read, and no second level.
@@ -159,10 +194,10 @@ complete_columns <- function(table) {
     replace(x, is.na(x), default)
   }))
   levels <- setdiff(table$level, "0")
-  if (length(levels) > 1 || any(table$efa != "", table$rv != "")) {
+  if (length(levels) > 1 || any(table$rv != "")) {
     abort(c(
-      "A table cannot have levels, exploratory blocks or random slopes.",
-      i = "Give a model of one level, and write {.fn efa} blocks as syntax."
+      "A table cannot have levels or random slopes.",
+      i = "Give a model of one level."
     ))
   }
   check_table_cells(table)
@@ -237,7 +272,8 @@ table_statements <- function(rows) {
   intercept <- rows$op == "~1"
   phantom <- rows$op == "=~" & rows$lhs == rows$rhs
   sprintf(
-    "%s %s %s", rows$lhs, replace(rows$op, intercept, "~"),
+    "%s%s %s %s", modifier("efa(%s)*", quoted(rows$efa), rows$efa != ""),
+    rows$lhs, replace(rows$op, intercept, "~"),
     ifelse(phantom, "0", paste0(
       ifelse(free, "NA*", sprintf("%.15g*", rows$ustart)),
       modifier("start(%.15g)*", rows$ustart, started),

@@ -130,3 +130,33 @@ test_that("a table that is no model is refused with the cause", {
   expect_refusal(build(replace(table, "lhs", "y; z")), "y; z.*lhs")
   expect_refusal(build(replace(table, "op", list(list(1:2)))), "plain")
 })
+
+test_that("lavaan's exploratory blocks come with their rotation", {
+  data <- lavaan::HolzingerSwineford1939
+  syntax <- "efa('a')*f + efa('a')*h =~ x1 + x2 + x3 + x4 + x5 + x6
+             g =~ x7 + x8 + x9; g ~ f + h"
+  shape <- function(model) {
+    table <- model$table[order(model$table$name), ]
+    ties <- match(table$parameter, unique(c(0, table$parameter)))
+    list(table$name, ties, count_free(model), is_orthogonal_rule(model$options))
+  }
+  build <- function(...) suppressMessages(ogive_model(...))
+  calls <- list(
+    list(rotation = "oblimin"), list(rotation = "varimax"),
+    list(group = "school", group.equal = "loadings")
+  )
+  for (call in calls) {
+    theirs <- rlang::inject(lavaan::sem(
+      syntax, data, !!!call,
+      meanstructure = TRUE, se = "none", rotation.args = list(rstarts = 0)
+    ))
+    written <- rlang::inject(build(syntax, data, !!!call))
+    expect_equal(shape(build(theirs)), shape(written))
+    expect_equal(build(theirs)$options$rotation, written$options$rotation)
+    from_table <- build(lavaan::parTable(theirs), data, group = call[["group"]])
+    expect_equal(shape(from_table), shape(written))
+  }
+  fits <- lavaan::efa(data[7:12], 2, se = "none")
+  expect_refusal(ogive_model(fits), "fits\\$nf2")
+  expect_equal(count_free(build(fits$nf2)), 11 + 6 + 6)
+})
