@@ -153,6 +153,13 @@ efa_items <- function(names, arguments) {
 #' @inheritParams efa_items
 #' @noRd
 compare_factors <- function(nfactors, fit_factors, arguments) {
+  if (isTRUE(arguments[["prisamp"]])) {
+    abort(c(
+      "Numbers of factors are compared by their posteriors, and
+       {.code prisamp = TRUE} samples the prior.",
+      i = "Give one number as {.arg nfactors}, or leave out {.arg prisamp}."
+    ))
+  }
   largest <- suppressMessages(
     suppressWarnings(fit_factors(max(nfactors), do.fit = FALSE))
   )

@@ -70,6 +70,7 @@ test_that("a factor too many is called empty, and is not advised", {
 test_that("oefa() checks its arguments", {
   expect_refusal(oefa(tests, 0), "nfactors")
   expect_refusal(oefa(tests, 6), "5 at most")
+  expect_refusal(oefa(tests, 1:3, prisamp = TRUE), "one number")
   expect_refusal(oefa(tests[1:2], 1), "three items")
   expect_refusal(oefa(cbind(tests, f1 = 1:301), 1), "rename")
   expect_refusal(oefa(cbind(tests, "a b" = 1:301), 1), "Rename \"a b\"")
