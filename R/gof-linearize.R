@@ -29,22 +29,41 @@ linearize_fit <- function(model, draws, seed) {
     implied_statistics(model, draws, sample, g)
   })
   free <- model$table[model$table$parameter > 0, ]
-  follows <- dependent_rows(model$table, model[["constraints"]])
-  first <- !duplicated(free$parameter) & !follows[model$table$parameter > 0]
-  shifts <- small_steps(model, point, free)[first] *
-    outer(free$parameter[first], free$parameter, "==")
-  if (any(follows)) {
-    complete <- function(points) t(complete_points(model, points))
-    shifts <- t(central_change(complete, point, shifts))
-  }
+  locates <- free$kind %in% c("threshold", "intercept") & !free$anchor
+  shifts <- free_steps(model, point)
   deviations <- prior_deviations(model)
   list(
     sample = sample, implied = implied, centre = lapply(implied, rowMeans),
     point = point, slopes = statistic_slopes(model, point, shifts, sample),
     deviations = deviations(rbind(point)),
     prior = central_change(deviations, point, shifts),
-    locates = (free$kind %in% c("threshold", "intercept") & !free$anchor)[first]
+    locates = locates[is_own_freedom(model)]
   )
+}
+
+# Which free rows are neither tied to an earlier one nor follow from others.
+is_own_freedom <- function(model) {
+  table <- model$table
+  own <- !duplicated(table$parameter) &
+    !dependent_rows(table, model[["constraints"]])
+  own[table$parameter > 0]
+}
+
+#' A small step for each degree of freedom, which keeps to the constraints
+#'
+#' @param point Numeric vector: a value for each free row of the table.
+#' @return A numeric matrix: steps by those rows.
+#' @noRd
+free_steps <- function(model, point) {
+  free <- model$table[model$table$parameter > 0, ]
+  first <- is_own_freedom(model)
+  shifts <- small_steps(model, point, free)[first] *
+    outer(free$parameter[first], free$parameter, "==")
+  if (any(dependent_rows(model$table, model[["constraints"]]))) {
+    complete <- function(points) t(complete_points(model, points))
+    shifts <- t(central_change(complete, point, shifts))
+  }
+  shifts
 }
 
 #' Put the influences in no more columns than there are statistics

@@ -1,4 +1,4 @@
-# Score tests of the parameters that a model leaves out.
+# What to free next: score tests of the parameters that a model fixes or omits.
 
 #' Rank the omitted parameters
 #'
@@ -10,32 +10,17 @@ omitted_parameters <- function(model, draws, level, seed) {
          {.code type = \"polychoric\"} to find the misfit."
   ))
   linear <- linearize_fit(model, draws, seed)
-  weighted <- weigh_fit(linear, normal_weights)
-  basis <- column_basis(weighted$slopes)
-  residuals <- weighted$weigh(statistic_residuals(linear$sample, linear$centre))
   rows <- omitted_rows(model, linear$point)
   steps <- small_steps(model, linear$point, rows)
-
-  estimate <- sd <- rep(NA_real_, nrow(rows))
-  for (at in split(seq_along(steps), (seq_along(steps) - 1) %/% 200)) {
-    slopes <- weighted$weigh(added_slopes(model, linear, rows[at, ], steps[at]))
-    novel <- beyond_basis(slopes, basis)
-    size <- colSums(novel^2)
-    size[size <= 1e-8 * colSums(slopes^2)] <- NA
-    influence <- do.call(rbind, combined_influence(weighted, novel))
-    estimate[at] <- steps[at] * drop(crossprod(novel, residuals)) / size
-    sd[at] <- steps[at] * sqrt(colSums(influence^2)) / size
-  }
-  unit <- function(part) standard_units(model, rbind(linear$point), rows, part)
-  units <- ifelse(
-    rows$kind == "path", unit("variance"), unit("residual_variance")
-  )
+  tests <- score_tests(model, linear, rows, steps)
+  tests <- refit_leaders(model, linear, rows, steps, tests)
   result <- data.frame(
-    rows[c("lhs", "op", "rhs", "group")],
-    statistic = (estimate / sd)^2, normal_intervals(estimate, sd, level),
-    standardized = estimate / units
+    rows[c("lhs", "op", "rhs", "group")], tests["statistic"],
+    normal_intervals(tests$estimate, tests$sd, level),
+    standardized = tests$estimate / tests$unit, tests["gain"], rows["fixed"],
+    tests["refitted"]
   )
-  result <- result[order(-result$statistic, na.last = NA), ]
+  result <- result[order(-result$gain, na.last = NA), ]
   if (nrow(result) == 0) {
     inform(class = "ogive_saturated", "The model omits no loading, covariance or
            direct effect that could be identified.")
@@ -44,11 +29,80 @@ omitted_parameters <- function(model, draws, level, seed) {
   result
 }
 
-#' The loadings, covariances and direct effects that could be added to a model
+#' What the linearized model expects of freeing each row
+#'
+#' @inheritParams added_slopes
+#' @return A data frame of the `statistic`, and what [row_refitter()] describes.
+#' @noRd
+score_tests <- function(model, linear, rows, steps) {
+  weighted <- weigh_fit(linear, normal_weights)
+  basis <- column_basis(weighted$slopes)
+  residuals <- weighted$weigh(statistic_residuals(linear$sample, linear$centre))
+  estimate <- sd <- rep(NA_real_, nrow(rows))
+  for (at in split(seq_along(steps), (seq_along(steps) - 1) %/% 200)) {
+    slopes <- weighted$weigh(added_slopes(model, linear, rows[at, ], steps[at]))
+    added <- added_precision(weighted, basis, slopes)
+    estimate[at] <- steps[at] * crossprod(added$novel, residuals) / added$size
+    sd[at] <- steps[at] * added$sd
+  }
+  statistic <- (estimate / sd)^2
+  data.frame(
+    statistic, estimate, sd,
+    gain = statistic / 2, unit = change_units(model, linear$point, rows)
+  )
+}
+
+#' How well the data would determine parameters, each added alone
+#'
+#' @param weighted List from [weigh_fit()].
+#' @param basis Numeric matrix: [column_basis()] of the others' slopes.
+#' @param slopes Numeric matrix: their own weighted slopes.
+#' @return A list of those slopes' `novel` parts; the parts' squared `size`,
+#'   which is `NA` if they are rounding error; and the sandwich `sd`, in steps.
+#' @noRd
+added_precision <- function(weighted, basis, slopes) {
+  novel <- beyond_basis(slopes, basis)
+  size <- colSums(novel^2)
+  size[size <= 1e-8 * colSums(slopes^2)] <- NA
+  influence <- do.call(rbind, combined_influence(weighted, novel))
+  list(novel = novel, size = size, sd = sqrt(colSums(influence^2)) / size)
+}
+
+# What makes the change of some rows a standardized path or a correlation.
+change_units <- function(model, point, rows) {
+  unit <- function(part) standard_units(model, rbind(point), rows, part)
+  ifelse(rows$kind == "path", unit("variance"), unit("residual_variance"))
+}
+
+#' Replace the linear figures of the leading rows by those of refits
+#'
+#' A refit may lower a row's gain and so let another in, hence the second ten.
+#'
+#' @inheritParams added_slopes
+#' @param tests Data frame from [score_tests()].
+#' @return `tests`, with `refitted`.
+#' @noRd
+refit_leaders <- function(model, linear, rows, steps, tests) {
+  tests$refitted <- tried <- logical(nrow(tests))
+  refit <- NULL
+  while (sum(tried) < 20) {
+    leaders <- utils::head(order(-tests$gain, na.last = NA), 10)
+    at <- leaders[!tried[leaders] & tests$gain[leaders] > 5][1]
+    if (is.na(at)) break
+    refit <- refit %||% row_refitter(model, linear)
+    found <- refit(rows[at, ], steps[at])
+    tried[at] <- TRUE
+    tests$refitted[at] <- !is.null(found)
+    tests[at, names(found)] <- as.list(found)
+  }
+  tests
+}
+
+#' The loadings, covariances and direct effects that could be freed
 #'
 #' @param point Numeric vector: a value for each free row of the table.
 #' @return A data frame with the table's `lhs`, `op`, `rhs`, `group`, `kind`,
-#'   `row` and `col`.
+#'   `row` and `col`, and the value at which each is `fixed`.
 #' @noRd
 omitted_rows <- function(model, point) {
   table <- model$table
@@ -66,15 +120,17 @@ omitted_rows <- function(model, point) {
       rhs = variables$name[at$rhs]
     )
   }
+  stated <- table$parameter == 0 & !table$row %in% covariates &
+    (table$kind == "path" | (is_covariance(table) & !table$col %in% covariates))
   rows <- rbind(
     cross(unique(measured), "=~", indicators),
     cross(responses, "~~", responses), cross(factors, "~~", factors),
     cross(c(responses, factors), "~", covariates)
   )
   rows$name <- paste0(rows$lhs, rows$op, rows$rhs)
-  rows <- locate_rows(rows, variables)
-  place <- function(x) paste(x$kind, x$row, x$col, x$group)
-  present <- place(table[is_live(table), ])
+  columns <- c("lhs", "op", "rhs", "kind", "row", "col")
+  rows <- rbind(table[stated, columns], locate_rows(rows, variables)[columns])
+  rows <- rows[!duplicated(rows[c("kind", "row", "col")]), ]
 
   do.call(rbind, lapply(seq_along(model$groups), function(g) {
     moments <- implied_moments(model, g, c("total", "residual_variance"))(point)
@@ -85,11 +141,31 @@ omitted_rows <- function(model, point) {
       abs(moments$total[cbind(rows$col, rows$row)]) < 1e-12,
       varies[rows$row] & varies[rows$col]
     )
-    rows[allowed & !place(rows) %in% present, ]
+    at <- match(cell_keys(rows), cell_keys(table))
+    rows$fixed <- ifelse(is.na(at), 0, table$value[at])
+    rows[allowed & (is.na(at) | table$parameter[at] == 0), ]
   }))
 }
 
-#' How the implied statistics change as omitted parameters leave zero
+cell_keys <- function(rows) paste(rows$kind, rows$row, rows$col, rows$group)
+
+#' A model in which some rows are free, and come last
+#'
+#' It serves only to compute implied moments.
+#'
+#' @inheritParams added_slopes
+#' @noRd
+with_freed_rows <- function(model, rows) {
+  columns <- c("lhs", "group", "kind", "row", "col")
+  kept <- !cell_keys(model$table) %in% cell_keys(rows)
+  model$table <- rbind(
+    model$table[kept, c(columns, "parameter", "value")],
+    cbind(rows[columns], parameter = 1L, value = rows$fixed)
+  )
+  model
+}
+
+#' How the implied statistics change as fixed parameters leave their values
 #'
 #' @param linear List from [linearize_fit()].
 #' @param rows Data frame from [omitted_rows()].
@@ -97,10 +173,10 @@ omitted_rows <- function(model, point) {
 #' @return As [statistic_slopes()].
 #' @noRd
 added_slopes <- function(model, linear, rows, steps) {
-  columns <- c("lhs", "group", "kind", "row", "col")
-  table <- model$table[c(columns, "parameter", "value")]
-  table$value[table$parameter > 0] <- linear$point
-  table$parameter <- 0L
-  model$table <- rbind(table, cbind(rows[columns], parameter = 1L, value = 0))
-  statistic_slopes(model, 0 * steps, diag(steps, length(steps)), linear$sample)
+  model$table$value[model$table$parameter > 0] <- linear$point
+  model$table$parameter <- 0L
+  statistic_slopes(
+    with_freed_rows(model, rows), rows$fixed, diag(steps, length(steps)),
+    linear$sample
+  )
 }

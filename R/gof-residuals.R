@@ -1,7 +1,7 @@
 #' Where a model misses the data
 #'
 #' Compares correlations or two-way tables with those that the model implies, or
-#' ranks the parameters that it leaves out.
+#' ranks the parameters that it fixes or leaves out.
 #'
 #' @section Correlations (`"polychoric"`):
 #' One row for each pair of responses and group. `observed` is the polychoric,
@@ -24,22 +24,30 @@
 #' interval are those of the observed less a replicated count. A continuous
 #' variable is cut into up to five bands of about equal size.
 #'
-#' @section Omitted parameters (`"omitted"`):
-#' One row for each cross-loading, residual covariance and direct effect of a
-#' covariate that is absent or fixed at zero in a group, and that could be
-#' identified. They are ranked by `statistic`, a score test like lavaan's
-#' modification index, which is about chi-squared on one degree of freedom if
-#' the parameter is zero. `estimate` is its expected value if it alone were
-#' freed, and `standardized` is that as a standardized path or a correlation.
+#' @section What to free next (`"omitted"`):
+#' One row for each loading, covariance and direct effect of a covariate that is
+#' absent or `fixed` at any value in a group, and that could be identified. The
+#' rows are ranked by `gain`, the expected rise in the log-likelihood if that
+#' row alone were freed. A parameter that is not needed gains 0.5 on average,
+#' and `elpd_loo` should rise by about `gain - 1`. `estimate` is the expected
+#' change from `fixed`, and `standardized` is that change as a standardized path
+#' or a correlation. `statistic` is a score test like lavaan's modification
+#' index, about chi-squared on one degree of freedom if the fixed value is true.
 #'
 #' The residuals of [fit_indices()] are regressed, with normal-theory weights,
 #' on the derivatives of the implied statistics in the free parameters and the
-#' omitted one. `estimate` is the latter's coefficient, `sd` is its sandwich
-#' standard error, and `statistic` is their squared ratio. The expected value is
-#' a linear guess, and the largest of many statistics is large by chance: refit
-#' the model before you believe either. A residual covariance that is truly
-#' missing nearly always comes first. A cross-loading does about two times in
-#' three, and its expected value is then too large.
+#' fixed one. `estimate` is the latter's coefficient, `sd` is its sandwich
+#' standard error, `statistic` is their squared ratio, and `gain` is half of
+#' that. Such a linear guess errs when the change is large. So of the first ten
+#' rows, those that gain more than 5 are `refitted`: the regression is repeated
+#' until it settles, and `gain` is half of the scaled difference in chi-squared.
+#' A row whose refit does not settle, or has a negative variance, keeps its
+#' linear guess.
+#'
+#' Priors and inequality constraints play no part, and heavy tails in continuous
+#' items make `gain` smaller than the normal likelihood's. The largest of many
+#' gains is large by chance, and freeing one row changes the others: free one at
+#' a time, with [update()][update.ogive_fit], and only if it has a meaning.
 #'
 #' @inheritSection fit_indices Missing answers
 #' @param object An `ogive_fit`, from [ocfa()].

@@ -56,10 +56,58 @@ test_that("score tests and expected changes are lavaan's for normal data", {
   expect_equal(nrow(ours), nrow(theirs))
   both <- merge(ours, theirs, c("lhs", "op", "rhs"))
   expect_equal(nrow(both), nrow(ours))
-  expect_figure("expected changes", abs(both$estimate - both$epc), 1e-4)
-  expect_figure("standardized", abs(both$standardized - both$sepc.all), 1e-4)
+  rest <- both[!both$refitted, ]
+  expect_gt(nrow(rest), 10)
+  expect_figure("expected changes", abs(rest$estimate - rest$epc), 1e-4)
+  expect_figure("standardized", abs(rest$standardized - rest$sepc.all), 1e-4)
   # Sandwich standard errors differ from normal theory's by sampling error.
   expect_figure("score tests", abs(both$statistic / both$mi - 1), 0.15)
+})
+
+test_that("the leading rows are lavaan's refits, whatever they were fixed at", {
+  data <- simulate_sem(
+    "f =~ a + 1.6*b + c + 0.5*d; g =~ d + e + h; f ~~ 0.4*g", 3000,
+    seed = 1
+  )
+  syntax <- "f =~ a + %s*b + c; g =~ d + e + h; f ~~ %s*g"
+  held <- sprintf(syntax, 1, 0.04)
+  freed <- c(
+    "f=~b" = sprintf(syntax, NA, 0.04), "f~~g" = sprintf(syntax, 1, NA),
+    "f=~d" = paste(held, "; f =~ d")
+  )
+  twins <- lavaan_twins(held, data, NULL)
+  ours <- residuals(twins$fit, "omitted")
+  expect_false(is.unsorted(-ours$gain))
+  ours <- ours[match(names(freed), paste0(ours$lhs, ours$op, ours$rhs)), ]
+  expect_equal(ours$fixed, c(1, 0.04, 0))
+  expect_equal(ours$refitted, rep(TRUE, 3))
+  theirs <- sapply(names(freed), function(name) {
+    refit <- lavaan::sem(freed[[name]], data)
+    table <- lavaan::parTable(refit)
+    c(
+      value = lavaan_values(table)[[name]],
+      se = lavaan_values(table, "se")[[name]],
+      gain = lavaan::logLik(refit) - lavaan::logLik(lavaan::sem(held, data))
+    )
+  })
+  errors <- abs(ours$fixed + ours$estimate - theirs["value", ]) / theirs["se", ]
+  expect_figure("refitted changes, in standard errors", errors, 0.3)
+  # The sandwich differs from normal theory by sampling error.
+  expect_figure("refitted errors", abs(ours$sd / theirs["se", ] - 1), 0.15)
+  expect_figure("refitted gains", abs(ours$gain / theirs["gain", ] - 1), 0.15)
+})
+
+test_that("a refit under the delta parameterization keeps its scale", {
+  model <- "f =~ x1 + x2 + x3 + x4; g =~ x5 + x6 + x7 + x8"
+  data <- simulate_sem(c(model, "f =~ 0.8*x6; f ~~ 0.4*g"), 1000, seed = 1)
+  fit <- short_fit(
+    model, ordinalize(data, 4, seed = 1), TRUE,
+    parameterization = "delta", std.lv = TRUE, chains = 1, burnin = 100
+  )
+  top <- residuals(fit, "omitted")[1, ]
+  expect_equal(list(top$lhs, top$rhs, top$refitted), list("f", "x6", TRUE))
+  expect_equal(top$estimate, top$standardized, tolerance = 1e-6)
+  expect_lt(abs(top$estimate - 0.8 / sqrt(3.28)), 3 * top$sd)
 })
 
 test_that("each sort of omitted parameter comes first, with about its value", {
