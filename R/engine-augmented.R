@@ -39,6 +39,9 @@ check_augmented_model <- function(model) {
   if (!is.null(model[["triads"]])) {
     abort(c("The augmented density takes no rankings.", remedy))
   }
+  if (count_prior_scales(model$table) > 0) {
+    abort(c("The augmented density takes no learned scale of a prior.", remedy))
+  }
   kind <- model$variables$kind
   other <- model$variables$name[!kind %in% c("ordinal", "latent")]
   if (length(other) > 0) {

@@ -24,7 +24,7 @@ probe_density <- function(model, hardware, method = "auto", offsets = NULL,
                           coordinates = "natural", replicates = 1L, seed = 1L,
                           refreshes = 0L, passes = 0L, chains = 1L) {
   input <- engine_input(model)
-  dimension <- count_free(model)
+  dimension <- count_free(model) + count_prior_scales(model$table)
   if (coordinates == "natural") dimension <- max(model$table$parameter)
   if (is.null(offsets)) offsets <- matrix(0, dimension, 1)
   settings <- mget(c(

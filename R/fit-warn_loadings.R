@@ -82,7 +82,7 @@ describe_markers <- function(model, draws) {
   }
   each <- vapply(rows, function(i) {
     own <- which(factor == factor[i] & table$parameter > 0)
-    others <- own[table$op[own] == "=~"]
+    others <- own[is_loading(table[own, ])]
     best <- others[order(-size(others))[1]]
     variance <- draws[, table$name[own[is_variance(table[own, ])]]]
     # Flat priors on k loadings put a density of s^-k on the factor's SD s,

@@ -169,6 +169,10 @@
 #' @param rotation.args Named list: the rotation's arguments, as in lavaan.
 #' @param cluster String: the column that holds the clusters, such as schools.
 #'   Its ids may be numbers or text, in any order.
+#' @param cross_loadings,residual_covariances String: a prior that is centred on
+#'   0, such as `"normal(0, 0.1)"` or `"horseshoe"`. It frees all the loadings,
+#'   or all the indicators' residual covariances, that the syntax does not name;
+#'   see [ogive_shrinkage].
 #' @return A list of class `ogive_model`, which includes
 #'   * `table`: a data frame with a row for each parameter and group. `name` is
 #'     its name in the draws; `parameter` is 0 if it is fixed and is shared by
@@ -210,7 +214,8 @@ ogive_model <- function(model, data, ordered = NULL, ..., group = NULL,
                         marker.int.zero = FALSE, sample.cov = NULL,
                         sample.mean = NULL, sample.nobs = NULL,
                         rotation = "geomin", rotation.args = list(),
-                        cluster = NULL) {
+                        cluster = NULL, cross_loadings = NULL,
+                        residual_covariances = NULL) {
   # nolint end
   arguments <- setdiff(names(formals()), "...")
   frame <- environment()
@@ -229,6 +234,7 @@ ogive_model <- function(model, data, ordered = NULL, ..., group = NULL,
   not_options <- c("model", "data", "ordered", "constraints", moment_arguments)
   built <- build_model(given, mget(setdiff(arguments, not_options), frame))
   warn_forgotten_ordered(built, ordered, asked)
+  announce_shrinkage_units(built)
   warn_unidentified(built)
   built
 }

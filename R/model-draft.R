@@ -91,6 +91,9 @@ complete_model <- function(draft) {
   with_rankings(settle_draft(draft), draft)
 }
 
+# The columns that a model's table has only if some row needs them.
+optional_columns <- c("unused", "added", "shrunk", "pool")
+
 #' Resolve a draft's ties and constraints, and give it priors and a start
 #'
 #' @param further List of constraints, as from [read_constraints()].
@@ -117,11 +120,13 @@ settle_draft <- function(draft, further = NULL) {
   table <- label_cited_rows(table, syntax$defined)
   check_definitions(syntax$defined, table)
   check_reserved_names(syntax$defined$name)
+  table$shrunk <- find_shrunk(table, draft$sample)
   table$value <- start_values(table, draft$sample, constraints)
   columns <- c(
     "lhs", "op", "rhs", "group", "label", "name", "kind", "row", "col",
     "parameter", "value", "class", "prior", "family", "prior_a", "prior_b",
-    "prior_c", "power", "anchor", "block", if (any(table$unused)) "unused"
+    "prior_c", "power", "anchor", "block",
+    Filter(function(x) any(table[[x]] > 0), optional_columns)
   )
   description <- list(
     format_version = current_format,

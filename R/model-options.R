@@ -15,7 +15,7 @@ check_model_options <- function(options, exploratory = FALSE) {
   texts <- c("group", "group.equal", "group.partial", "wiggle")
   others <- c(
     "group.label", "dp", "wiggle.sd", "parameterization", "effect.coding",
-    "rotation", "rotation.args", "cluster"
+    "rotation", "rotation.args", "cluster", names(added_classes)
   )
   options$cluster <- check_column_option(options[["cluster"]], "cluster")
   flags <- setdiff(names(options), c(texts, others))
@@ -41,6 +41,7 @@ check_model_options <- function(options, exploratory = FALSE) {
   )
   options$effect.coding <- check_effect_coding(options)
   options$dp <- read_dp(options$dp, if (exploratory) "neutral" else "blavaan")
+  options <- check_shrinkage_options(options)
   rule <- check_rotation(options[["rotation"]], options$rotation.args)
   options[names(rule)] <- if (exploratory) rule
   options

@@ -36,6 +36,9 @@ prior_strength <- function(model) {
   strength[own[which(share < 0.5001)]] <- "held"
   small <- share < 0.2501 & centre <= 1e-6 * spread & rows$anchor == 0 &
     (path | is_covariance(rows))
+  pooled <- rows$family %in% pooled_families
+  strength[own[pooled]] <- "held"
+  small <- small | (pooled & rows$kind != "intercept")
   strength[own[which(small)]] <- "near zero"
   strength
 }

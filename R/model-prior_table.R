@@ -18,6 +18,7 @@ assign_priors <- function(table, sample, options, derived) {
   warn_unused_priors(table, carries)
   table$prior[!carries] <- ""
   table$prior <- spread_dirichlet(table, carries)
+  table$prior[carries] <- with_added_priors(table, options)[carries]
   stated <- table$prior != ""
   table$prior[carries & !stated] <- options$dp[table$class[carries & !stated]]
   neutral <- table$prior == "neutral"
@@ -39,7 +40,8 @@ assign_priors <- function(table, sample, options, derived) {
   table$prior[loose] <- sprintf(
     "normal(%s,%g)", table$name[table$anchor[loose]], table$wiggle_sd[loose]
   )
-  table <- assign_blocks(table, stated)
+  table <- assign_pools(table)
+  table <- assign_blocks(table, stated, options$dp[["rho"]] == "neutral")
   make_neutral(table, neutral, sample$prior_scales, variables)
 }
 
@@ -51,7 +53,7 @@ assign_priors <- function(table, sample, options, derived) {
 prior_classes <- function(table, variables) {
   latent <- variables$kind == "latent"
   regression <- table[table$op == "~", ]
-  pairs <- table[is_covariance(table), ]
+  pairs <- table[is_covariance(table) & !is_added(table), ]
   component <- connected_components(nrow(variables), pairs$row, pairs$col)
   structural <- component[table$row] %in%
     component[c(which(latent), regression$row, regression$col)]
@@ -103,8 +105,7 @@ write_prior <- function(table, rows, variables) {
     table$prior[first], table$class[first], table$name[first]
   )
   numbers <- prior$numbers
-  table$family[rows] <- if (table$class[first] == "rho") "beta" else
-    prior$family
+  table$family[rows] <- if (prior$family == "lkj_corr") "beta" else prior$family
   table$power[rows] <- prior$power
   if (prior$family != "dirichlet") {
     table$prior_a[rows] <- numbers[1]
@@ -149,20 +150,22 @@ check_dirichlet <- function(table) {
 
 #' Give an LKJ prior to each set of variables whose covariances are all free
 #'
-#' @param table Data frame: the parameter table, with beta priors on the
-#'   correlations.
+#' @param table Data frame: the parameter table, with each pair's prior.
 #' @param stated Logical vector: the rows whose prior comes from the syntax.
+#' @param neutral Logical: do correlations have the neutral prior by default?
 #' @return `table` with `block` added.
 #' @noRd
-assign_blocks <- function(table, stated) {
+assign_blocks <- function(table, stated, neutral) {
   table$block <- 0L
   overruled <- integer()
+  own <- neutral & stated & !grepl("^\\s*lkj", table$prior)
   for (rows in covariance_components(table, table$parameter > 0)) {
     size <- length(unique(c(table$row[rows], table$col[rows])))
     eta <- table$prior_a[rows[1]]
     differs <- table$prior_a[rows] != eta | table$prior_b[rows] != eta
-    complete <- length(rows) == choose(size, 2) && all(table$family[rows] != "")
-    if (!complete || (size == 2 && differs)) {
+    complete <- length(rows) == choose(size, 2) && 
+      all(table$family[rows] == "beta")
+    if (!complete || (size == 2 && differs) || (size > 2 && any(own[rows]))) {
       next
     }
     overruled <- c(overruled, rows[differs & (stated[rows] | differs[1])])

@@ -56,7 +56,8 @@
 #' @section Families:
 #' Paths and intercepts take `normal(mean, sd)`,
 #' `student_t(df, location, scale)`, and the positive-only
-#' `lognormal(meanlog, sdlog)` and `half_normal(sd)`.
+#' `lognormal(meanlog, sdlog)` and `half_normal(sd)`. Like correlations, they
+#' also take `shrink_t` and `horseshoe`; see [ogive_shrinkage].
 #'
 #' Thresholds take `normal` and `student_t`, or `dirichlet(alpha)` on the item's
 #' category probabilities, with one number or one for each category.
@@ -66,9 +67,13 @@
 #' `[var]` or `[prec]` says which quantity has that density. Without one, a
 #' gamma is on the precision and the others are on the standard deviation.
 #'
-#' Correlations take `lkj_corr(eta)`, or `beta(a, b)` stretched over (-1, 1).
-#' Three or more variables whose covariances are all free share one LKJ prior,
-#' whose `eta` is the first number of their first pair's prior.
+#' Correlations take `lkj_corr(eta)`, `beta(a, b)` stretched over (-1, 1), or
+#' `normal` and `student_t` cut off there. As in blavaan, three or more
+#' variables whose covariances are all free share one LKJ prior, whose `eta` is
+#' the first number of their first pair's prior. But each pair keeps its own if
+#' any has a family that blavaan lacks, or has a `prior("beta(a, b)")` under
+#' neutral priors. Their product is then cut off where the matrix is not
+#' positive definite.
 #'
 #' @param ... Strings, named by class. blavaan's `ibpsi` is accepted and has no
 #'   effect, as under its Stan target.
@@ -191,6 +196,9 @@ parse_prior <- function(text, class, owner) {
   if (!prior$family %in% families) {
     reject(sprintf("The families for it are %s.", toString(families)))
   }
+  if (prior$set != "" && prior$family != "shrink_t") {
+    reject("Only shrink_t takes the number of a set.")
+  }
   prior$numbers <- prior_numbers(prior$family, prior$numbers, reject)
   if (class %in% c("theta", "psi")) {
     return(variance_prior(prior, reject))
@@ -204,14 +212,12 @@ parse_prior <- function(text, class, owner) {
 #' Split a prior string into its parts
 #'
 #' @param reject Function of a remedy, which stops.
-#' @return A list: strings `family` and `suffix`, and numeric `numbers`.
+#' @return A list: strings `family`, `suffix` and `set`, and numeric `numbers`.
 #' @noRd
 split_prior <- function(text, reject) {
-  bare <- gsub("\\s*([][(),])\\s*", "\\1", text)
-  if (startsWith(bare, "shrink_t")) {
-    reject("shrink_t is not supported; student_t shrinks each on its own.")
-  }
-  pattern <- "^(\\w+)\\(([^()]*[^(),])\\)(\\[(sd|var|prec)\\])?$"
+  bare <- gsub("\\s*([][(),<>])\\s*", "\\1", text)
+  if (bare == "horseshoe") bare <- "horseshoe(0.1,0.5)"
+  pattern <- "^(\\w+)\\(([^()]*[^(),])\\)(\\[(sd|var|prec)\\])?(<(\\d+)>)?$"
   parts <- regmatches(bare, regexec(pattern, bare))[[1]]
   numbers <- suppressWarnings(as.numeric(strsplit(parts[3], ",")[[1]]))
   if (!all(is.finite(numbers))) {
@@ -220,17 +226,17 @@ split_prior <- function(text, reject) {
       "end in [sd], [var] or [prec]."
     ))
   }
-  list(family = parts[2], numbers = numbers, suffix = parts[5])
+  list(family = parts[2], numbers = numbers, suffix = parts[5], set = parts[7])
 }
 
 # The families that a class of parameters accepts, as users write them.
 prior_families <- function(class) {
   switch(class,
     tau = c("normal", "student_t", "dirichlet"),
-    rho = c("beta", "lkj_corr"),
+    rho = c("beta", "lkj_corr", shrinking_families),
     theta = ,
     psi = c("gamma", "lognormal", "half_normal", "normal", "student_t"),
-    c("normal", "student_t", "lognormal", "half_normal")
+    c("normal", "student_t", positive_families, pooled_families)
   )
 }
 
@@ -244,6 +250,8 @@ prior_numbers <- function(family, numbers, reject) {
     normal = ,
     lognormal = c("location", "scale"),
     student_t = c("df", "location", "scale"),
+    shrink_t = c("df", "scale"),
+    horseshoe = c("scale", "slab"),
     half_normal = "scale",
     gamma = c("shape", "rate"),
     beta = c("a", "b"),
@@ -265,6 +273,8 @@ prior_numbers <- function(family, numbers, reject) {
   }
   switch(family,
     student_t = numbers[c(2, 3, 1)],
+    shrink_t = c(0, rev(numbers)),
+    horseshoe = ,
     half_normal = c(0, numbers),
     lkj_corr = rep(numbers, 2),
     numbers

@@ -32,10 +32,11 @@ guess_start <- function(table, variables, summaries, constraints,
   table$positive <- is_variance(table) | table$kind == "scale" |
     table$tie %in% table$tie[table$family %in% positive_families]
   table$start <- stated_starts(table)
+  main <- !is_shrunk(table)
   structure <- guess_structures(
-    with_scale_hints(table, constraints), variables, summaries, choice
+    with_scale_hints(table, constraints)[main, ], variables, summaries, choice
   )
-  table$guess <- structure$guess
+  table$guess <- replace(numeric(nrow(table)), main, structure$guess)
   table$value <- settle_guesses(table)
   located <- table$kind %in% c("intercept", "threshold")
   # Intercepts and thresholds can be guessed only when the rest is valid.

@@ -7,11 +7,13 @@ is_live <- function(table) table$parameter > 0 | table$value != 0
 #'
 #' @param ops Character vector: the rows' operators, of `=~`, `~` and `~~`.
 #' @param groups Integer vector: the groups whose rows count.
+#' @param shrunk Logical: do shrunk rows count?
 #' @return A logical matrix over `model$variables`, in which paths run from
 #'   columns to rows. Rows that are fixed at zero join nothing.
 #' @noRd
-joined_variables <- function(model, ops, groups = seq_along(model$groups)) {
-  table <- model$table
+joined_variables <- function(model, ops, groups = seq_along(model$groups),
+                             shrunk = TRUE) {
+  table <- model$table[shrunk | !is_shrunk(model$table), ]
   table <- table[is_live(table) & table$op %in% ops & table$group %in% groups, ]
   names <- model$variables$name
   size <- length(names)
@@ -39,8 +41,10 @@ stacked_index <- function(model, variable, group) {
   variable + (group - 1L) * nrow(model$variables)
 }
 
-# Which rows are loadings that are not fixed at zero.
-is_loading <- function(table) table$op == "=~" & is_live(table)
+# Which rows are loadings that are neither fixed at zero nor shrunk towards it.
+is_loading <- function(table) {
+  table$op == "=~" & is_live(table) & !is_shrunk(table)
+}
 
 #' The names of the free parameters, tied copies included
 #'

@@ -7,8 +7,8 @@
 #' @param unseen Logical matrix from `unseen_items()`.
 #' @return A data frame. `fixed` is `NA` on free rows. `user` marks the rows
 #'   that the syntax names, `unseen` those of an item that their group never
-#'   saw, and `unused` those that only another group's block has. `plabel` is
-#'   lavaan's.
+#'   saw, and `unused` those that only another group's block has. `added` marks
+#'   those of `add_shrunk_rows()`. `plabel` is lavaan's.
 #' @noRd
 parameter_table <- function(syntax, roles, variables, n_groups, options,
                             unseen = matrix(FALSE, nrow(variables), n_groups)) {
@@ -60,6 +60,7 @@ group_rows <- function(terms, roles, variables, options) {
     rows, roles, of_kind("ordinal"), of_kind("covariate")
   )
   rows$number <- places$number
+  rows <- add_shrunk_rows(rows, roles, variables, options)
   structure(rows, count = places$count)
 }
 
@@ -74,13 +75,13 @@ stack_groups <- function(whole, groups) {
   table <- rows[rep(seq_len(nrow(rows)), length(groups)), ]
   rownames(table) <- NULL
   table$group <- rep(seq_along(groups), each = nrow(rows))
-  for (column in c("user", "fixed", "marker", "number")) {
+  for (column in c("user", "fixed", "marker", "number", "added")) {
     table[[column]] <- unlist(lapply(groups, function(own) {
       own[[column]][match(rows$name, own$name)]
     }))
   }
   table$unused <- is.na(table$user)
-  table[table$unused, c("user", "marker")] <- FALSE
+  table[table$unused, c("user", "marker", "added")] <- FALSE
   before <- cumsum(c(0, vapply(groups, attr, 0, "count")))[table$group]
   table$plabel <- sprintf(".p%d.", before + table$number)
   table
@@ -139,11 +140,6 @@ default_rows <- function(roles, variables, options) {
   rows <- function(lhs, op, rhs) {
     data.frame(lhs = lhs, op = rep(op, length(lhs)), rhs = rhs)
   }
-  pairs <- function(names, diagonal = FALSE) {
-    check_limit("rows", choose(length(names), 2))
-    cells <- lower.tri(diag(length(names)), diag = diagonal)
-    rows(names[col(cells)[cells]], "~~", names[row(cells)[cells]])
-  }
   conditioned <- variables$name[variables$kind == "covariate"]
   ordinal <- intersect(roles$observed, variables$name[variables$categories > 0])
   endogenous <- c(setdiff(roles$observed, roles$exogenous), roles$latent)
@@ -151,11 +147,25 @@ default_rows <- function(roles, variables, options) {
   rbind(
     family_rows(variables[variables$name %in% roles$observed, ]),
     rows(endogenous, "~~", endogenous),
-    if (options$auto.cov.lv.x) pairs(roles$sources),
-    if (options$auto.cov.y) pairs(roles$outcomes),
-    pairs(setdiff(roles$exogenous, conditioned), diagonal = TRUE),
+    if (options$auto.cov.lv.x) pair_rows(roles$sources),
+    if (options$auto.cov.y) pair_rows(roles$outcomes),
+    pair_rows(setdiff(roles$exogenous, conditioned), diagonal = TRUE),
     if (is_delta(options)) rows(ordinal, "~*~", ordinal),
     rows(modelled, "~1", character(length(modelled)))
+  )
+}
+
+#' The covariances of some variables
+#'
+#' @param diagonal Logical: include their variances?
+#' @return A data frame of `lhs`, `op` and `rhs`.
+#' @noRd
+pair_rows <- function(names, diagonal = FALSE) {
+  check_limit("rows", choose(length(names), 2))
+  cells <- lower.tri(diag(length(names)), diag = diagonal)
+  data.frame(
+    lhs = names[col(cells)[cells]], op = rep("~~", sum(cells)),
+    rhs = names[row(cells)[cells]]
   )
 }
 

@@ -61,13 +61,16 @@ path_estimates <- function(fit, groups, level, ndraws) {
     return(described)
   }
   draws <- solution$draws[, rows, drop = FALSE]
-  report_quantities(fit, list(rows = described, draws = draws), level, TRUE)
+  paths <- report_quantities(
+    fit, list(rows = described, draws = draws), level, TRUE
+  )
+  paths[excludes_zero(paths) | !paths$name %in% table$name[is_shrunk(table)], ]
 }
 
 # The names of the variables that the user's choice leaves in a diagram.
 diagram_variables <- function(model, chosen) {
   names <- model$variables$name
-  direct <- joined_variables(model, "=~")
+  direct <- joined_variables(model, "=~", shrunk = FALSE)
   measures <- reached_variables(direct)
   latent <- model$variables$kind == "latent"
   structural <- !latent & rowSums(direct) == 0

@@ -154,7 +154,7 @@ heat_map_items <- function(model, chosen) {
 
 # The observed indicators of a factor, and of the factors below it.
 items_below <- function(model, factor) {
-  measures <- reached_variables(joined_variables(model, "=~"))
+  measures <- reached_variables(joined_variables(model, "=~", shrunk = FALSE))
   items <- measured_items(model)
   items[measures[items, factor]]
 }

@@ -13,7 +13,7 @@ print.ogive_summary <- function(x, ...) {
   lines <- c(
     if (x$show$header) c(x$header, ""),
     unlist(lapply(x[["exploratory"]], block_lines, x$groups, x$show)),
-    if (x$show$estimates) c(estimate_lines(x), "")
+    if (x$show$estimates) c(estimate_lines(x), "", shrunk_lines(x))
   )
   writeLines(as.character(utils::head(lines, -1)))
   invisible(x)
@@ -136,7 +136,8 @@ convergence_fields <- function(fit) {
 #' @noRd
 estimate_lines <- function(x) {
   shown <- unlist(lapply(x[["exploratory"]], function(x) x$loadings$factor))
-  rows <- x$estimates
+  added <- x[["shrunk"]]$name[x[["shrunk"]]$added]
+  rows <- x$estimates <- x$estimates[!x$estimates$name %in% added, ]
   stubs <- row_stubs(rows)
   stub <- format(c("", stubs$stub))
   lines_of <- function(...) {

@@ -16,7 +16,7 @@ read_scales <- function(fit, scales) {
   } else {
     check_scales(scales, names[item_columns(model)])
   }
-  paths <- joined_variables(model, c("=~", "~"))
+  paths <- joined_variables(model, c("=~", "~"), shrunk = FALSE)
   unname(Map(function(name, items) {
     direct <- latent[colSums(paths[items, latent, drop = FALSE]) > 0]
     if (length(direct) == 0) {
@@ -40,7 +40,7 @@ read_scales <- function(fit, scales) {
 factor_scales <- function(fit, latent) {
   model <- fit$model
   items <- model$variables$name[item_columns(model)]
-  measures <- reached_variables(joined_variables(model, "=~"))
+  measures <- reached_variables(joined_variables(model, "=~", shrunk = FALSE))
   scales <- lapply(rlang::set_names(latent), function(factor) {
     items[measures[items, factor]]
   })

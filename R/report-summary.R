@@ -49,6 +49,9 @@
 #'   with data frames of the standardized `loadings`, the `communalities`, the
 #'   factors' `correlations` and the shares of variance `explained`. These are
 #'   printed in place of the unstandardized loadings.
+#'
+#'   With shrunk loadings or covariances, `shrunk` has their standardized
+#'   values, the largest first; see [ogive_shrinkage].
 #' @examples
 #' data <- ordinalize(simulate_sem("f =~ a + b + c + d", 300, seed = 1), 5)
 #' fit <- ocfa("f =~ a + b + c + d", data, TRUE, device = "cpu", cores = 2)
@@ -77,6 +80,7 @@ summary.ogive_fit <- function(object, ..., header = TRUE, estimates = TRUE,
   if (is_exploratory(object$model)) {
     result$exploratory <- describe_blocks(object, level)
   }
+  result$shrunk <- describe_shrunk(object, level)
   if (print) result else invisible(result)
 }
 

@@ -6,8 +6,8 @@
 #' @return A list of character vectors in lavaan's order: `latent`, `observed`,
 #'   `exogenous` (observed predictors whose moments the syntax leaves alone),
 #'   `sources` (factors that nothing points to) and `outcomes` (dependent
-#'   variables that predict nothing); and `cut`, those that are given
-#'   thresholds.
+#'   variables that predict nothing); the `exploratory` factors; and `cut`,
+#'   those that are given thresholds.
 #' @noRd
 variable_roles <- function(syntax) {
   terms <- syntax$terms
@@ -29,6 +29,7 @@ variable_roles <- function(syntax) {
   check_limit("factors", length(latent))
   list(
     latent = latent, observed = observed, exogenous = exogenous,
+    exploratory = names(syntax$efa),
     cut = intersect(observed, side("lhs", "|")),
     sources = setdiff(latent, c(indicators, dependent)),
     outcomes = setdiff(

@@ -23,6 +23,10 @@ std::vector<Prior> as_priors(const Rcpp::List& table) {
     priors.push_back(
         {family[i], a[i], b[i], c[i], power[i], anchor[i], block[i]});
   }
+  if (table.containsElementNamed("pool")) {
+    const auto pool = from_zero(table["pool"]);
+    for (std::size_t i = 0; i < priors.size(); ++i) priors[i].pool = pool.at(i);
+  }
   if (!table.containsElementNamed("bundle")) return priors;
   const auto bundle = from_zero(table["bundle"]);
   const auto pivot = Rcpp::as<std::vector<int>>(table["pivot"]);
@@ -109,6 +113,11 @@ Table as_structure(const Rcpp::List& input) {
                           {}});
     table.parameters = std::max(table.parameters, parameter[i] + 1);
     table.delta = table.delta || kind[i] == "scale";
+  }
+  if (rows.containsElementNamed("shrunk")) {
+    const auto shrunk = Rcpp::as<std::vector<bool>>(rows["shrunk"]);
+    for (std::size_t i = 0; i < kind.size(); ++i)
+      table.rows[i].shrunk = shrunk.at(i);
   }
   return table;
 }

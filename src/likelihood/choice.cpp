@@ -27,8 +27,8 @@ std::map<int, Ties> ties_by_factor(const Table& table) {
   const auto rows_of = table.rows_by_parameter();
   std::map<int, Ties> ties;
   for (const TableRow& r : table.rows) {
-    if (r.kind != RowKind::kPath || r.is_absent() || !table.is_item(r.row) ||
-        !table.is_latent(r.column)) {
+    if (r.kind != RowKind::kPath || r.is_absent() || r.shrunk ||
+        !table.is_item(r.row) || !table.is_latent(r.column)) {
       continue;
     }
     int& rows = ties[r.column][r.row];

@@ -11,18 +11,21 @@ namespace ogive {
 namespace {
 
 // A tie can be measured from other rows, so a coordinate may reach beyond the
-// group of its own. `rows` has the one that each coordinate sets.
-std::vector<Role> find_roles(const Table& table, const std::vector<int>& rows,
+// group of its own.
+std::vector<Role> find_roles(const Table& table, const Mapping& mapping,
                              const Program& program, int slots) {
   std::vector<int> groups = {Program::kNoLabel};
   for (int g = 0; g < table.groups; ++g) groups.insert(groups.end(), slots, g);
   const std::vector<int> reached = program.labels_reached(groups);
+  std::vector<ScaleInput> inputs = mapping.scales;
+  for (const int row : mapping.rows) inputs.push_back({row, false});
   std::vector<Role> roles;
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    const TableRow& row = table.rows[rows[i]];
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    const TableRow& row = table.rows[inputs[i].row];
     const int group = reached[i] == Program::kNoLabel ? row.group : reached[i];
-    roles.push_back({group == Program::kSeveralLabels ? -1 : group,
-                     table.is_item(row.row) ? row.row : -1});
+    roles.push_back(
+        {group == Program::kSeveralLabels ? -1 : group,
+         table.is_item(row.row) && !inputs[i].shared ? row.row : -1});
   }
   return roles;
 }
@@ -80,12 +83,12 @@ std::optional<CompiledModel> CompiledModel::compile(const Table& table,
   model.parameters_ = table.parameters;
   model.program_ = Program(graph, outputs);
   model.roles_ =
-      find_roles(table, inner.rows, model.program_, model.slots_.parameters);
+      find_roles(table, inner, model.program_, model.slots_.parameters);
   model.prior_terms_ = find_prior_terms(model.roles_, model.program_);
   // The auxiliaries of "scores" suit one side of a factor only.
   if (coordinates == Coordinates::kStandardized &&
       estimator == Estimator::kSequential) {
-    model.sign_flips_ = find_sign_flips(sampled.table(), rows, inner.rows);
+    model.sign_flips_ = find_sign_flips(sampled.table(), rows, inner);
   }
   model.weights_.assign(first_free, 0.0);
   model.weights_[0] = 1.0;

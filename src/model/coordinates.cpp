@@ -25,17 +25,21 @@ std::vector<Reach> reach_of(const Table& table, const GroupRows& rows) {
   std::vector<Reach> reach(table.variables);
   for (const GroupRows::Links& links : rows.paths) {
     for (const auto& [source, row] : links) {
-      ++reach[source].paths;
+      if (!table.rows[row].shrunk) ++reach[source].paths;
       if (table.rows[row].parameter >= 0) reach[source].any_free = true;
     }
   }
   return reach;
 }
 
-// Pairs of a source and a row.
+// Pairs of a source and a row, for the paths that are not shrunk.
 std::vector<std::pair<int, int>> narrowest_first(
-    const GroupRows::Links& links, const std::vector<Reach>& reach) {
-  std::vector<std::pair<int, int>> paths(links.begin(), links.end());
+    const Table& table, const GroupRows::Links& links,
+    const std::vector<Reach>& reach) {
+  std::vector<std::pair<int, int>> paths;
+  for (const auto& link : links) {
+    if (!table.rows[link.second].shrunk) paths.emplace_back(link);
+  }
   std::stable_sort(paths.begin(), paths.end(), [&](auto a, auto b) {
     return reach[a.first].paths < reach[b.first].paths;
   });
@@ -65,6 +69,7 @@ class Mapper {
     if (coordinates_ == Coordinates::kNatural) {
       set_naturally();
     } else {
+      shrinkage_ = Shrinkage(table_, groups, graph_);
       for (const GroupRows& rows : groups) set_group(rows);
     }
     if (table_.delta) {
@@ -73,7 +78,8 @@ class Mapper {
     for (const int row : exchanged_) {
       log_slopes_.push_back(3.0 * log(values_[row]) - std::log(2.0));
     }
-    return {values_.values(), sum(log_slopes_), set_rows_};
+    log_slopes_.push_back(shrinkage_.log_density(values_.values()));
+    return {values_.values(), sum(log_slopes_), shrinkage_.inputs(), set_rows_};
   }
 
   const std::vector<double>& units() const { return values_.units(); }
@@ -323,6 +329,7 @@ class Mapper {
   // ordinal item's effects go through asinh, which shortens their long tails.
   // Each is in SDs of the residual and of the effects of narrower sources: data
   // tell those apart worst, and a broad factor's share of the whole best.
+  // Shrunk paths come last, and add nothing to speak of to the SD.
   void set_paths(const GroupRows& rows, const std::vector<Reach>& reach) {
     std::vector<Expr> sds(table_.variables, 1.0);
     KnownVariances known(rows, values_);
@@ -346,7 +353,7 @@ class Mapper {
           (!standardized_ || (table_.is_latent(v) && residual.is_constant()));
       const bool nested = ordinal && !residual.is(0.0);
       Expr variance = residual;
-      const auto paths = narrowest_first(rows.paths[v], reach);
+      const auto paths = narrowest_first(table_, rows.paths[v], reach);
       for (const auto& [source, row] : paths) {
         if (pending(row) && in_residual_sds &&
             (prior(row).is_neutral() || prior(row).bundle >= 0)) {
@@ -361,6 +368,11 @@ class Mapper {
         variance = variance + effect * effect;
       }
       if (variance.value() > 0.0) sds[v] = sqrt(variance);
+      for (const auto& [source, row] : rows.paths[v]) {
+        if (!pending(row)) continue;
+        set_path(row, &Mapper::any_number,
+                 (ordinal ? sds[v] : unit) / floored(sds[source], row, unit));
+      }
       if (table_.delta && values_.is_final(rows.variance[v])) {
         const auto explained = known.explained(v);
         if (explained) known.set(v, residual + *explained);
@@ -419,8 +431,22 @@ class Mapper {
     return true;
   }
 
+  // The unit of a row whose prior's SD is learned. The data's error is a little
+  // over 1 / sqrt(persons) units.
+  Expr pooled_unit(int row, const Expr& unit) const {
+    const TableRow& r = table_.rows[row];
+    if (standardized_)
+      return shrinkage_.narrowed(r.parameter, unit,
+                                 1.5 / std::sqrt(persons(row)));
+    return r.kind == RowKind::kCovariance
+               ? shrinkage_.narrowed(r.parameter, 1.0, 1.0)
+               : shrinkage_.sd(r.parameter);
+  }
+
   void set_path(int row, Map map, const Expr& unit) {
     if (set_from_anchor(row)) return;
+    if (prior(row).pool >= 0)
+      return set_scaled(row, &Mapper::any_number, pooled_unit(row, unit));
     if (prior(row).is_positive()) {
       set_scaled(row, &Mapper::positive, standardized_ ? unit : 1.0);
     } else if (!standardized_) {
@@ -508,8 +534,10 @@ class Mapper {
           set_scaled(row, &Mapper::correlation, sds);
         } else {
           log_slopes_.push_back(log(sds));
-          set(row, sds * attenuated(start(row) / sds.value(),
-                                    attenuation(rows, a, b)));
+          Expr weakening = attenuation(rows, a, b);
+          if (prior(row).pool >= 0)
+            weakening = 1.0 / pooled_unit(row, 1.0 / weakening);
+          set(row, sds * attenuated(start(row) / sds.value(), weakening));
         }
       }
     }
@@ -529,6 +557,9 @@ class Mapper {
     if (!pending(row) || set_from_anchor(row)) return;
     if (prior(row).is_positive())
       return set_scaled(row, &Mapper::positive, 1.0);
+    if (prior(row).pool >= 0)
+      return set_path(row, &Mapper::any_number,
+                      constant_unit(sd_of(moments, v).value()));
     if (!standardized_ && !prior(row).is_neutral())
       return set_location(row, 1.0, 0.0);
     const Expr sd = sd_of(moments, v);
@@ -576,6 +607,7 @@ class Mapper {
   bool standardized_;
   Bounds bounds_;
   Assignment values_;
+  Shrinkage shrinkage_;
   std::vector<bool> constrained_;  // by parameter
   std::vector<int> exchanged_;     // the scale factors that have no input
   std::vector<double> errors_;     // of the current group's variables

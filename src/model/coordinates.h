@@ -6,12 +6,14 @@
 #include <vector>
 
 #include "model/moments.h"
+#include "model/shrinkage.h"
 
 namespace ogive {
 
 enum class Coordinates {
   // The inputs are the free parameters themselves, in their order. Those of
-  // the parameters that follow from others are not read.
+  // the parameters that follow from others are not read, and the priors of
+  // shrinkage.h are left out.
   kNatural,
   // Unconstrained, and otherwise as independent as the priors make them.
   kUnconstrained,
@@ -23,7 +25,8 @@ enum class Coordinates {
 struct Mapping {
   RowValues values;
   Expr log_jacobian;
-  std::vector<int> rows;  // the one that each input sets
+  std::vector<ScaleInput> scales;  // the first inputs
+  std::vector<int> rows;           // the one that each later input sets
 };
 
 // Adds one input for each degree of freedom, recorded where the rows take the

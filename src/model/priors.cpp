@@ -89,7 +89,7 @@ class PriorTerms {
     const TableRow& r = table_.rows[i];
     const Prior& p = r.prior;
     if (p.family.empty() || p.family == "lkj" || p.family == "dirichlet" ||
-        p.is_neutral()) {
+        p.is_neutral() || p.pool >= 0) {
       return;
     }
     if (r.is_variance() || r.kind == RowKind::kScale) {
@@ -102,7 +102,10 @@ class PriorTerms {
       const std::vector<int>& variance = groups_[r.group].rows().variance;
       const Expr range =
           2.0 * sqrt(values_[variance[r.row]] * values_[variance[r.column]]);
-      terms_.push_back(density(p, values_[i] / range + 0.5) - log(range));
+      terms_.push_back(p.family == "beta"
+                           ? density(p, values_[i] / range + 0.5) - log(range)
+                           : density(p, 2.0 * values_[i] / range) -
+                                 log(0.5 * range));
     } else {
       const Expr x = location(i);
       terms_.push_back(density(p, p.anchor < 0 ? x : x - location(p.anchor)));

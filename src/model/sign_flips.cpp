@@ -37,11 +37,10 @@ std::vector<Outgoing> outgoing_paths(const Table& table, const GroupRows& rows,
 
 std::vector<SignFlip> find_sign_flips(const Table& table,
                                       const std::vector<GroupRows>& groups,
-                                      const std::vector<int>& rows) {
+                                      const Mapping& mapping) {
   std::vector<int> coordinate_of(table.rows.size(), -1);
-  for (int i = 0; i < static_cast<int>(rows.size()); ++i) {
-    coordinate_of[rows[i]] = i;
-  }
+  int next = static_cast<int>(mapping.scales.size());
+  for (const int row : mapping.rows) coordinate_of[row] = next++;
   std::vector<SignFlip> flips;
   for (int g = 0; g < table.groups; ++g) {
     const GroupRows& group = groups[g];

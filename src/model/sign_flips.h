@@ -10,7 +10,7 @@
 
 #include <vector>
 
-#include "model/table.h"
+#include "model/coordinates.h"
 
 namespace ogive {
 
@@ -22,10 +22,10 @@ struct SignFlip {
 };
 
 // One for each factor that has one marker, shares all its items and is
-// unrelated to other factors. `rows` has the row that each coordinate sets.
+// unrelated to other factors.
 std::vector<SignFlip> find_sign_flips(const Table& table,
                                       const std::vector<GroupRows>& groups,
-                                      const std::vector<int>& rows);
+                                      const Mapping& mapping);
 
 // One chain's sides.
 class Sides {

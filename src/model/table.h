@@ -26,6 +26,7 @@ struct Prior {
   int block = -1;      // rows that share one LKJ density
   int bundle = -1;     // rows that share a density of exploratory_priors.h
   int pivot = 0;       // the density has this power of the row's size too
+  int pool = -1;       // rows that share a scale of shrinkage.h
 
   bool is_positive() const {
     return family == "lognormal" || family == "half_normal";
@@ -41,6 +42,7 @@ struct TableRow {
   int parameter = -1;  // shared by tied rows; -1 if fixed
   double value = 0.0;  // the fixed value, or a valid start
   Prior prior;
+  bool shrunk = false;  // a loading or covariance that is expected to be near 0
 
   bool is_variance() const {
     return kind == RowKind::kCovariance && row == column;

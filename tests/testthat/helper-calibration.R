@@ -176,7 +176,49 @@ efa_calibration <- function(...) {
   )
 }
 
+# Cross-loadings from a horseshoe, and residual correlations that share a
+# half-t SD. Scales whose matrix is not positive definite are drawn again.
+draw_shrunk_case <- function(n = 100, spread = 1) {
+  items <- paste0("y", 1:6)
+  main <- diag(2)[rep(1:2, each = 3), ] == 1
+  scales <- abs(0.1 * stats::rcauchy(1) * stats::rcauchy(6))
+  loadings <- matrix(stats::rlnorm(12, 0, 0.2), 6)
+  loadings[!main] <- stats::rnorm(6, 0, spread / sqrt(scales^-2 + 0.5^-2))
+  theta <- diag(6)
+  pairs <- which(lower.tri(theta), arr.ind = TRUE)
+  repeat {
+    theta[pairs] <- theta[pairs[, 2:1]] <-
+      stats::rnorm(15, 0, abs(0.1 * stats::rt(1, 4)))
+    if (min(eigen(theta)$values) > 0) break
+  }
+  r <- 2 * stats::rbeta(1, 6, 6) - 1
+  truth <- c(
+    stats::setNames(
+      c(loadings), paste0(rep(c("f", "g"), each = 6), "=~", items)
+    ),
+    stats::setNames(theta[pairs], sprintf("y%d~~y%d", pairs[, 2], pairs[, 1])),
+    "f~~g" = r, unlist(lapply(items, draw_thresholds, 3))
+  )
+  common <- loadings %*% matrix(c(1, r, r, 1), 2) %*% t(loadings)
+  latent <- draw_rows(n, common + theta, items)
+  list(truth = truth, data = cut_responses(latent, truth))
+}
+
+shrunk_calibration <- function(...) {
+  list(
+    method = "sequential", draw = function() draw_shrunk_case(...),
+    arguments = list(
+      model = "f =~ y1 + y2 + y3; g =~ y4 + y5 + y6", std.lv = TRUE,
+      cross_loadings = "horseshoe", residual_covariances = "shrink_t(4, 0.1)",
+      dp = c(
+        lambda = "lognormal(0,0.2)", tau = "normal(-0.4,0.4)", rho = "beta(6,6)"
+      )
+    )
+  )
+}
+
 calibration_cases <- list(
+  shrunk = shrunk_calibration(),
   cfa = cfa_calibration(shape = 2),
   groups = list(method = "scores", draw = draw_groups_case, arguments = list(
     model = "f =~ y1 + c(a, a)*y2 + c(a, a)*y3 + y4", group = "site",
@@ -212,6 +254,8 @@ calibration_controls <- list(
   shifted = cfa_calibration(shape = 2, loadings = "normal(1.4,0.3)"),
   # Loadings that are twice as large as the prior has them.
   doubled = efa_calibration(spread = 2),
+  # Cross-loadings that are three times as large as the prior has them.
+  unshrunk = shrunk_calibration(spread = 3),
   # Wide priors on the loadings, which pull the marker.
   marker = neutral_calibration(
     "groups", "sequential", c("neutral", lambda = "normal(0,10)")

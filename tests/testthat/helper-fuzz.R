@@ -4,7 +4,7 @@
 
 fuzz_kinds <- c(
   "model", "syntax", "prior", "data", "argument", "syntax", "data",
-  "checkpoint", "constraint", "design", "source", "exploratory"
+  "checkpoint", "constraint", "design", "source", "exploratory", "shrinkage"
 )
 
 # A one-row data frame. `outcome` is "fit", "refusal" or "fault", and `detail`

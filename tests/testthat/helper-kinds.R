@@ -55,6 +55,12 @@ model_kinds <- local({
       "f =~ x1 + x2 + x3; g =~ x4 + x5 + x6",
       paste("efa('a')*f + efa('a')*g =~", x), x
     ),
+    shrunk = kind(
+      "f =~ x1 + x2 + x3; g =~ x4 + x5 + x6",
+      "f =~ x1 + x2 + x3; g =~ x4 + x5 + x6", x[-1],
+      std.lv = TRUE, cross_loadings = "horseshoe",
+      residual_covariances = "normal(0, 0.05)"
+    ),
     growth = kind(
       c(growth, "s ~~ 0.2*s; s ~ 0.3*1"),
       c(growth, "s ~ 1", sprintf("x%d | a*t1 + b*t2", 1:4)), x[1:4]

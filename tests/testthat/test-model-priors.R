@@ -37,7 +37,7 @@ test_that("a bad prior is refused with the reason", {
   expect_refusal(ogive_priors(lambda = "normal(0)"), "location, scale")
   expect_refusal(ogive_priors(lambda = "gamma(1,1)"), "families")
   expect_refusal(ogive_priors(lambda = "normal(0,1)[sd]"), "suffix")
-  expect_refusal(ogive_priors(lambda = "shrink_t(1,1)<1>"), "not supported")
+  expect_refusal(ogive_priors(psi = "shrink_t(1,1)<1>"), "families")
   expect_refusal(ogive_priors(tau = "lognormal(0,1)"), "families")
   expect_refusal(ogive_priors(psi = "normal(1,1)"), "location must be 0")
 })

@@ -1,8 +1,9 @@
 # Measures the advice on what to free next. With ogive installed:
 #
-#   Rscript tools/studies/revise.R [--cores=2] [--replications=100] SECTION...
+#   Rscript tools/studies/revise.R [--cores=2] [--replications=100]
+#     [--prior="normal(0,0.1)"] SECTION...
 #
-# Sections: gain refits. The second needs psych.
+# Sections: gain shrinkage refits cost. The last two need psych.
 library(ogive)
 options(width = 120, cli.progress_show_after = Inf)
 words <- commandArgs(TRUE)
@@ -11,6 +12,7 @@ option <- function(name, default) {
   c(sub(prefix, "", grep(prefix, words, value = TRUE)), default)[1]
 }
 cores <- as.integer(option("cores", 2))
+shrinking_prior <- option("prior", "normal(0,0.1)")
 replications <- seq_len(as.integer(option("replications", 100)))
 
 items <- sprintf("x%02d", 1:15)
@@ -80,6 +82,39 @@ sections$gain <- function() {
       covered = row$lower <= truth && truth <= row$upper
     )
   }))
+}
+
+sections$shrinkage <- function() {
+  print(digits = 3, over_planted(function(data, planted, seed) {
+    option <- if (grepl("=~", planted)) "cross_loadings" else
+      "residual_covariances"
+    prior <- stats::setNames(list(shrinking_prior), option)
+    fit <- do.call(short_fit, c(list(data, seed, std.lv = TRUE), prior))
+    table <- summary(fit)$shrunk
+    at <- match(planted, table$name)
+    c(
+      first = at == 1, pulled = table$pulled[at],
+      others_pulled = sum(table$pulled[-at]), standardized = table$estimate[at]
+    )
+  }))
+}
+
+# The CPU time of `bfi` with all cross-loadings shrunk, beside the CFA's.
+sections$cost <- function() {
+  answers <- psych::bfi[1:25]
+  priors <- list(NULL, "normal(0, 0.1)", "shrink_t(4, 0.1)", "horseshoe")
+  print(digits = 4, do.call(rbind, lapply(priors, function(prior) {
+    time <- system.time(fit <- ocfa(
+      paste(substr(names(answers), 1, 1), "=~", names(answers)), answers, TRUE,
+      std.lv = TRUE, cross_loadings = prior, seed = 1, device = "cpu",
+      cores = cores
+    ))
+    data.frame(
+      prior = toString(prior), cpu_seconds = sum(time[1:2]),
+      rhat = max(fit$diagnostics$rhat),
+      ess = min(fit$diagnostics[c("ess_bulk", "ess_tail")])
+    )
+  })))
 }
 
 # The five-factor model of `bfi`, sampled again with one row freed. The gain is
