@@ -40,7 +40,9 @@ ogive_model(
   sample.nobs = NULL,
   rotation = "geomin",
   rotation.args = list(),
-  cluster = NULL
+  cluster = NULL,
+  cross_loadings = NULL,
+  residual_covariances = NULL
 )
 
 \method{print}{ogive_model}(x, max_rows = 30, ...)
@@ -143,6 +145,11 @@ group: covariances with the divisor N - 1. One triangle is enough.}
 
 \item{cluster}{String: the column that holds the clusters, such as schools.
 Its ids may be numbers or text, in any order.}
+
+\item{cross_loadings, residual_covariances}{String: a prior that is centred on
+0, such as \code{"normal(0, 0.1)"} or \code{"horseshoe"}. It frees all the loadings,
+or all the indicators' residual covariances, that the syntax does not name;
+see \link{ogive_shrinkage}.}
 
 \item{x}{An \code{ogive_model}.}
 

@@ -89,7 +89,8 @@ items and few persons; see \link{ogive_diagnostics}.\tabular{lll}{
 
 Paths and intercepts take \code{normal(mean, sd)},
 \code{student_t(df, location, scale)}, and the positive-only
-\code{lognormal(meanlog, sdlog)} and \code{half_normal(sd)}.
+\code{lognormal(meanlog, sdlog)} and \code{half_normal(sd)}. Like correlations, they
+also take \code{shrink_t} and \code{horseshoe}; see \link{ogive_shrinkage}.
 
 Thresholds take \code{normal} and \code{student_t}, or \code{dirichlet(alpha)} on the item's
 category probabilities, with one number or one for each category.
@@ -99,9 +100,13 @@ Variances take \code{gamma(shape, rate)}, \code{lognormal}, \code{half_normal(sd
 \verb{[var]} or \verb{[prec]} says which quantity has that density. Without one, a
 gamma is on the precision and the others are on the standard deviation.
 
-Correlations take \code{lkj_corr(eta)}, or \code{beta(a, b)} stretched over (-1, 1).
-Three or more variables whose covariances are all free share one LKJ prior,
-whose \code{eta} is the first number of their first pair's prior.
+Correlations take \code{lkj_corr(eta)}, \code{beta(a, b)} stretched over (-1, 1), or
+\code{normal} and \code{student_t} cut off there. As in blavaan, three or more
+variables whose covariances are all free share one LKJ prior, whose \code{eta} is
+the first number of their first pair's prior. But each pair keeps its own if
+any has a family that blavaan lacks, or has a \code{prior("beta(a, b)")} under
+neutral priors. Their product is then cut off where the matrix is not
+positive definite.
 }
 
 \examples{

@@ -70,6 +70,9 @@ For exploratory factors, \code{exploratory} has a list for each block and group,
 with data frames of the standardized \code{loadings}, the \code{communalities}, the
 factors' \code{correlations} and the shares of variance \code{explained}. These are
 printed in place of the unstandardized loadings.
+
+With shrunk loadings or covariances, \code{shrunk} has their standardized
+values, the largest first; see \link{ogive_shrinkage}.
 }
 \description{
 Prints the estimates in lavaan's layout, with blavaan's columns. \code{Estimate}

@@ -30,7 +30,8 @@ test_that("every kind of model has its standardized paths", {
       data$estimate, table$estimate[match(data$name, table$name)],
       label = kind
     )
-    paths <- table$op %in% c("=~", "~") & table$estimate != 0
+    paths <- table$op %in% c("=~", "~") & table$estimate != 0 &
+      !table$name %in% fit$model$table$name[is_shrunk(fit$model$table)]
     expect_true(all(table$name[paths] %in% data$name), label = kind)
   }
   expect_setequal(
