@@ -2,11 +2,6 @@
 
 #' Fit a link to its anchors, and find what it leaves over
 #'
-#' The anchor that the others explain worst is dropped, again and again, as long
-#' as most remain and can still be checked against each other. Of these nested
-#' sets the best is kept: a drop has to gain a squared z of 9 on average, since
-#' anchors that break the link together hide each other.
-#'
 #' No step treats the quantities' two sides differently. So if swapping the
 #' sides negates `gaps` and its coefficients, it negates the estimates.
 #'
@@ -22,14 +17,30 @@
 anchored_link <- function(gaps, anchors, prior_sd,
                           prior_mean = numeric(length(prior_sd))) {
   link <- list(gaps = gaps, prior_mean = prior_mean, prior_sd = prior_sd)
+  without_outliers(function(anchors) fit_link(link, anchors), anchors)
+}
+
+#' Fit a link without the anchors that break it
+#'
+#' The anchor that the others explain worst is dropped, again and again, as long
+#' as most remain and can still be checked against each other. Of these nested
+#' sets the best is kept: a drop has to gain a squared z of 9 on average, since
+#' anchors that break the link together hide each other.
+#'
+#' @param fit_to Function of the anchors, which gives a list with the `estimate`
+#'   and `sd` of `anchored_link()`.
+#' @inheritParams anchored_link
+#' @return One such list.
+#' @noRd
+without_outliers <- function(fit_to, anchors) {
   fewest <- floor(sum(anchors) / 2) + 1
-  best <- last <- fit_link(link, anchors)
+  best <- last <- fit_to(anchors)
   gain <- 0
   while (sum(anchors) > fewest) {
     z <- anchors * abs(last$estimate / last$sd)
     if (!any(z > suspect_z, na.rm = TRUE)) break
     anchors[which.max(z)] <- FALSE
-    fit <- fit_link(link, anchors)
+    fit <- fit_to(anchors)
     if (sum(is.na(fit$sd)) > sum(is.na(last$sd))) break
     last <- fit
     gain <- gain + max(z, na.rm = TRUE)^2 - outlying_z^2

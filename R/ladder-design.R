@@ -1,7 +1,7 @@
 # What an invariance ladder compares. A sample is one group at one occasion, and
 # a cell is one measurement parameter, which has a row of the table in each.
 
-#' The samples and cells of a configural model
+#' The samples and cells of a model
 #'
 #' @param occasions List from `check_occasions()`.
 #' @return A list of
@@ -12,7 +12,7 @@
 #'     `categories`, in the first sample's names;
 #'   * `rows`: an integer matrix of cells by samples, into the table.
 #' @noRd
-ladder_design <- function(model, occasions) {
+sample_design <- function(model, occasions) {
   names <- match_variables(model, occasions)
   samples <- expand.grid(
     occasion = seq_len(ncol(names)), group = seq_along(model$groups),
@@ -40,7 +40,12 @@ ladder_design <- function(model, occasions) {
       do.call(paste, model$table[c("lhs", "op", "rhs", "group")])
     )
   }, integer(nrow(cells)))
-  design <- list(samples = samples, names = names, cells = cells, rows = rows)
+  list(samples = samples, names = names, cells = cells, rows = rows)
+}
+
+# The same, of a model that a ladder can start from.
+ladder_design <- function(model, occasions) {
+  design <- sample_design(model, occasions)
   check_no_factor_means(model)
   check_configural(model$table, design)
   design

@@ -15,7 +15,7 @@ item_differences <- function(fit, design, exempt, residuals, level) {
     (cells$kind == "residuals" & !exempt)
   kinds <- ladder_kinds[seq_len(3 + residuals)]
   shown <- order(match(cells$kind, kinds), na.last = NA)
-  samples <- standardized_cells(fit, design)
+  samples <- standardized_cells(fit$model, free_draws(fit), design)
   labels <- design$samples$label
   pairs <- utils::combn(length(samples), 2)
   table <- do.call(rbind, Map(pairs[1, ], pairs[2, ], f = function(r, s) {
@@ -29,7 +29,15 @@ item_differences <- function(fit, design, exempt, residuals, level) {
       differs = NA, reference = labels[r]
     )[shown, ]
   }))
-  table <- table[which(table$sd > 1e-10), ]
+  joint_intervals(table[which(table$sd > 1e-10), ], level)
+}
+
+#' Give differences intervals that hold jointly, by Bonferroni's rule
+#'
+#' @param table Data frame with `estimate` and `sd`.
+#' @return `table`, with `lower`, `upper` and whether each row `differs`.
+#' @noRd
+joint_intervals <- function(table, level) {
   each_level <- 1 - (1 - level) / max(nrow(table), 1)
   table[c("estimate", "sd", "lower", "upper")] <-
     normal_intervals(table$estimate, table$sd, each_level)
@@ -45,10 +53,9 @@ item_differences <- function(fit, design, exempt, residuals, level) {
 #'   thresholds, loadings and residual standard deviations, and the response's
 #'   mean in place of the intercept.
 #' @noRd
-standardized_cells <- function(fit, design) {
-  model <- fit$model
+standardized_cells <- function(model, draws, design) {
   kind <- design$cells$kind
-  point <- draw_scales(model, free_draws(fit))
+  point <- draw_scales(model, draws)
   centred <- centre_items(model, point, design$rows[kind == "intercepts", ])
   sds <- sqrt(point$variance)
   scaled <- unname(rescaled_solution(model, centred, sds)$draws)

@@ -91,18 +91,8 @@ latent_means <- function(fit, ..., reference = 1, occasions = NULL,
 #'   `label` of its group or occasion, and the `occasion`.
 #' @noRd
 compared_sets <- function(model, occasions) {
+  check_latent_means(model)
   factors <- which(model$variables$kind == "latent")
-  if (length(factors) == 0) {
-    abort("The model has no factor; {.fn fitted} gives its variables' means.")
-  }
-  if (lacks_means(model)) {
-    abort("The model has no means; fit it with {.arg sample.mean}.")
-  }
-  if (!is.null(model$scaling) && any(model$variables$kind == "continuous" &
-    rowSums(joined_variables(model, "=~")) > 0)) {
-    abort("{.code std.ov = TRUE} took the means out of the items; fit the model
-           without it.")
-  }
   groups <- seq_along(model$groups)
   if (is.null(occasions)) {
     return(lapply(factors, function(variable) {
@@ -115,6 +105,21 @@ compared_sets <- function(model, occasions) {
     label <- names(occasions)
     data.frame(variable, group, label, occasion = label)
   })
+}
+
+# Stop unless a model has factors, and its items their means.
+check_latent_means <- function(model) {
+  if (!any(model$variables$kind == "latent")) {
+    abort("The model has no factor; {.fn fitted} gives its variables' means.")
+  }
+  if (lacks_means(model)) {
+    abort("The model has no means; fit it with {.arg sample.mean}.")
+  }
+  if (!is.null(model$scaling) && any(model$variables$kind == "continuous" &
+    rowSums(joined_variables(model, "=~")) > 0)) {
+    abort("{.code std.ov = TRUE} took the means out of the items; fit the model
+           without it.")
+  }
 }
 
 #' @param labels Character vector: the groups or occasions.
@@ -280,7 +285,8 @@ check_some_mean <- function(rows) {
     abort(class = "ogive_no_comparison", c(
       "There is no latent mean to report: {in_words(unique(rows$note))}.",
       i = "Groups are compared under {.code group.equal = c(\"loadings\",
-           \"thresholds\", \"intercepts\")}.",
+           \"thresholds\", \"intercepts\")}, or without ties by
+           {.fn align_groups}.",
       i = "For occasions, tie those by labels, free the later means with
            {.code f2 ~ NA*1}, and give {.arg occasions}."
     ))

@@ -185,7 +185,7 @@ announce_theta <- function(model) {
   leader <- tie_leaders(table)
   held <- c(
     which(table$parameter == 0 & is_live(table) & table$op != "=~" &
-      !is_variance(table)),
+      !is_variance(table) & !is_unused(table)),
     which(set != set[leader]), leader[set != set[leader]],
     involved_rows(model[["constraints"]])
   )

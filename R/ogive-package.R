@@ -35,6 +35,7 @@
 #' * Which model predicts better? [loo()][loo.ogive_fit],
 #'   [log_lik()][log_lik.ogive_fit].
 #' * Are groups or occasions measured alike? [invariance_ladder()].
+#' * How do many groups compare, if not all items are alike? [align_groups()].
 #'
 #' @section Hardware and speed:
 #' * List the devices: [ogive_devices()].

@@ -84,7 +84,7 @@ describe_blocks <- function(fit, level) {
 #' @noRd
 block_lines <- function(block, groups, show) {
   digits <- min(show$nd, 2L)
-  number <- function(x) sprintf("%.*f", digits, round(x, digits) + 0)
+  number <- function(x) fixed_digits(x, digits)
   interval <- function(x) {
     if (show$ci) sprintf("[%s, %s]", number(x$lower), number(x$upper)) else ""
   }

@@ -97,7 +97,7 @@ interval_caption <- function(x) {
 #' @noRd
 print_intervals <- function(x, title, keys, across, digits) {
   digits <- check_count(digits, 0, 15)
-  number <- function(v) sprintf("%.*f", digits, round(v, digits) + 0)
+  number <- function(v) fixed_digits(v, digits)
   text <- number(x$estimate)
   varies <- which(x$upper > x$lower)
   text[varies] <- paste0(

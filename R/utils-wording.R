@@ -4,6 +4,11 @@ with_commas <- function(n) {
   formatC(n, big.mark = ",", decimal.mark = ".", format = "f", digits = 0)
 }
 
+# A number of decimals, without a sign on 0.
+fixed_digits <- function(x, digits) {
+  sprintf("%.*f", digits, round(x, digits) + 0)
+}
+
 # Three significant digits, without an exponent.
 three_digits <- function(x) {
   trimws(formatC(signif(x, 3), digits = 3, format = "fg", big.mark = ","))

@@ -52,6 +52,7 @@ defaults, \code{\link[=olavaan]{olavaan()}}.
 \item Which model predicts better? \link[=loo.ogive_fit]{loo()},
 \link[=log_lik.ogive_fit]{log_lik()}.
 \item Are groups or occasions measured alike? \code{\link[=invariance_ladder]{invariance_ladder()}}.
+\item How do many groups compare, if not all items are alike? \code{\link[=align_groups]{align_groups()}}.
 }
 }
 

@@ -11,6 +11,39 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// cpp_alignment_loss
+Rcpp::List cpp_alignment_loss(const Rcpp::List& problem, const Rcpp::NumericMatrix& points);
+RcppExport SEXP _ogive_cpp_alignment_loss(SEXP problemSEXP, SEXP pointsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type problem(problemSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type points(pointsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_alignment_loss(problem, points));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_alignment_minima
+Rcpp::List cpp_alignment_minima(const Rcpp::List& problem);
+RcppExport SEXP _ogive_cpp_alignment_minima(SEXP problemSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type problem(problemSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_alignment_minima(problem));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_align
+Rcpp::List cpp_align(const Rcpp::List& problem, const Rcpp::NumericMatrix& starts, int threads);
+RcppExport SEXP _ogive_cpp_align(SEXP problemSEXP, SEXP startsSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type problem(problemSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type starts(startsSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_align(problem, starts, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_augmented
 Rcpp::List cpp_augmented(const Rcpp::List& input, const Rcpp::List& hardware, const Rcpp::List& order, const Rcpp::NumericMatrix& points);
 RcppExport SEXP _ogive_cpp_augmented(SEXP inputSEXP, SEXP hardwareSEXP, SEXP orderSEXP, SEXP pointsSEXP) {
@@ -438,6 +471,9 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_ogive_cpp_alignment_loss", (DL_FUNC) &_ogive_cpp_alignment_loss, 2},
+    {"_ogive_cpp_alignment_minima", (DL_FUNC) &_ogive_cpp_alignment_minima, 1},
+    {"_ogive_cpp_align", (DL_FUNC) &_ogive_cpp_align, 3},
     {"_ogive_cpp_augmented", (DL_FUNC) &_ogive_cpp_augmented, 4},
     {"_ogive_cpp_measure", (DL_FUNC) &_ogive_cpp_measure, 6},
     {"_ogive_cpp_casewise", (DL_FUNC) &_ogive_cpp_casewise, 1},

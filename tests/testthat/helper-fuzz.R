@@ -4,7 +4,8 @@
 
 fuzz_kinds <- c(
   "model", "syntax", "prior", "data", "argument", "syntax", "data",
-  "checkpoint", "constraint", "design", "source", "exploratory", "shrinkage"
+  "checkpoint", "constraint", "design", "source", "exploratory", "shrinkage",
+  "alignment"
 )
 
 # A one-row data frame. `outcome` is "fit", "refusal" or "fault", and `detail`
@@ -117,6 +118,7 @@ fuzz_reports <- function(fit, data) {
     newdata = on_cpu(predict, mangled),
     standardized = standardized(fit),
     latent_means = latent_means(fit),
+    align_groups = fuzz_aligned(fit),
     rotate_fit = rotate_fit(fit, "oblimin"),
     conditional_probabilities = conditional_probabilities(
       fit, fuzz_one(fit$model$variables$name),

@@ -165,6 +165,7 @@ test_that("every method refuses an object of a newer format", {
 test_that("every function refuses an object of a newer format", {
   takes <- list(
     ogive_fit = c(
+      "align_groups",
       "conditional_probabilities", "extend_fit", "fit_indices", "glance",
       "latent_means", "log_lik", "model_matrices",
       "omega_reliability", "posterior_predict", "predictive_p_values",

@@ -85,7 +85,7 @@ reports <- alist(
   fitted = fitted(fit), matrices = model_matrices(fit),
   standardized = standardized(fit), delta = standardized(fit, "delta"),
   irt = standardized(fit, "irt"), omega = omega_reliability(fit),
-  latent_means = latent_means(fit),
+  latent_means = latent_means(fit), aligned = align_groups(fit, cores = 1),
   conditional = conditional_probabilities(fit, "f", type = "mean", ndraws = 6),
   log_lik = on_cpu(log_lik, fit, samples = 16),
   loo = on_cpu(loo::loo, fit, samples = 16)$pointwise,

@@ -1,0 +1,184 @@
+# How well and how fast does align_groups() work? From the package root, with
+# ogive installed:
+#
+#   Rscript tools/studies/alignment.R simulate [data sets] [case ...]
+#   Rscript tools/studies/alignment.R pisa [file]
+#
+# `simulate` gives the intervals' coverage, and the flags' false alarms and
+# power. `pisa` needs the sirt package. It fits `data.pisa2006Read`, unless the
+# file holds that fit, and compares the alignment with sirt's.
+
+library(ogive)
+
+arguments <- commandArgs(trailingOnly = TRUE)
+core <- asNamespace("ogive")
+
+cpu_seconds <- function(code) sum(system.time(code)[1:2])
+
+# `biased` is the share of each group's items that are: half by a shift of 0.5
+# SDs, of either sign or `upward`, and half by a loading that is halved.
+# `blur` is the SD of a shift that every item has in every group.
+case <- function(groups, persons, items, categories, biased = 0,
+                 upward = FALSE, blur = 0) {
+  mget(names(formals()))
+}
+cases <- list(
+  binary_none = case(10, 500, 10, 2),
+  binary_some = case(10, 500, 10, 2, 0.2),
+  binary_upward = case(10, 500, 10, 2, 0.2, upward = TRUE),
+  binary_blur = case(10, 500, 10, 2, blur = 0.15),
+  small_some = case(10, 150, 10, 2, 0.2),
+  ordinal_none = case(3, 500, 6, 4),
+  ordinal_some = case(3, 500, 6, 4, 1 / 6),
+  continuous_none = case(10, 300, 6, 0),
+  continuous_some = case(10, 300, 6, 0, 1 / 6),
+  large_some = case(10, 5000, 6, 0, 1 / 6)
+)
+
+# Data, with the true `mean` and `sd` on the reported scale, and the matrices
+# of groups by items `shifted` and `weakened`.
+simulate_case <- function(case) {
+  size <- c(case$groups, case$items)
+  mean <- drop(scale(rnorm(size[1], sd = 0.5), scale = FALSE))
+  sd <- exp(drop(scale(rnorm(size[1], sd = 0.15), scale = FALSE)))
+  loadings <- sample(seq(0.6, 1.4, length.out = size[2]))
+  places <- sample(seq(-1, 1, length.out = size[2]))
+  biased <- t(replicate(size[1], sample(size[2]))) <=
+    round(case$biased * size[2])
+  shifted <- biased & runif(prod(size)) < 0.5
+  weakened <- biased & !shifted
+  signs <- if (case$upward) 1 else sample(c(-1, 1), prod(size), TRUE)
+  shifts <- (0.5 * shifted * signs + rnorm(prod(size), sd = case$blur)) *
+    rep(sqrt(1 + loadings^2), each = size[1])
+  group <- rep(seq_len(size[1]), each = case$persons)
+  factor <- rnorm(length(group), mean[group], sd[group])
+  answers <- sapply(seq_len(size[2]), function(j) {
+    response <- loadings[j] * (1 - weakened[group, j] / 2) * factor +
+      shifts[group, j] - places[j] + rnorm(length(group))
+    cuts <- seq_len(max(case$categories - 1, 0)) - case$categories / 2
+    if (case$categories > 0) findInterval(response, cuts) else response
+  })
+  list(
+    data = data.frame(answers, group), mean = mean, sd = sd, shifted = shifted,
+    weakened = weakened
+  )
+}
+
+run_case <- function(case, seed) {
+  truth <- withr::with_seed(seed, simulate_case(case))
+  items <- paste0("X", seq_len(case$items))
+  fit <- suppressWarnings(ocfa(
+    paste("f =~", paste(items, collapse = " + ")), truth$data,
+    ordered = case$categories > 0, group = "group", std.lv = TRUE,
+    n.chains = 1, sample = 400, seed = seed, device = "cpu", cores = 1,
+    refresh = 0
+  ))
+  aligned <- align_groups(fit, cores = 1)
+  found <- split(aligned$groups, aligned$groups$quantity)
+  truth$rank <- rank(-truth$mean)
+  covers <- function(x) {
+    mean(found[[x]]$lower <= truth[[x]] & truth[[x]] <= found[[x]]$upper)
+  }
+  rows <- aligned$parameters
+  at <- cbind(as.integer(rows$group), match(rows$item, items))
+  loading <- rows$kind == "loadings"
+  biased <- ifelse(loading, truth$weakened[at], truth$shifted[at])
+  named <- function(kind) {
+    tapply(rows$differs[kind], paste(rows$item, rows$group)[kind], any)
+  }
+  c(
+    sapply(c(mean = "mean", sd = "sd", rank = "rank"), covers),
+    squared_error = mean((found$mean$estimate - truth$mean)^2),
+    posterior_sd = mean(found$mean$sd),
+    alarm = any(rows$differs[!biased]), falsely = mean(rows$differs[!biased]),
+    shifts = sum(truth$shifted), shifts_found = sum(named(biased & !loading)),
+    loadings = sum(truth$weakened),
+    loadings_found = sum(named(biased & loading))
+  )
+}
+
+simulate <- function(count, names) {
+  for (name in if (length(names) > 0) names else names(cases)) {
+    runs <- sapply(seq_len(count), run_case, case = cases[[name]])
+    means <- rowMeans(runs)
+    cat(name, count, "data sets\n")
+    print(round(c(
+      means[c("mean", "sd", "rank", "posterior_sd", "falsely")],
+      rmse = sqrt(means[["squared_error"]]), rowSums(runs)[c(6, 8:11)]
+    ), 4))
+  }
+}
+
+fit_pisa <- function() {
+  store <- new.env()
+  utils::data("data.pisa2006Read", package = "sirt", envir = store)
+  pupils <- store$data.pisa2006Read
+  items <- grep("^R[0-9]", names(pupils), value = TRUE)
+  cat("CPU seconds to fit:", cpu_seconds(fit <- ocfa(
+    paste("read =~", paste(items, collapse = " + ")), pupils,
+    ordered = TRUE, group = "cnt", seed = 1, cores = 1, refresh = 0
+  )), "\n")
+  fit
+}
+
+# How often random starts find a lower minimum for a draw, and how far away.
+check_search <- function(problem, draws = 100, starts = 30) {
+  parts <- c("offsets", "slopes")
+  ours <- core$minimize_draws(problem, 1)$x
+  gaps <- sapply(core$evenly_spaced(ncol(ours), draws), function(i) {
+    problem[parts] <- lapply(problem[parts], core$columns_of, i)
+    random <- ours[, i] + matrix(rnorm(nrow(ours) * starts, 0, 0.3), nrow(ours))
+    best <- core$cpp_align(problem, cbind(ours[, i], random), 1)
+    max(abs(best$x - ours[, i]))
+  })
+  c(draws = draws, moved_over_0.01 = sum(gaps > 0.01), furthest = max(gaps))
+}
+
+compare_pisa <- function(file) {
+  fit <- if (file.exists(file)) readRDS(file) else fit_pisa()
+  saveRDS(fit, file, compress = FALSE)
+  print(timings(fit))
+  cat("CPU seconds to align:", cpu_seconds(
+    aligned <- align_groups(fit, cores = 1)
+  ), "\n")
+  print(aligned)
+  print(aligned$minima)
+  print(table(cut(abs(aligned$parameters$estimate), c(0, 0.1, 0.3, Inf))))
+
+  model <- fit$model
+  items <- core$configural_items(
+    model, core$spaced_draws(fit, 1000), core$alignment_design(model)
+  )
+  loss <- aligned[c("power", "epsilon")]
+  withr::local_seed(1)
+  for (loadings in c(FALSE, TRUE)) {
+    print(check_search(core$alignment_problem(items, "read", loadings, loss)))
+  }
+
+  means <- t(replace(colMeans(items$values), items$weights == 0, NA))
+  loading <- items$cells$kind == "loadings"
+  weights <- t(items$weights[loading, ])
+  theirs <- sirt::invariance.alignment(
+    means[, loading], means[, !loading], weights,
+    align.pow = rep(loss$power, 2), eps = loss$epsilon, meth = 3
+  )
+  # sirt rescales each item's weights.
+  items$weights[] <- t(cbind(theirs$wgt, theirs$wgt))
+  items$values <- array(colMeans(items$values), c(1, dim(items$weights)))
+  point <- core$search_alignment(items, loss, 1)
+  found <- split(aligned$groups$estimate, aligned$groups$quantity)
+  ours <- list(
+    same_parameters = cbind(mean = c(point$mean), sd = c(point$sd)),
+    draw_by_draw = cbind(mean = found$mean, sd = found$sd)
+  )
+  cat("Correlations with sirt", format(utils::packageVersion("sirt")), "\n")
+  correlations <- sapply(ours, function(x) diag(cor(x, theirs$pars)))
+  print(`rownames<-`(correlations, c("mean", "sd")), digits = 5)
+  stopifnot(correlations[1, ] >= 0.99)
+}
+
+if (identical(arguments[1], "pisa")) {
+  compare_pisa(c(arguments[-1], tempfile())[1])
+} else {
+  simulate(as.integer(c(arguments[-1], 20)[1]), arguments[-(1:2)])
+}
