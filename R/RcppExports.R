@@ -141,6 +141,18 @@ cpp_rotate <- function(loadings, reference, starts, rule, threads) {
     .Call(`_ogive_cpp_rotate`, loadings, reference, starts, rule, threads)
 }
 
+cpp_locate <- function(input, values, threads) {
+    .Call(`_ogive_cpp_locate`, input, values, threads)
+}
+
+cpp_place <- function(input, method, coordinates) {
+    .Call(`_ogive_cpp_place`, input, method, coordinates)
+}
+
+cpp_sandwich <- function(input, persons, hardware, settings, centre, probes) {
+    .Call(`_ogive_cpp_sandwich`, input, persons, hardware, settings, centre, probes)
+}
+
 cpp_compile_solution <- function(input, parts) {
     .Call(`_ogive_cpp_compile_solution`, input, parts)
 }

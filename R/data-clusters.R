@@ -53,8 +53,8 @@ read_ids <- function(data, name, noun, sample) {
 
 #' Assign each row to a cluster
 #'
-#' The same id in two groups makes two clusters. They are numbered from 1, group
-#' after group, and within a group in order of appearance.
+#' The same id in two groups or strata makes two clusters. They are numbered
+#' from 1, group after group, and within a group in order of appearance.
 #'
 #' @inheritParams read_ids
 #' @return `NULL` without the option `cluster`. Otherwise a list of `cluster`
@@ -73,8 +73,11 @@ read_clusters <- function(data, sample, options) {
   ids <- read_ids(data, name, "cluster", sample)
   # These rows have no group of their own.
   if (length(options[["group"]]) > 0) ids[sample$empty_rows] <- NA
-  key <- match(ids, ids, incomparables = NA) +
-    as.numeric(length(ids)) * sample$group
+  key <- match(ids, ids, incomparables = NA)
+  for (set in list(sample$group, sample[["sampling"]][["stratum"]] %||% 1L)) {
+    key <- key + as.numeric(length(key)) * match(set, set, incomparables = NA)
+    key <- match(key, key, incomparables = NA)
+  }
   first <- which(!duplicated(key) & !is.na(key))
   first <- first[order(sample$group[first])]
   clustering <- list(

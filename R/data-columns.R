@@ -9,6 +9,9 @@ check_data_frame <- function(data, arg = "data") {
   if (is.matrix(data) && !is.null(colnames(data))) {
     data <- as.data.frame(unclass(data))
   }
+  if (is_survey_object(data) && arg == "data") {
+    abort("Give a design of the survey package as {.arg design}.")
+  }
   if (!is.data.frame(data)) {
     abort("{.arg {arg}} must be a data frame, or a matrix with column names.")
   }

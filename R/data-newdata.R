@@ -37,7 +37,7 @@ with_newdata <- function(model, newdata) {
             {first_few(ignored)}.")
   }
   model$responses <- described
-  model$imputation <- model$moments <- model$cluster <- NULL
+  model[c("imputation", "moments", "cluster", "sampling")] <- NULL
   needed <- cbind(model$responses[, covariates, drop = FALSE], model$group)
   incomplete <- c(covariates, group)[which(is.na(colSums(needed)))]
   if (length(incomplete) > 0) {

@@ -30,8 +30,8 @@ take_persons <- function(persons, rows) {
   persons$responses <- persons$responses[rows, , drop = FALSE]
   persons$group <- persons$group[rows]
   persons$cluster <- persons[["cluster"]][rows]
-  if (!is.null(persons[["sources"]])) {
-    persons$sources <- persons$sources[rows, , drop = FALSE]
+  for (name in intersect(c("sources", "sampling"), names(persons))) {
+    persons[[name]] <- persons[[name]][rows, , drop = FALSE]
   }
   persons
 }
@@ -60,6 +60,12 @@ group_respondents <- function(model) {
 
 # How many persons each group has in the likelihood.
 group_sizes <- function(model) lengths(group_respondents(model))
+
+# How many persons each group counts as, by their weights.
+group_weights <- function(model) {
+  weights <- person_weights(model)
+  vapply(group_respondents(model), function(rows) sum(weights[rows]), 0)
+}
 
 # Persons times items.
 count_answers <- function(model) {
@@ -97,12 +103,17 @@ informative_rows <- function(model) {
   sizes <- tabulate(model$group[pooled], length(model$groups))
   pooled <- pooled & sizes[model$group] > 2 * ncol(responses)
   kept <- answers > 0 & !pooled
-  rows <- counted_rows(if (all(kept)) model else take_persons(model, kept))
+  weights <- person_weights(model)
+  rows <- counted_rows(
+    if (all(kept)) model else take_persons(model, kept), weights[kept]
+  )
   for (g in unique(model$group[pooled])) {
-    points <- sigma_points(responses[pooled & model$group == g, , drop = FALSE])
+    own <- pooled & model$group == g
+    points <- sigma_points(responses[own, , drop = FALSE], weights[own])
     rows$responses <- rbind(rows$responses, points)
     rows$group <- c(rows$group, rep(g, nrow(points)))
-    rows$count <- c(rows$count, rep(sizes[g] / nrow(points), nrow(points)))
+    each <- sum(weights[own]) / nrow(points)
+    rows$count <- c(rows$count, rep(each, nrow(points)))
   }
   rows
 }
@@ -113,10 +124,12 @@ informative_rows <- function(model) {
 #' points equals its mean over the rows.
 #'
 #' @param x Numeric matrix without missing values, with more rows than columns.
+#' @param weights Numeric vector: the rows'.
 #' @noRd
-sigma_points <- function(x) {
-  centre <- colMeans(x)
-  decomposition <- qr(sweep(x, 2, centre), LAPACK = TRUE)
+sigma_points <- function(x, weights) {
+  weights <- weights / mean(weights)
+  centre <- colMeans(weights * x)
+  decomposition <- qr(sqrt(weights) * sweep(x, 2, centre), LAPACK = TRUE)
   root <- qr.R(decomposition)[, order(decomposition$pivot), drop = FALSE]
   sweep(rbind(root, -root) * sqrt(ncol(x) / nrow(x)), 2, centre, "+")
 }

@@ -5,17 +5,19 @@
 #' @param data Data frame.
 #' @param ordered `NULL`, a flag, or a character vector of ordinal variables.
 #' @param syntax List from `parse_syntax()`.
+#' @param ignored Integer vector: rows to read as if they were empty.
 #' @return A list of `variables`, `groups`, `responses`, `group`, `empty_rows`,
 #'   `codes`, `dummy_codes`, `scaling` and perhaps `borrowed_codes`, as
 #'   described in [ogive_model()].
 #' @noRd
-read_responses <- function(data, ordered, syntax, options) {
+read_responses <- function(data, ordered, syntax, options, ignored = NULL) {
   roles <- variable_roles(syntax)
   if (any(options[["group"]] %in% roles$observed)) {
     abort("{.val {options[['group']]}} cannot be both the {.arg group} and a
            variable of the model.")
   }
   columns <- pull_columns(data, c(roles$observed, options[["group"]]))
+  if (length(ignored) > 0) columns <- lapply(columns, replace, ignored, NA)
   empty <- empty_rows(columns)
   if (length(empty) == nrow(data)) {
     abort("{.arg data} has no observed value of {first_few(names(columns))}.")

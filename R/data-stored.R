@@ -23,7 +23,8 @@ stored_data <- function(model) {
     noise <- 1e-13 * max(abs(x), na.rm = TRUE)
     if (all(abs(x - round(x)) <= noise, na.rm = TRUE)) data[[name]] <- round(x)
   }
-  clusters <- stored_clusters(model)
-  data[names(clusters)] <- clusters
+  survey <- stored_survey(model)
+  added <- setdiff(names(survey), names(data))
+  data[added] <- survey[added]
   data
 }

@@ -127,14 +127,14 @@ oefa <- function(data, nfactors = 1, ordered = NULL, rotation = "geomin", ...,
 #' @param arguments Named list: the other arguments for [ocfa()].
 #' @noRd
 efa_items <- function(names, arguments) {
-  data <- arguments[["data"]]
+  data <- with_design_data(arguments)[["data"]]
   if (is.null(names)) {
     names <- if (is.null(data) && !is.null(arguments[["sample.cov"]])) {
       colnames(check_moments(arguments)$sample.cov[[1]])
     } else {
       column_headers(check_data_frame(stack_imputations(data)$data %||% data))
     }
-    names <- setdiff(names, arguments[["group"]])
+    names <- setdiff(names, unlist(arguments[c("group", survey_columns)]))
   }
   names <- check_text_option(names, "ov.names")
   if (length(names) < 3 || !all(is_name(names))) {
@@ -164,6 +164,7 @@ compare_factors <- function(nfactors, fit_factors, arguments) {
     suppressWarnings(fit_factors(max(nfactors), do.fit = FALSE))
   )
   check_real_persons(largest, "oefa", "Or give one number as `nfactors`.")
+  check_known_units(largest, "oefa")
   if (!is.null(arguments[["checkpoint"]]) || isFALSE(arguments[["do.fit"]])) {
     abort("{.arg checkpoint} and {.arg do.fit} need one number as
            {.arg nfactors}.")
@@ -179,9 +180,10 @@ compare_factors <- function(nfactors, fit_factors, arguments) {
   }))
   names(fits) <- paste0("nf", nfactors)
   hardware <- fits[[1]]$settings[c("device", "cores")]
-  elpd <- suppressWarnings(classes = shown, vapply(fits, function(fit) {
+  elpd <- suppressWarnings(classes = shown, lapply(fits, function(fit) {
     rlang::inject(loo(fit, ndraws = 1000, !!!hardware))$pointwise[, "elpd_loo"]
-  }, numeric(nobs(fits[[1]]))))
+  }))
+  elpd <- do.call(cbind, elpd)
   gaps <- elpd - elpd[, which.max(colSums(elpd))]
   table <- data.frame(
     nfactors,
@@ -243,6 +245,7 @@ print.ogive_efa_comparison <- function(x, ...) {
   table <- x$table
   table[2:4] <- round(table[2:4], 1)
   table[5:9] <- round(table[5:9], 3)
+  writeLines(strwrap(survey_note(x$fits[[1]]$model)))
   print(table, row.names = FALSE)
   writeLines(
     c("", strwrap(x$advice), sprintf("Its fit is $fits$nf%d.", x$suggested))

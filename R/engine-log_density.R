@@ -53,7 +53,8 @@
 #' @param seed Integer, or `NULL` to draw one from R's generator.
 #' @param cores Integer: the most threads to use.
 #' @return A list, with one value or row for each point in
-#'   * `log_lik`: the log-likelihood of all persons, given any covariates;
+#'   * `log_lik`: the log-likelihood of all persons, given any covariates,
+#'     each times any sampling weight;
 #'   * `log_prior`: the log prior density of `par` itself, that is, of
 #'     variances, covariances and thresholds. Outside the model's limits it is
 #'     `-Inf`, and the other results are `NA`. Under constraints it lacks its
@@ -89,6 +90,9 @@ log_density <- function(model, par, device = "auto", method = "auto",
   cores <- check_cores(cores)
   hardware <- choose_hardware(device, cores, count_answers(model))
   if (method == "augmented") {
+    if (is_weighted(model)) {
+      check_simple_sample(model, "log_density", "Use another `method`.")
+    }
     return(augmented_density(model, par, hardware, gradient, started))
   }
   settings <- list(

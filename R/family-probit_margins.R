@@ -5,6 +5,7 @@
 #' @param y Numeric vector: category numbers or continuous values, with `NA`.
 #' @param categories Integer: their number, or 0 for a continuous item.
 #' @param x Numeric matrix: persons by centred covariates.
+#' @param weights Numeric vector: the persons' sampling weights.
 #' @return `NULL` if the estimates do not exist. Otherwise a list of
 #'   * `cuts`: the thresholds in residual standard deviations, `NA` beside an
 #'     empty category. A continuous item has one, the place of its zero;
@@ -15,18 +16,19 @@
 #'     the same `kind`, an integer;
 #'   * `d_lower` and `d_upper`: their derivatives in the estimates, which are
 #'     the cuts, the slopes and a continuous item's log variance;
-#'   * `influence`: persons by estimates, each one's part in the sampling error.
+#'   * `influence`: persons by estimates, each one's part in the sampling error;
+#'   * the `weights`.
 #' @noRd
-sample_margin <- function(y, categories, x) {
+sample_margin <- function(y, categories, x, weights = rep(1, length(y))) {
   seen <- !is.na(y)
   x <- x[seen, , drop = FALSE]
   if (length(unique(y[seen])) < 2 || qr(cbind(1, x))$rank <= ncol(x)) {
     return(NULL)
   }
   margin <- if (categories > 0) {
-    probit_margin(y[seen], categories, x)
+    probit_margin(y[seen], categories, x, weights[seen])
   } else {
-    linear_margin(y[seen], x)
+    linear_margin(y[seen], x, weights[seen])
   }
   if (is.null(margin)) {
     return(NULL)
@@ -40,6 +42,7 @@ sample_margin <- function(y, categories, x) {
   key <- match(margin$lower, margin$lower) +
     (match(margin$upper, margin$upper) - 1) * length(y)
   margin$kind <- match(key, key)
+  margin$weights <- weights
   margin
 }
 
@@ -48,10 +51,10 @@ sample_margin <- function(y, categories, x) {
 #' @inheritParams sample_margin
 #' @return As [sample_margin()], for persons who all answered.
 #' @noRd
-linear_margin <- function(y, x) {
+linear_margin <- function(y, x, weights) {
   design <- cbind(-1, x)
-  regression <- stats::lm.fit(design, y)
-  unit <- sqrt(mean(regression$residuals^2))
+  regression <- stats::lm.wfit(design, y, weights)
+  unit <- sqrt(stats::weighted.mean(regression$residuals^2, weights))
   if (unit < 1e-8 * stats::sd(y)) {
     return(NULL)
   }
@@ -62,8 +65,9 @@ linear_margin <- function(y, x) {
     cuts = estimates[1], slopes = estimates[-1], unit = unit,
     information = matrix(1), lower = z, upper = z,
     d_lower = 0 * d_upper, d_upper = d_upper,
-    influence = cbind(
-      z * design %*% solve(crossprod(design)), (z^2 - 1) / length(z)
+    influence = weights * cbind(
+      z * design %*% solve(crossprod(sqrt(weights) * design)),
+      (z^2 - 1) / sum(weights)
     )
   )
 }
@@ -74,14 +78,15 @@ linear_margin <- function(y, x) {
 #' @return As [sample_margin()], for persons who all answered. The steps do not
 #'   settle if a covariate separates the categories.
 #' @noRd
-probit_margin <- function(y, categories, x) {
+probit_margin <- function(y, categories, x, weights) {
   used <- sort(unique(y))
   y <- match(y, used)
   inner <- seq_len(length(used) - 1)
   d_lower <- cbind(outer(y - 1, inner, "=="), -x)
   d_upper <- cbind(outer(y, inner, "=="), -x)
   estimates <- c(
-    stats::qnorm(cumsum(tabulate(y))[inner] / length(y)), numeric(ncol(x))
+    stats::qnorm(cumsum(rowsum(weights, y))[inner] / sum(weights)),
+    numeric(ncol(x))
   )
   for (iteration in 1:25) {
     lower <- replace(drop(d_lower %*% estimates), y == 1, -Inf)
@@ -90,17 +95,17 @@ probit_margin <- function(y, categories, x) {
     above <- stats::dnorm(upper) / mass * d_upper
     below <- stats::dnorm(lower) / mass * d_lower
     scores <- above - below
-    information <- crossprod(scores) +
-      crossprod(above, finite_bound(upper) * d_upper) -
-      crossprod(below, finite_bound(lower) * d_lower)
+    information <- crossprod(sqrt(weights) * scores) +
+      crossprod(above, weights * finite_bound(upper) * d_upper) -
+      crossprod(below, weights * finite_bound(lower) * d_lower)
     if (!all(is.finite(information)) || rcond(information) < 1e-12) break
-    influence <- scores %*% solve(information)
+    influence <- weights * scores %*% solve(information)
     step <- colSums(influence)
     if (max(abs(step)) < 1e-8) {
       return(list(
         cuts = estimates[inner][match(seq_len(categories - 1), used[inner])],
         slopes = estimates[-inner], unit = NA_real_,
-        information = information[inner, inner, drop = FALSE] / length(y),
+        information = information[inner, inner, drop = FALSE] / sum(weights),
         lower = lower, upper = upper, d_lower = d_lower, d_upper = d_upper,
         influence = influence
       ))

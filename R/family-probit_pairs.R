@@ -25,9 +25,13 @@ sample_correlation <- function(first, second) {
     second$lower[shown], second$upper[shown]
   )
   ordinal <- is.na(c(first$unit, second$unit))
-  root <- maximize_correlation(bounds, tabulate(cell), ordinal)
+  weights <- first$weights[both]
+  counts <- if (all(weights == 1)) tabulate(cell) else c(rowsum(weights, cell))
+  root <- maximize_correlation(bounds, counts, ordinal)
 
-  spread <- function(x) replace(numeric(length(first$upper)), both, x[cell])
+  spread <- function(x) {
+    replace(numeric(length(first$upper)), both, weights * x[cell])
+  }
   through <- function(margin, lower, upper) {
     margin$influence %*% (crossprod(margin$d_lower, spread(lower)) +
       crossprod(margin$d_upper, spread(upper)))
@@ -41,7 +45,7 @@ sample_correlation <- function(first, second) {
     # The empty cells hold most of the variance, and no person stands for them.
     influence <- influence / sqrt(sum(influence^2) * root$information)
   } else if (all(ordinal)) {
-    wlsmv <- root$information / sum(root$score[cell]^2)
+    wlsmv <- root$information / sum(weights * root$score[cell]^2)
   }
   list(estimate = root$estimate, influence = influence, wlsmv = wlsmv)
 }
@@ -54,7 +58,7 @@ sample_correlation <- function(first, second) {
 #'
 #' @param bounds List of four numeric vectors, by cell: the lower and upper
 #'   bounds of the first item's residual, then those of the second's.
-#' @param counts Integer vector: the persons in each cell.
+#' @param counts Numeric vector: the persons in each cell.
 #' @param ordinal Two flags: which of the items are ordinal.
 #' @return The list of [polychoric_scores()], with the `estimate`, the total
 #'   `information`, and whether the likelihood was `penalized`.

@@ -55,7 +55,8 @@ describe_fit <- function(model, settings) {
   c(
     list(
       data = c(
-        fingerprint(model$group), apply(model$responses, 2, fingerprint)
+        fingerprint(model$group), apply(model$responses, 2, fingerprint),
+        if (is_weighted(model)) fingerprint(person_weights(model))
       ),
       model = c(list(
         table[c("name", "parameter", "value", "anchor")], model$defined,

@@ -59,7 +59,7 @@ extend_fit <- function(fit, sample = NULL, device = NULL,
     fit$model, settings
   )
   ahead <- NROW(checkpoint$run$draws) > nrow(fit$draws)
-  run <- if (ahead) checkpoint$run else run_of(sampled_fit(fit))
+  run <- if (ahead) checkpoint$run else run_of(unadjusted_fit(fit))
   if (!is_whole_run(run) || nrow(fit$draws) != fit$settings$sample) {
     abort(c(
       "{.arg fit} has been changed since it was made, and cannot be extended.",
@@ -68,7 +68,7 @@ extend_fit <- function(fit, sample = NULL, device = NULL,
   }
   extended <- run_fit(fit$model, settings, run, checkpoint, started)
   extended["data_name"] <- list(fit$data_name)
-  announce_turned_draws(sampled_fit(fit), sampled_fit(extended))
+  announce_turned_draws(unadjusted_fit(fit), unadjusted_fit(extended))
   extended
 }
 

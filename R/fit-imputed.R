@@ -47,6 +47,7 @@ pool_fits <- function(model, fits) {
     pooled$diagnostics[[name]] <- Reduce(`+`, each("diagnostics", name))
   }
   pooled$timings$seconds <- Reduce(`+`, each("timings", "seconds"))
+  pooled$unadjusted <- NULL
   pooled[c("state", "imputations")] <- list(NULL, fits)
   pooled
 }

@@ -6,14 +6,12 @@
 #' @return An `ogive_fit` whose `data_name` is `NULL`.
 #' @noRd
 run_fit <- function(model, settings, earlier, checkpoint, started) {
-  if (!is.null(model[["cluster"]])) {
-    abort("A model with {.arg cluster} can be built, but not fitted.")
-  }
   whole <- model
   model <- sampled_model(whole)
   hardware <- choose_hardware(
     settings$device, settings$cores, count_answers(model), settings$chains
   )
+  if (!settings$prisamp) check_adjustable(model)
   check_memory(model, settings, hardware)
   announce_device(settings$device, hardware)
   if (!settings$progress) withr::local_options(cli.progress_show_after = Inf)
@@ -45,8 +43,11 @@ run_fit <- function(model, settings, earlier, checkpoint, started) {
       c("name", "type", "driver", "reason", "vectors", "threads")
     ]
   ))
+  if (is_adjusted(model) && count_free(model) > 0 && !settings$prisamp) {
+    fit <- with_adjusted_draws(fit, hardware)
+  }
   if (is_exploratory(whole)) {
-    fit <- with_rotated_draws(fit, run$draws, settings$cores)
+    fit <- with_rotated_draws(fit, fit$draws, settings$cores)
   }
   if (count_free(model) > 0) warn_of_problems(fit, hardware)
   seconds <- c(

@@ -94,12 +94,22 @@ kept_model <- function(fit, syntax, data, changes) {
     kept <- c(list(model = syntax), moments, options)
     return(kept[setdiff(names(kept), names(changes))])
   }
+  if (!is.null(data) && !is.null(options[["design"]]) &&
+    !"design" %in% names(changes) && !is_survey_object(data)) {
+    abort(c(
+      "The fit's {.arg design} may not match the rows of new {.arg data}.",
+      i = "Give the {.arg design} again, which holds the data."
+    ))
+  }
+  if (is_survey_object(data)) options$design <- data
+  data <- design_data(if (is_survey_object(data)) data) %||% data %||%
+    design_data(changes[["design"]])
   sets <- data
   if (is.null(data)) {
     sets <- data <- stored_data(model)
     made <- c(names(data), unlist(model[["design"]]$columns))
     needed <- unlist(term_parts(setdiff(roles$observed, made)))
-    columns <- Filter(is.character, changes[c("group", "cluster")])
+    columns <- Filter(is.character, changes[c("group", survey_columns)])
     check_stored(c(needed, unlist(columns)), data, fit$data_name)
     if (count_imputations(model) > 1) sets <- split(data, model$imputation)
   }

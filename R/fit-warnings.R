@@ -99,6 +99,7 @@ warn_of_problems <- function(fit, hardware = choose_hardware("cpu")) {
   warn_of_low_ess(fit)
   warn_undefined_draws(fit)
   warn_of_rotation(fit)
+  warn_of_adjustment(fit)
   fit <- sampled_fit(fit)
   if (!fit$settings$prisamp) {
     warn_of_modes(fit)

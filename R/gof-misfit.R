@@ -173,4 +173,6 @@ squared_norm <- function(x) {
 #' @param trace Number: the sum of the squared influences.
 #' @param own One group's list from [narrow_influence()].
 #' @noRd
-pooling_excess <- function(trace, own) trace^2 * (1 / own$pools - 1 / own$n)
+pooling_excess <- function(trace, own) {
+  trace^2 * (1 / own$pools - 1 / own$persons)
+}

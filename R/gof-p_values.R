@@ -65,6 +65,7 @@ predictive_p_values <- function(fit, ..., discrepancy = NULL, checks = NULL,
   check_no_more(..., .known = setdiff(names(formals()), c("fit", "...")))
   check_posterior(fit, "predictive_p_values")
   check_real_persons(fit$model, "predictive_p_values")
+  check_simple_sample(fit$model, "predictive_p_values", "Use `fit_indices()`.")
   checks <- choose_checks(checks, discrepancy)
   draws <- spaced_draws(fit, ndraws)
   seed <- report_seed(fit, seed)

@@ -132,6 +132,7 @@ correlation_residuals <- function(model, draws, level, seed) {
 #' @return A data frame, as [residuals.ogive_fit()] describes.
 #' @noRd
 table_residuals <- function(model, draws, level, seed) {
+  check_simple_sample(model, "residuals", "Use its other types.")
   tables <- two_way_tables(model)
   observed <- count_cells(tables, model$responses)
   expected <- 0

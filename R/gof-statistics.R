@@ -15,8 +15,8 @@
 #'   * `influence`: a matrix with a row for each statistic, whose [tcrossprod()]
 #'     is their sampling covariance matrix, and `wlsmv`, each row's factor from
 #'     [sample_correlation()];
-#'   * `n`, the persons with an answer; each item's `unit` and `information`,
-#'     as in [sample_margin()]; and `loadings`, which turn
+#'   * the `persons` with an answer, and `n`, their weight; each item's `unit`
+#'     and `information`, as in [sample_margin()]; and `loadings`, which turn
 #'     uncorrelated standardized covariates into the model's.
 #' @noRd
 sample_statistics <- function(model, seed, most = 4e6) {
@@ -25,7 +25,8 @@ sample_statistics <- function(model, seed, most = 4e6) {
       model$responses[rows, item_columns(model), drop = FALSE],
       model$variables$categories[item_columns(model)],
       model$responses[rows, covariate_columns(model), drop = FALSE],
-      most / length(model$groups)
+      most / length(model$groups), person_weights(model)[rows],
+      variance_root(model, rows)
     )
   }))
 }
@@ -33,27 +34,32 @@ sample_statistics <- function(model, seed, most = 4e6) {
 #' @inheritParams sample_statistics
 #' @param y,x Numeric matrices: persons by items, and by covariates.
 #' @param categories Integer vector: 0 for continuous items, which come first.
+#' @param weights Numeric vector: the persons' sampling weights.
+#' @param root Function from `variance_root()`.
 #' @return One element of the list of [sample_statistics()].
 #' @noRd
-group_statistics <- function(y, categories, x, most) {
-  n <- nrow(y)
+group_statistics <- function(y, categories, x, most, weights = rep(1, nrow(y)),
+                             root = identity) {
+  n <- sum(weights)
   check_host_memory(
     24 * n * sum(pmax(categories, 2) + ncol(x)) + 2000 * ncol(y)^2,
     "Estimating the correlations", "Check a fit to fewer persons or items."
   )
-  decomposition <- qr(cbind(1, x))
-  basis <- sqrt(n) *
+  decomposition <- qr(sqrt(weights) * cbind(1, x))
+  basis <- sqrt(n / weights) *
     qr.Q(decomposition)[, seq_len(decomposition$rank)[-1], drop = FALSE]
   # Equal covariates must give equal rows, whatever the rounding.
   basis <- round(basis, 10)
   margins <- lapply(seq_along(categories), function(j) {
-    sample_margin(y[, j], categories[j], basis)
+    sample_margin(y[, j], categories[j], basis, weights)
   })
   layout <- statistic_layout(categories, ncol(basis))
-  pool <- person_pooler(n, max(500, most %/% nrow(layout)))
+  terms <- length(root(weights))
+  shorten <- person_pooler(terms, max(500, most %/% nrow(layout)))
+  pool <- function(influence) shorten(root(influence))
   value <- rep(NA_real_, nrow(layout))
   wlsmv <- rep(1, nrow(layout))
-  influence <- matrix(0, nrow(layout), length(pool(numeric(n))))
+  influence <- matrix(0, nrow(layout), length(pool(weights)))
 
   usable <- which(lengths(margins) > 0)
   for (j in usable) {
@@ -76,9 +82,10 @@ group_statistics <- function(y, categories, x, most) {
   }
   list(
     layout = layout, value = value, influence = influence, wlsmv = wlsmv, n = n,
+    persons = nrow(y),
     unit = vapply(margins, function(margin) margin$unit %||% NA_real_, 0),
     information = lapply(margins, `[[`, "information"),
-    loadings = crossprod(x, basis) / n
+    loadings = crossprod(weights * x, basis) / n
   )
 }
 

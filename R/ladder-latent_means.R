@@ -253,7 +253,7 @@ compare_means <- function(model, cells, reference, point, notes, standardizer) {
   means <- point$mean[, at, drop = FALSE]
   variances <- point$variance[, at, drop = FALSE]
   others <- seq_along(at)[-reference]
-  sizes <- group_sizes(model)[cells$group]
+  sizes <- group_weights(model)[cells$group]
   share <- (standardizer == "pooled") * sizes / (sizes + sizes[reference])
   share <- rep(share, each = nrow(means))
   sds <- sqrt(share * variances + (1 - share) * variances[, reference])

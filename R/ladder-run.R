@@ -162,10 +162,11 @@ invariance_ladder <- function(model, data, ordered = NULL, ..., group = NULL,
                               residuals = FALSE, level = 0.95, ndraws = 1000,
                               loo_samples = NULL) {
   # nolint end
-  if (missing(model) || missing(data)) {
+  data_name <- if (!missing(data)) plain_name(substitute(data))
+  if (missing(data)) data <- design_data(list(...)[["design"]])
+  if (missing(model) || is.null(data)) {
     abort("Both {.arg model} and {.arg data} are needed.")
   }
-  data_name <- plain_name(substitute(data))
   check_flag(residuals)
   check_proportion(level)
   if (!is.null(ndraws)) check_count(ndraws, fewest_ladder_draws)
@@ -182,6 +183,7 @@ invariance_ladder <- function(model, data, ordered = NULL, ..., group = NULL,
   }
   data <- check_data_frame(data)
   start <- configural_start(data, occasions, build)
+  check_known_units(start$model, "invariance_ladder")
   design <- ladder_design(start$model, start$occasions)
   exempt <- exempt_cells(group.partial, start$model$table, design)
   plan <- ladder_steps(start, design, exempt, 3 + residuals)
@@ -214,6 +216,7 @@ invariance_ladder <- function(model, data, ordered = NULL, ..., group = NULL,
     fits = fits, loo = lapply(runs, `[[`, "loo"),
     samples = design$samples, level = level,
     notes = c(
+      survey_note(start$model),
       ladder_notes(start$model, design, exempt, plan$step),
       if (!identical(compared$fit, fits$configural)) unmarked_note
     )

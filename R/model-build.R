@@ -168,7 +168,13 @@
 #' @param rotation String: how exploratory factors are rotated; see [oefa()].
 #' @param rotation.args Named list: the rotation's arguments, as in lavaan.
 #' @param cluster String: the column that holds the clusters, such as schools.
-#'   Its ids may be numbers or text, in any order.
+#'   Its ids may be numbers or text, in any order. See [ogive_surveys].
+#' @param sampling.weights,strata Strings: the columns that hold a survey's
+#'   weights and strata.
+#' @param design A design of the survey package, in place of those three and of
+#'   `data`.
+#' @param sampling.weights.normalization String: scale the weights to the size
+#'   of the `"total"` sample, or of each `"group"`?
 #' @param cross_loadings,residual_covariances String: a prior that is centred on
 #'   0, such as `"normal(0, 0.1)"` or `"horseshoe"`. It frees all the loadings,
 #'   or all the indicators' residual covariances, that the syntax does not name;
@@ -186,6 +192,8 @@
 #'     `empty_rows` lists those that had no value.
 #'   * `cluster`, if there are clusters: each row's place in `clusters`, a data
 #'     frame of their `label` and `group`. It is `NA` in empty rows at most.
+#'   * `sampling`, if there are weights or strata: a data frame of each row's
+#'     `given` weight, its scaled `weight` and its `stratum`.
 #'   * `codes`: each ordinal item's own codes for categories 1, 2 and so on;
 #'     `borrowed_codes`, if there are any, those that it has only through a tie.
 #'     `dummy_codes` has those for 0 and 1 of binary covariates, and `scaling`
@@ -214,8 +222,10 @@ ogive_model <- function(model, data, ordered = NULL, ..., group = NULL,
                         marker.int.zero = FALSE, sample.cov = NULL,
                         sample.mean = NULL, sample.nobs = NULL,
                         rotation = "geomin", rotation.args = list(),
-                        cluster = NULL, cross_loadings = NULL,
-                        residual_covariances = NULL) {
+                        cluster = NULL, sampling.weights = NULL, strata = NULL,
+                        design = NULL,
+                        sampling.weights.normalization = "total",
+                        cross_loadings = NULL, residual_covariances = NULL) {
   # nolint end
   arguments <- setdiff(names(formals()), "...")
   frame <- environment()
@@ -227,7 +237,7 @@ ogive_model <- function(model, data, ordered = NULL, ..., group = NULL,
   check_given_once(names(given))
   asked <- ordinal_options(c(others, given))
   given <- with_implied_options(given, others)
-  given <- unpack_model(Filter(Negate(is.null), given))
+  given <- unpack_model(with_design_data(Filter(Negate(is.null), given)))
   check_model_and_data(names(given))
   # Defaults that depend on other arguments are found only now.
   list2env(given, frame)
@@ -248,9 +258,10 @@ check_model_and_data <- function(given) {
     abort("Both {.arg model} and {.arg data} are needed, or {.arg sample.cov} in
            place of {.arg data}.")
   }
-  if ("sample.cov" %in% given && "cluster" %in% given) {
-    abort("{.arg cluster} needs the persons' answers; give {.arg data} in place
-           of {.arg sample.cov}.")
+  survey <- intersect(c(survey_columns, "design"), given)
+  if ("sample.cov" %in% given && length(survey) > 0) {
+    abort("{.arg {survey[1]}} needs the persons' answers; give {.arg data} in
+           place of {.arg sample.cov}.")
   }
   moments <- intersect(moment_arguments, given)
   if ("data" %in% given && length(moments) > 0) {
@@ -311,8 +322,11 @@ read_sample <- function(given, moments, syntax, options) {
   design <- read_design(data, roles)
   sources <- if (!is.null(design)) design_sources(design, data)
   if (!is.null(design)) data <- add_design_columns(data, design, sources)
-  sample <- read_responses(data, ordered, expand_terms(syntax, design), options)
-  sample <- c(sample, read_clusters(data, sample, options))
+  weights <- given_weights(data, options)
+  sample <- read_responses(
+    data, ordered, expand_terms(syntax, design), options, which(weights == 0)
+  )
+  sample <- read_survey(data, weights, sample, stack$imputation, options)
   c(sample, Filter(Negate(is.null), list(
     moments = moments, imputation = stack$imputation, design = design,
     sources = sources

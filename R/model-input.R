@@ -13,7 +13,7 @@ engine_input <- function(model, rows = informative_rows(model)) {
   if (!is.null(rows)) rows$responses <- complete_rankings(model, rows$responses)
   c(rows, outermost_categories(model), list(
     table = model$table, constraints = model[["constraints"]],
-    groups = length(model$groups),
+    groups = length(model$groups), weighted = is_weighted(model),
     variables = nrow(model$variables),
     categories = model$variables$categories[item_columns(model)],
     covariate_means = colMeans(covariates),

@@ -15,9 +15,9 @@ check_model_options <- function(options, exploratory = FALSE) {
   texts <- c("group", "group.equal", "group.partial", "wiggle")
   others <- c(
     "group.label", "dp", "wiggle.sd", "parameterization", "effect.coding",
-    "rotation", "rotation.args", "cluster", names(added_classes)
+    "rotation", "rotation.args", survey_options, names(added_classes)
   )
-  options$cluster <- check_column_option(options[["cluster"]], "cluster")
+  options <- check_survey_options(options)
   flags <- setdiff(names(options), c(texts, others))
   for (name in flags) check_flag(options[[name]], name)
   for (name in texts) {

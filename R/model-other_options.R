@@ -89,10 +89,7 @@ inert_options <- function() {
       )
     ),
     because("there are no composites", "composites", "composites.cov"),
-    because(
-      "every row counts once",
-      family("sampling.weights", "normalization", "type")
-    ),
+    sampling.weights.type = "weights are those of a survey's design",
     because(
       "the model is stored in one way",
       "representation", "ceq.simple", "ov.order"
@@ -111,7 +108,6 @@ inert_options <- function() {
 refused_options <- function() {
   c(
     level.label = "Models have one level.",
-    sampling.weights = "Every row counts once.",
     because(
       "Give the persons' responses in `data`.", "sample.th", "WLS.V", "NACOV"
     ),
@@ -188,7 +184,9 @@ refuse_option <- function(name, value) {
   if (name == "model.type" && identical(value, "growth")) {
     abort("For {.code model.type = \"growth\"}, call {.fn ogrowth}.")
   }
-  only <- list(link = "probit", auto.th = TRUE)
+  only <- list(
+    link = "probit", auto.th = TRUE, sampling.weights.type = "design"
+  )
   if (name %in% names(only) && !identical(value, only[[name]]) &&
     !identical(value, "default")) {
     value <- if (is.atomic(value)) deparse1(as.vector(value)) else "..."

@@ -50,6 +50,7 @@ model_header <- function(model) {
       count_of(length(model$groups), "group"),
       count_of(sum(is.na(model$responses)), "missing value")
     ),
+    if (is_adjusted(model)) paste("  Survey:    ", describe_survey(model)),
     paste("  Variables: ", toString(paste(kinds, names(kinds)))),
     sprintf(
       "  Parameters: %d free, %d tied to those, %d fixed", free,

@@ -10,8 +10,12 @@
 #'   any, label the groups.
 #' @param seed Integer, or `NULL` to use R's random number stream. A seed leaves
 #'   that stream as it was.
+#' @param selection A function for an informative sample. It takes a data frame
+#'   of the population's observed and latent variables, and gives each row's
+#'   probability of being sampled. See [ogive_surveys].
 #' @return A data frame with a column for each observed variable and, if there
-#'   are several groups, the character column `group`.
+#'   are several groups, the character column `group`. With `selection`,
+#'   `weight` is the inverse of each person's probability.
 #' @examples
 #' model <- "
 #'   f =~ x1 + 0.8*x2 + 1.2*x3
@@ -19,7 +23,7 @@
 #' "
 #' head(simulate_sem(model, n = 100, seed = 1))
 #' @export
-simulate_sem <- function(model, n, seed = NULL) {
+simulate_sem <- function(model, n, seed = NULL, selection = NULL) {
   if (missing(n) || !are_whole_numbers(n, lowest = 1)) {
     abort("{.arg n} must be a positive whole number, or one for each group.")
   }
@@ -34,6 +38,7 @@ simulate_sem <- function(model, n, seed = NULL) {
   if (length(n) > 1 && "group" %in% roles$observed) {
     abort("Rename the variable {.val group}: that column holds the groups.")
   }
+  check_selection(selection, roles$observed)
   check_limit("groups", length(n))
   size <- length(roles$observed) + length(roles$latent)
   check_host_memory(
@@ -41,10 +46,15 @@ simulate_sem <- function(model, n, seed = NULL) {
   )
   population <- population_model(syntax, roles, length(n))
   values <- with_optional_seed(seed, lapply(seq_along(n), function(g) {
-    simulate_group(population, g, n[[g]])
+    draw <- function(n) simulate_group(population, g, n)
+    if (is.null(selection)) {
+      return(draw(n[[g]]))
+    }
+    select_persons(draw, n[[g]], population$variables$name, selection)
   }))
-  values <- do.call(rbind, values)[, seq_along(roles$observed), drop = FALSE]
-  data <- stats::setNames(as.data.frame(values), roles$observed)
+  values <- as.data.frame(do.call(rbind, values))
+  data <- stats::setNames(values[seq_along(roles$observed)], roles$observed)
+  if (!is.null(selection)) data$weight <- values[[ncol(values)]]
   data <- data[!grepl(":", names(data), fixed = TRUE)]
   if (length(n) > 1) {
     labels <- rlang::names2(n)

@@ -43,8 +43,7 @@ implied_moments <- function(model, group, parts,
   wanted <- lapply(rlang::set_names(setdiff(parts, "thresholds")), \(name) {
     list(name = name, rows = among, columns = across[[name]])
   })
-  covariates <- covariates %||%
-    covariate_moments(covariate_values(model, group_members(model)[[group]]))
+  covariates <- covariates %||% group_covariates(model, group)
   solution <- cpp_compile_solution(c(covariates, list(
     groups = 1L, variables = nrow(model$variables),
     categories = model$variables$categories[item_columns(model)],
@@ -105,15 +104,28 @@ cut_into_arrays <- function(cells, shapes, several) {
 #' The covariates' means, standard deviations and correlations, for the core
 #'
 #' @param x Numeric matrix: persons by covariates.
+#' @param weights Numeric vector: the persons', with a mean of 1.
 #' @noRd
-covariate_moments <- function(x) {
-  covariance <- crossprod(sweep(x, 2, colMeans(x))) / nrow(x)
+covariate_moments <- function(x, weights = 1) {
+  means <- colMeans(weights * x)
+  covariance <- crossprod(sqrt(weights) * sweep(x, 2, means)) / nrow(x)
   sds <- sqrt(diag(covariance))
   correlations <- covariance / tcrossprod(replace(sds, sds == 0, 1))
   list(
-    covariate_means = colMeans(x), covariate_sds = sds,
+    covariate_means = means, covariate_sds = sds,
     covariate_correlations = c(correlations)
   )
+}
+
+# The same among a group's persons.
+group_covariates <- function(model, group) {
+  if (!is_weighted(model)) {
+    rows <- group_members(model)[[group]]
+    return(covariate_moments(covariate_values(model, rows)))
+  }
+  rows <- group_respondents(model)[[group]]
+  weights <- person_weights(model)[rows]
+  covariate_moments(covariate_values(model, rows), weights / mean(weights))
 }
 
 #' Put the fixed values among the draws of the free ones

@@ -30,13 +30,6 @@ unpack_model <- function(given) {
 #' @noRd
 lavaan_arguments <- function(fit, given) {
   inspect <- function(what, ...) lavaan::lavInspect(fit, what, ...)
-  if (length(inspect("cluster")) > 0 || length(fit@Data@sampling.weights) > 0) {
-    abort(c(
-      "The lavaan fit has clusters or sampling weights, which are not
-       supported.",
-      i = "Fit it without them."
-    ))
-  }
   options <- inspect("options")
   several <- inspect("ngroups") > 1
   ordinal <- lavaan_ordinal(fit)
@@ -56,9 +49,20 @@ lavaan_arguments <- function(fit, given) {
     if (several && length(inspect("group")) > 0) {
       list(group = inspect("group"), group.label = inspect("group.label"))
     },
+    if (is.null(given[["design"]])) lavaan_survey(fit),
     if (own && fit@Data@data.type == "full") list(data = lavaan_data(fit)),
     if (own && fit@Data@data.type == "moment") lavaan_moments(fit)
   )
+}
+
+# The options for a lavaan `fit`'s clusters and weights.
+lavaan_survey <- function(fit) {
+  rule <- lavaan::lavInspect(fit, "options")$sampling.weights.normalization
+  Filter(length, list(
+    cluster = lavaan::lavInspect(fit, "cluster"),
+    sampling.weights = fit@Data@sampling.weights,
+    sampling.weights.normalization = intersect(rule, "group")
+  ))
 }
 
 # A lavaan `fit`'s ordinal items, for which its table need have no thresholds.
@@ -90,6 +94,12 @@ lavaan_data <- function(fit) {
   }
   sizes <- vapply(groups, nrow, 0L)
   data[inspect("group")] <- rep(inspect("group.label"), sizes)
+  data[fit@Data@sampling.weights] <- unlist(fit@Data@weights)
+  if (length(inspect("cluster")) > 0) {
+    data[inspect("cluster")] <- unlist(lapply(fit@Data@Lp, function(own) {
+      as.character(own$cluster.id[[2]])[own$cluster.idx[[2]]]
+    }))
+  }
   data[order(unlist(inspect("case.idx"))), , drop = FALSE]
 }
 

@@ -9,6 +9,7 @@
 #' * Constrain it: [ogive_constraints].
 #' * See its parameters and priors first: [ogive_model()].
 #' * Fit rankings: [ogive_forced_choice].
+#' * Allow for clusters and sampling weights: [ogive_surveys].
 #' * Choose priors: [ogive_priors()], [ogive_shrinkage].
 #' * Change it, or add draws: [update()][update.ogive_fit], [extend_fit()].
 #' * Understand a warning: [ogive_diagnostics].

@@ -20,7 +20,7 @@ plot_along_factors <- function(fit, type, chosen, level, grid, ndraws) {
   pairs <- chosen_pairs(model, chosen, ordinal = type == "curves")
   caption <- sprintf(
     "%s means with %g%% bands.",
-    if (fit$settings$prisamp) "Prior" else "Posterior", 100 * level
+    distribution_title(fit$settings$prisamp, is_adjusted(model)), 100 * level
   )
   if (type != "test_information" && nrow(pairs) > max_item_panels &&
     is.null(c(chosen$items, chosen$factors))) {

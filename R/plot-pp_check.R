@@ -45,6 +45,9 @@ pp_check.ogive_fit <- function(object, type = "categories", ..., items = NULL,
   check_proportion(level)
   model <- object$model
   check_real_persons(model, "pp_check")
+  if (!object$settings$prisamp) {
+    check_simple_sample(model, "pp_check", "Use `residuals()`.")
+  }
   items <- checked_items(model, items, type)
   check <- switch(type,
     categories = category_check(model, items),

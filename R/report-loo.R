@@ -12,6 +12,9 @@
 #' (under `fixed.x = FALSE`, or because some values are missing) counts as an
 #' answer, so such a fit cannot be compared with one that conditions on it.
 #'
+#' With weights or clusters the terms are weighted, and whole clusters are left
+#' out; see [ogive_surveys].
+#'
 #' @section Warnings:
 #' * `ogive_unconverged`, from all three: a fit has an R-hat above 1.01, too few
 #'   draws to compute it, or divergences; see [ogive_diagnostics].
@@ -98,6 +101,7 @@ waic.ogive_fit <- function(x, ..., ndraws = NULL, samples = NULL, seed = NULL,
 print.ogive_criterion <- function(x, ...) {
   check_format(x)
   NextMethod()
+  writeLines(strwrap(x[["survey"]]))
   cat(sprintf(
     "Integration error: SE %.2g in a draw's log-likelihood, %.2g off elpd.\n",
     x$integration[["se"]], x$integration[["bias"]]
@@ -151,6 +155,7 @@ warn_unconverged <- function(problem, .envir = rlang::caller_env()) {
 # What a criterion needs: its `terms` for a matrix of draws by persons, and the
 # function with which the loo package would make the `object`.
 loo_criterion <- list(
+  name = "loo",
   terms = function(log_lik, chains, cores) {
     scores <- rank_scores(nrow(log_lik) / chains, chains)
     terms <- call_engine(cpp_loo_terms(log_lik, chains, scores, cores))
@@ -162,6 +167,7 @@ loo_criterion <- list(
 )
 
 waic_criterion <- list(
+  name = "waic",
   terms = function(log_lik, chains, cores) {
     call_engine(cpp_waic_terms(log_lik, cores))
   },
@@ -175,8 +181,10 @@ waic_criterion <- list(
 #' @noRd
 criterion <- function(fit, ndraws, samples, seed, device, cores, kind,
                       save_psis = FALSE) {
-  draws <- spaced_draws(fit, ndraws)
+  reweighted <- fit_to_reweight(fit, kind$name)
+  draws <- spaced_draws(reweighted, ndraws)
   if (save_psis) {
+    check_simple_sample(fit$model, "loo", "Leave out `save_psis`.")
     check_host_memory(
       prod(40, nrow(draws), length(fit$model$group)), "`save_psis`",
       "Lower `ndraws`."
@@ -185,27 +193,21 @@ criterion <- function(fit, ndraws, samples, seed, device, cores, kind,
   if (nrow(draws) < 50) {
     abort("At least 50 draws are needed; raise {.arg sample} or {.arg ndraws}.")
   }
-  plan <- likelihood_plan(fit, fit$model, draws, samples, seed, cores)
+  plan <- likelihood_plan(
+    reweighted, reweighted$model, draws, samples, seed, cores
+  )
   # Evenly spaced draws do not fall into chains of one length.
   size <- dim(fit$draws)
   chains <- if (nrow(draws) < size[1] * size[2]) 1 else size[2]
-  parts <- kept <- list()
-  for (block in cli::cli_progress_along(plan$blocks, "Integrating")) {
-    likelihoods <- block_likelihoods(plan, block, device)
-    parts[[block]] <- kind$terms(likelihoods, chains, plan$cores)
-    if (save_psis) kept[[block]] <- likelihoods
+  found <- if (is_adjusted(fit$model)) {
+    unit_terms(plan, kind, chains, device)
+  } else {
+    person_terms(plan, kind, chains, device, save_psis)
   }
-  rows <- which(has_answer(fit$model))
-  places <- match(plan$patterns$of[rows], unlist(plan$blocks))
-  terms <- do.call(rbind, parts)[places, , drop = FALSE]
-  result <- as_loo_object(terms, kind)
-  if (save_psis) {
-    # loo() warns of high Pareto k by itself.
-    result$psis_object <- suppressWarnings(loo::psis(
-      -do.call(cbind, kept)[, places, drop = FALSE],
-      r_eff = terms[, "r_eff"], cores = 1
-    ))
-  }
+  rows <- found$rows
+  result <- as_loo_object(found$terms, kind)
+  if (save_psis) result$psis_object <- found$psis
+  result$survey <- criterion_note(fit$model)
   convergence <- c(
     rhat = worst_convergence(fit)$rhat,
     divergent = sum(fit$transitions$divergent)
@@ -222,6 +224,31 @@ criterion <- function(fit, ndraws, samples, seed, device, cores, kind,
     dims = c(nrow(draws), length(rows)), yhash = answer_hashes(fit$model),
     class = c("ogive_criterion", class(result))
   )
+}
+
+#' A criterion's terms for each person
+#'
+#' @inheritParams unit_terms
+#' @inheritParams criterion
+#' @return A list of the `terms`, their `rows`, and perhaps the `psis` object.
+#' @noRd
+person_terms <- function(plan, kind, chains, device, save_psis) {
+  parts <- kept <- list()
+  for (block in cli::cli_progress_along(plan$blocks, "Integrating")) {
+    likelihoods <- block_likelihoods(plan, block, device)
+    parts[[block]] <- kind$terms(likelihoods, chains, plan$cores)
+    if (save_psis) kept[[block]] <- likelihoods
+  }
+  rows <- which(has_answer(plan$model))
+  places <- match(plan$patterns$of[rows], unlist(plan$blocks))
+  terms <- do.call(rbind, parts)[places, , drop = FALSE]
+  # loo() warns of high Pareto k by itself.
+  list(terms = terms, rows = rows, psis = if (save_psis) {
+    suppressWarnings(loo::psis(
+      -do.call(cbind, kept)[, places, drop = FALSE],
+      r_eff = terms[, "r_eff"], cores = 1
+    ))
+  })
 }
 
 #' Put a criterion's terms in an object of the loo package
@@ -260,9 +287,10 @@ as_loo_object <- function(terms, kind) {
 answer_hashes <- function(model) {
   names <- sort(model$variables$name[item_columns(model)], method = "radix")
   answered <- has_answer(model)
-  vapply(names, function(name) {
+  hashes <- vapply(names, function(name) {
     x <- model$responses[answered, name]
     if (name %in% names(model$codes)) x <- match(x, unique(x[!is.na(x)]))
     paste(signif(fingerprint(x), 9), collapse = " ")
   }, "")
+  c(hashes, survey_hash(model))
 }

@@ -110,6 +110,7 @@ set_covariates <- function(model, group, setting) {
     group_respondents(model)[[group]], names(setting$data) %in% names,
     drop = FALSE
   ]
+  weights <- person_weights(model)[group_respondents(model)[[group]]]
   do.call(cbind, lapply(setting$values, function(value) {
     given <- setting$at
     if (!setting$latent) given[[setting$predictor]] <- value
@@ -119,6 +120,7 @@ set_covariates <- function(model, group, setting) {
       if (is.numeric(x)) x else column[match(x, as.character(column))]
     })
     responses <- suppressMessages(with_newdata(model, persons))$responses
-    colMeans(responses[, held, drop = FALSE], na.rm = TRUE)
+    apply(responses[, held, drop = FALSE], 2, stats::weighted.mean, weights,
+          na.rm = TRUE)
   }))
 }

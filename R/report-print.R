@@ -11,7 +11,7 @@ print.ogive_fit <- function(x, ...) {
 print.ogive_summary <- function(x, ...) {
   check_format(x)
   lines <- c(
-    if (x$show$header) c(x$header, ""),
+    if (x$show$header) c(x$header, "") else strwrap(x[["survey"]]),
     unlist(lapply(x[["exploratory"]], block_lines, x$groups, x$show)),
     if (x$show$estimates) c(estimate_lines(x), "", shrunk_lines(x))
   )
@@ -23,7 +23,7 @@ fit_header <- function(fit) {
   sampled <- count_free(fit$model) > 0
   blocks <- lapply(
     c(
-      list(size_fields(fit)),
+      list(c(size_fields(fit), survey_fields(fit))),
       if (sampled) list(sampler_fields(fit), convergence_fields(fit))
     ),
     function(fields) {
@@ -37,7 +37,7 @@ fit_header <- function(fit) {
   c(
     sprintf(
       "ogive %s sampled the %s in %.1f seconds", fit$package_version,
-      if (fit$settings$prisamp) "prior" else "posterior",
+      tolower(distribution_title(fit$settings$prisamp, is_adjusted(fit$model))),
       phase_seconds(fit, "total")
     ),
     unlist(blocks),

@@ -71,7 +71,8 @@ report_table <- function(table, class, fit, level, ...) {
   structure(
     table,
     class = c(class, "data.frame"), format_version = current_format,
-    columns = names(table), level = level, prior = fit$settings$prisamp, ...
+    columns = names(table), level = level, prior = fit$settings$prisamp,
+    adjusted = if (is_adjusted(fit$model)) TRUE, ...
   )
 }
 
@@ -85,7 +86,8 @@ is_whole_table <- function(x) {
 interval_caption <- function(x) {
   sprintf(
     "%s means with %g%% intervals",
-    if (attr(x, "prior")) "Prior" else "Posterior", 100 * attr(x, "level")
+    distribution_title(attr(x, "prior"), isTRUE(attr(x, "adjusted"))),
+    100 * attr(x, "level")
   )
 }
 

@@ -77,6 +77,7 @@ summary.ogive_fit <- function(object, ..., header = TRUE, estimates = TRUE,
     constraints = object$model[["constraints"]]$text,
     groups = object$model$groups, prisamp = object$settings$prisamp, show = show
   ))
+  if (!result$prisamp) result$survey <- survey_note(object$model)
   if (is_exploratory(object$model)) {
     result$exploratory <- describe_blocks(object, level)
   }

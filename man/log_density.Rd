@@ -41,7 +41,8 @@ multiple of 64. By default they are doubled until \code{se} is at most 0.1.}
 \value{
 A list, with one value or row for each point in
 \itemize{
-\item \code{log_lik}: the log-likelihood of all persons, given any covariates;
+\item \code{log_lik}: the log-likelihood of all persons, given any covariates,
+each times any sampling weight;
 \item \code{log_prior}: the log prior density of \code{par} itself, that is, of
 variances, covariances and thresholds. Outside the model's limits it is
 \code{-Inf}, and the other results are \code{NA}. Under constraints it lacks its

@@ -72,6 +72,9 @@ person's relative efficiency taken from the bulk effective sample size.
 in a list. They must be of the same answers. A covariate that is modelled
 (under \code{fixed.x = FALSE}, or because some values are missing) counts as an
 answer, so such a fit cannot be compared with one that conditions on it.
+
+With weights or clusters the terms are weighted, and whole clusters are left
+out; see \link{ogive_surveys}.
 }
 \section{Warnings}{
 

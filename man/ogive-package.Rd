@@ -18,6 +18,7 @@ defaults, \code{\link[=olavaan]{olavaan()}}.
 \item Constrain it: \link{ogive_constraints}.
 \item See its parameters and priors first: \code{\link[=ogive_model]{ogive_model()}}.
 \item Fit rankings: \link{ogive_forced_choice}.
+\item Allow for clusters and sampling weights: \link{ogive_surveys}.
 \item Choose priors: \code{\link[=ogive_priors]{ogive_priors()}}, \link{ogive_shrinkage}.
 \item Change it, or add draws: \link[=update.ogive_fit]{update()}, \code{\link[=extend_fit]{extend_fit()}}.
 \item Understand a warning: \link{ogive_diagnostics}.

@@ -41,6 +41,10 @@ ogive_model(
   rotation = "geomin",
   rotation.args = list(),
   cluster = NULL,
+  sampling.weights = NULL,
+  strata = NULL,
+  design = NULL,
+  sampling.weights.normalization = "total",
   cross_loadings = NULL,
   residual_covariances = NULL
 )
@@ -144,7 +148,16 @@ group: covariances with the divisor N - 1. One triangle is enough.}
 \item{rotation.args}{Named list: the rotation's arguments, as in lavaan.}
 
 \item{cluster}{String: the column that holds the clusters, such as schools.
-Its ids may be numbers or text, in any order.}
+Its ids may be numbers or text, in any order. See \link{ogive_surveys}.}
+
+\item{sampling.weights, strata}{Strings: the columns that hold a survey's
+weights and strata.}
+
+\item{design}{A design of the survey package, in place of those three and of
+\code{data}.}
+
+\item{sampling.weights.normalization}{String: scale the weights to the size
+of the \code{"total"} sample, or of each \code{"group"}?}
 
 \item{cross_loadings, residual_covariances}{String: a prior that is centred on
 0, such as \code{"normal(0, 0.1)"} or \code{"horseshoe"}. It frees all the loadings,
@@ -170,6 +183,8 @@ A column \code{unused}, if there is one, marks rows that stand for nothing.
 \code{empty_rows} lists those that had no value.
 \item \code{cluster}, if there are clusters: each row's place in \code{clusters}, a data
 frame of their \code{label} and \code{group}. It is \code{NA} in empty rows at most.
+\item \code{sampling}, if there are weights or strata: a data frame of each row's
+\code{given} weight, its scaled \code{weight} and its \code{stratum}.
 \item \code{codes}: each ordinal item's own codes for categories 1, 2 and so on;
 \code{borrowed_codes}, if there are any, those that it has only through a tie.
 \code{dummy_codes} has those for 0 and 1 of binary covariates, and \code{scaling}

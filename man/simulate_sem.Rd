@@ -4,7 +4,7 @@
 \alias{simulate_sem}
 \title{Simulate continuous responses from a model}
 \usage{
-simulate_sem(model, n, seed = NULL)
+simulate_sem(model, n, seed = NULL, selection = NULL)
 }
 \arguments{
 \item{model}{Character vector: the model, in lavaan syntax, with values as
@@ -16,10 +16,15 @@ any, label the groups.}
 
 \item{seed}{Integer, or \code{NULL} to use R's random number stream. A seed leaves
 that stream as it was.}
+
+\item{selection}{A function for an informative sample. It takes a data frame
+of the population's observed and latent variables, and gives each row's
+probability of being sampled. See \link{ogive_surveys}.}
 }
 \value{
 A data frame with a column for each observed variable and, if there
-are several groups, the character column \code{group}.
+are several groups, the character column \code{group}. With \code{selection},
+\code{weight} is the inverse of each person's probability.
 }
 \description{
 Draws multivariate normal data from lavaan syntax. Loadings and variances

@@ -435,6 +435,45 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_locate
+Rcpp::NumericMatrix cpp_locate(const Rcpp::List& input, const Rcpp::NumericMatrix& values, int threads);
+RcppExport SEXP _ogive_cpp_locate(SEXP inputSEXP, SEXP valuesSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_locate(input, values, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_place
+Rcpp::NumericMatrix cpp_place(const Rcpp::List& input, const std::string& method, const Rcpp::NumericMatrix& coordinates);
+RcppExport SEXP _ogive_cpp_place(SEXP inputSEXP, SEXP methodSEXP, SEXP coordinatesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type method(methodSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type coordinates(coordinatesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_place(input, method, coordinates));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_sandwich
+Rcpp::List cpp_sandwich(const Rcpp::List& input, const Rcpp::List& persons, const Rcpp::List& hardware, const Rcpp::List& settings, const std::vector<double>& centre, const Rcpp::NumericMatrix& probes);
+RcppExport SEXP _ogive_cpp_sandwich(SEXP inputSEXP, SEXP personsSEXP, SEXP hardwareSEXP, SEXP settingsSEXP, SEXP centreSEXP, SEXP probesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type persons(personsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type hardware(hardwareSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type centre(centreSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type probes(probesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_sandwich(input, persons, hardware, settings, centre, probes));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_compile_solution
 SEXP cpp_compile_solution(const Rcpp::List& input, const Rcpp::List& parts);
 RcppExport SEXP _ogive_cpp_compile_solution(SEXP inputSEXP, SEXP partsSEXP) {
@@ -506,6 +545,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ogive_cpp_probe", (DL_FUNC) &_ogive_cpp_probe, 4},
     {"_ogive_cpp_intervals", (DL_FUNC) &_ogive_cpp_intervals, 5},
     {"_ogive_cpp_rotate", (DL_FUNC) &_ogive_cpp_rotate, 5},
+    {"_ogive_cpp_locate", (DL_FUNC) &_ogive_cpp_locate, 3},
+    {"_ogive_cpp_place", (DL_FUNC) &_ogive_cpp_place, 3},
+    {"_ogive_cpp_sandwich", (DL_FUNC) &_ogive_cpp_sandwich, 6},
     {"_ogive_cpp_compile_solution", (DL_FUNC) &_ogive_cpp_compile_solution, 2},
     {"_ogive_cpp_solve", (DL_FUNC) &_ogive_cpp_solve, 3},
     {"_ogive_cpp_complete", (DL_FUNC) &_ogive_cpp_complete, 2},

@@ -4,6 +4,7 @@
 #include "convert_state.h"
 #include "job.h"
 #include "likelihood/choice.h"
+#include "likelihood/fixed_rule.h"
 #include "likelihood/integrator.h"
 #include "likelihood/posterior.h"
 #include "sampler/sampler.h"
@@ -46,7 +47,8 @@ Rcpp::List cpp_sample(const Rcpp::List& input, const Rcpp::List& hardware,
   SamplerSettings sampler = as_settings(settings, state);
   const int chains = Rcpp::as<int>(settings["chains"]);
   const bool prior_only = Rcpp::as<bool>(settings["prisamp"]);
-  const auto replicates = as_optional<int>(settings["replicates"]);
+  const bool weighted = !prior_only && Rcpp::as<bool>(input["weighted"]);
+  auto replicates = as_optional<int>(settings["replicates"]);
   const auto inits = as_columns(settings["inits"]);
   const auto origin = as_optional<std::vector<double>>(settings["origin"]);
   const auto wanted = as_estimator(Rcpp::as<std::string>(settings["method"]));
@@ -66,10 +68,17 @@ Rcpp::List cpp_sample(const Rcpp::List& input, const Rcpp::List& hardware,
                             : model.start();
     Hardware used(choice, chains, monitor);
     Run run;
+    if (weighted && !replicates) {
+      // A saved state brings its own number.
+      replicates = sampler.resumed ? 1
+                                   : choose_points(model, people, used, monitor,
+                                                   sampler.origin);
+    }
     {
-      Posterior posterior(model, people,
-                          prior_only ? nullptr : used.backend.get(), monitor,
-                          chains, replicates);
+      Posterior posterior(
+          model, people, prior_only ? nullptr : used.backend.get(), monitor,
+          chains, replicates,
+          weighted ? Auxiliaries::kFixed : Auxiliaries::kSampled);
       run = sample(posterior, used.workers, monitor, sampler);
     }
     seconds = used.backend->seconds();

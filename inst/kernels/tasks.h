@@ -88,9 +88,13 @@ INLINE void store_auxiliaries(Tile* t) {
   }
 }
 
-// Replaces the stored auxiliaries with fresh ones.
+// Replaces the stored auxiliaries with fresh ones, or with a batch of points.
 STAGE void redraw_task(Tile* t) {
-  draw_auxiliaries(t);
+  if (t->task.batches > 0) {
+    lay_out_auxiliaries(t, 0);
+  } else {
+    draw_auxiliaries(t);
+  }
   store_auxiliaries(t);
 }
 

@@ -3,19 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include "likelihood/lattice.h"
+
 namespace ogive {
 namespace {
 
 constexpr int kReplicates = 4;
 // Beside this many samples, fitting the sites at every draw costs little.
 constexpr int kSamplesToRefit = 128;
-
-// Draws of twice the spread make the integrand die away smoothly at the cube's
-// faces, where a lattice rule converges fastest. They also thin out the points
-// in the middle, so they pay only with enough points in each dimension.
-double widening(int samples, int factors) {
-  return samples >= 2.0 * std::pow(4.0, factors) ? 1.0 : 0.0;
-}
 
 // As many draws as fill a large device with persons, unless that takes too much
 // memory or a launch too long to interrupt.

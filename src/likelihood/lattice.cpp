@@ -26,6 +26,13 @@ std::vector<int> kronecker_steps(int dimensions) {
   return steps;
 }
 
+// Draws of twice the spread make the integrand die away smoothly at the cube's
+// faces, where a lattice rule converges fastest. They also thin out the points
+// in the middle, so they pay only with enough points in each dimension.
+double widening(int samples, int factors) {
+  return samples >= 2.0 * std::pow(4.0, factors) ? 1.0 : 0.0;
+}
+
 // One dimension after another takes the step that least raises the mean squared
 // error over random shifts, which is the points' mean of a product of Bernoulli
 // polynomials x^2 - x + 1/6.

@@ -14,6 +14,9 @@ std::vector<int> kronecker_steps(int dimensions);
 // More even still, but only after exactly this many points, a power of 2.
 std::vector<int> lattice_steps(int dimensions, int points);
 
+// The Task::widening that suits a lattice rule of this size.
+double widening(int samples, int factors);
+
 }  // namespace ogive
 
 #endif

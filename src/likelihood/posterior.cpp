@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "likelihood/choice.h"
+#include "likelihood/fixed_rule.h"
 
 namespace ogive {
 namespace {
@@ -32,16 +33,18 @@ class Posterior::ChainTarget : public Target {
 
   double refresh(Key key, const double* x, double* gradient) override {
     Task task = keyed_task(key);
-    task.refresh = 1;
+    task.refresh = owner_.sampled_ ? 1 : 0;
     return try_flip(key, x, run_at(task, x, gradient), gradient);
   }
 
   void visit(const double* x) override { model_.move_to(sides_.turn(x)); }
 
-  void redraw(Key key) override { run(TaskKind::kRedraw, keyed_task(key)); }
+  void redraw(Key key) override {
+    if (owner_.sampled_) run(TaskKind::kRedraw, keyed_task(key));
+  }
 
   double refreshed_share() const override {
-    if (!owner_.pass_) return 1.0;
+    if (!owner_.pass_ || !owner_.sampled_) return 1.0;
     const Slots& slots = owner_.pass_->shape().slots;
     double accepted = 0.0;
     for (std::size_t i = slots.accepted; i < sums_.size(); i += slots.sums) {
@@ -111,11 +114,12 @@ class Posterior::ChainTarget : public Target {
 
 Posterior::Posterior(const CompiledModel& model, const People& people,
                      Backend* backend, const Monitor& monitor, int chains,
-                     std::optional<int> replicates)
+                     std::optional<int> replicates, Auxiliaries auxiliaries)
     : model_(model),
       people_(people),
       backend_(backend),
       monitor_(monitor),
+      sampled_(auxiliaries == Auxiliaries::kSampled),
       replicates_fixed_(replicates.has_value() || backend == nullptr),
       replicates_(replicates.value_or(first_replicates(model.design()))) {
   for (int chain = 0; chain < chains; ++chain) {
@@ -129,7 +133,9 @@ Posterior::~Posterior() = default;
 void Posterior::make_pass() {
   if (backend_ == nullptr) return;
   pass_.reset();
-  pass_ = backend_->make_pass(model_.design(), people_, replicates_, chains());
+  pass_ = backend_->make_pass(
+      sampled_ ? model_.design() : with_rule(model_.design(), replicates_),
+      people_, replicates_, chains());
   pass_->expect(TaskKind::kSample);
   pass_->expect(TaskKind::kRedraw);
 }
@@ -138,10 +144,16 @@ Target& Posterior::target(int chain) { return *targets_[chain]; }
 
 void Posterior::tune(const double* x) {
   tuned_at_.assign(x, x + model_.start().size());
-  if (!pass_ || model_.design().estimator != Estimator::kScores) return;
+  if (!pass_) return;
   if (!std::isfinite(model_.move_to(x))) model_.move_to(model_.start().data());
-  pass_->run(0, TaskKind::kFitSites, {}, model_.pass_parameters(),
-             model_.empty_sums().data());
+  if (model_.design().estimator == Estimator::kScores) {
+    pass_->run(0, TaskKind::kFitSites, {}, model_.pass_parameters(),
+               model_.empty_sums().data());
+  }
+  if (sampled_) return;
+  const ChainTask task = {rule_task(model_.design(), replicates_),
+                          model_.pass_parameters()};
+  pass_->run_batch(TaskKind::kRedraw, std::vector<ChainTask>(chains(), task));
 }
 
 bool Posterior::rebalance(double coupling, bool diverging) {
@@ -157,7 +169,8 @@ bool Posterior::rebalance(double coupling, bool diverging) {
 EnsembleState Posterior::save() {
   EnsembleState state = {replicates_, tuned_at_, {}};
   for (int chain = 0; pass_ && chain < chains(); ++chain) {
-    std::vector<double> own = pass_->read(chain, Store::kAuxiliaries);
+    std::vector<double> own;
+    if (sampled_) own = pass_->read(chain, Store::kAuxiliaries);
     const std::vector<double>& signs = targets_[chain]->sides().signs();
     own.insert(own.end(), signs.begin(), signs.end());
     state.auxiliaries.push_back(std::move(own));
@@ -178,13 +191,14 @@ void Posterior::restore(const EnsembleState& state) {
   tune(state.tuned_at.data());
   for (int chain = 0; pass_ && chain < chains(); ++chain) {
     const std::vector<double>& own = state.auxiliaries[chain];
-    const std::size_t rows = pass_->rows_of(Store::kAuxiliaries);
+    const std::size_t rows = sampled_ ? pass_->rows_of(Store::kAuxiliaries) : 0;
     if (own.size() < rows * people_.size) throw BadState();
     const auto signs =
         own.begin() + static_cast<std::ptrdiff_t>(rows * people_.size);
     if (!targets_[chain]->sides().set_signs({signs, own.end()}))
       throw BadState();
-    pass_->write(chain, Store::kAuxiliaries, {own.begin(), signs});
+    if (sampled_)
+      pass_->write(chain, Store::kAuxiliaries, {own.begin(), signs});
   }
 }
 

@@ -14,12 +14,16 @@
 
 namespace ogive {
 
+// fixed_rule.h says why they may be fixed.
+enum class Auxiliaries { kSampled, kFixed };
+
 class Posterior : public Ensemble {
  public:
   // Without a back end the data are left out, which leaves the prior. Without a
-  // number of replicates the warm-up chooses it.
+  // number of replicates the warm-up chooses it; fixed auxiliaries need one.
   Posterior(const CompiledModel& model, const People& people, Backend* backend,
-            const Monitor& monitor, int chains, std::optional<int> replicates);
+            const Monitor& monitor, int chains, std::optional<int> replicates,
+            Auxiliaries auxiliaries = Auxiliaries::kSampled);
   ~Posterior() override;
   Posterior(const Posterior&) = delete;
   Posterior& operator=(const Posterior&) = delete;
@@ -45,6 +49,7 @@ class Posterior : public Ensemble {
   const People& people_;
   Backend* backend_;
   const Monitor& monitor_;
+  bool sampled_;  // the auxiliaries
   bool replicates_fixed_;
   int replicates_;
   std::vector<double> tuned_at_;

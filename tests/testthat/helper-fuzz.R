@@ -5,7 +5,7 @@
 fuzz_kinds <- c(
   "model", "syntax", "prior", "data", "argument", "syntax", "data",
   "checkpoint", "constraint", "design", "source", "exploratory", "shrinkage",
-  "alignment"
+  "alignment", "survey"
 )
 
 # A one-row data frame. `outcome` is "fit", "refusal" or "fault", and `detail`

@@ -5,7 +5,9 @@ schools <- function() {
 }
 
 clustered <- function(data, ..., cluster = "school") {
-  ogive_model("f =~ x1 + x2 + x3", data, TRUE, cluster = cluster, ...)
+  suppressMessages(
+    ogive_model("f =~ x1 + x2 + x3", data, TRUE, cluster = cluster, ...)
+  )
 }
 
 test_that("ids may be numbers, text or a factor, in any order", {

@@ -10,7 +10,6 @@ test_that("options without effect get one message between them", {
 })
 
 test_that("unsupported options are refused by name", {
-  expect_refusal(survey_table("y ~ u", sampling.weights = "v"), "sampling")
   expect_refusal(survey_table("y ~ u", wls_v = diag(2)), "WLS.V")
   expect_refusal(survey_table("y ~ u", link = "logit"), "logit")
 })

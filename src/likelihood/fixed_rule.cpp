@@ -1,0 +1,77 @@
+#include "likelihood/fixed_rule.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "likelihood/integrator.h"
+#include "likelihood/lattice.h"
+#include "likelihood/posterior.h"
+#include "sampler/curvature.h"
+#include "sampler/mode.h"
+
+namespace ogive {
+namespace {
+
+// No seed bears on the density.
+constexpr Key kRuleKey = 1;
+constexpr Key kFineKey = 2;
+constexpr int kFewestPoints = 4;
+constexpr int kMostPoints = 64;
+// The root mean square of the mode's shift, in posterior SDs.
+constexpr double kAllowedShift = 0.03;
+
+}  // namespace
+
+Design with_rule(Design design, int points) {
+  const bool power_of_two = (points & (points - 1)) == 0;
+  design.lattice_points = power_of_two && points >= kFewestPoints ? points : 0;
+  return design;
+}
+
+Task rule_task(const Design& design, int points) {
+  Task task = keyed_task(subkey(0, kRuleKey));
+  task.batches = 1;
+  task.widening = widening(points, design.factors);
+  return task;
+}
+
+std::vector<double> fine_gradient(const CompiledModel& model,
+                                  const People& people, Backend& backend,
+                                  const Monitor& monitor, const double* x,
+                                  int points) {
+  return Integrator(model, people, backend, monitor, subkey(0, kFineKey))
+      .integrate(x, x, std::max(16 * points, 256), true)
+      .gradient;
+}
+
+int choose_points(const CompiledModel& model, const People& people,
+                  Hardware& hardware, const Monitor& monitor,
+                  const std::vector<double>& origin) {
+  const auto posterior_with = [&](int points) {
+    return Posterior(model, people, hardware.backend.get(), monitor,
+                     hardware.workers.chains(), points, Auxiliaries::kFixed);
+  };
+  Vector mode;
+  const Metric metric = [&] {
+    Posterior rough = posterior_with(kFewestPoints);
+    mode = find_mode(rough, origin, kRuleKey);
+    return metric_at(rough, hardware.workers, mode, kRuleKey);
+  }();
+  const std::vector<double> fine = fine_gradient(
+      model, people, *hardware.backend, monitor, mode.data(), kMostPoints / 2);
+
+  int points = kFewestPoints;
+  for (; points < kMostPoints; points *= 2) {
+    Posterior trial = posterior_with(points);
+    trial.tune(mode.data());
+    Vector gradient(mode.size());
+    trial.target(0).evaluate(mode.data(), gradient.data());
+    Vector shift;
+    metric.whiten_gradient(gradient - Vector::Map(fine.data(), mode.size()),
+                           shift);
+    if (shift.norm() <= kAllowedShift * std::sqrt(shift.size())) break;
+  }
+  return points;
+}
+
+}  // namespace ogive
