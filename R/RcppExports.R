@@ -41,6 +41,14 @@ cpp_propagate <- function(input, hardware, anchor, points) {
     .Call(`_ogive_cpp_propagate`, input, hardware, anchor, points)
 }
 
+cpp_locate <- function(input, kind, values, threads) {
+    .Call(`_ogive_cpp_locate`, input, kind, values, threads)
+}
+
+cpp_place <- function(input, kind, method, coordinates) {
+    .Call(`_ogive_cpp_place`, input, kind, method, coordinates)
+}
+
 cpp_convergence <- function(draws, iterations, chains, variables, scores, threads) {
     .Call(`_ogive_cpp_convergence`, draws, iterations, chains, variables, scores, threads)
 }
@@ -139,14 +147,6 @@ cpp_intervals <- function(vectors, lower, upper, uniform, repeats) {
 
 cpp_rotate <- function(loadings, reference, starts, rule, threads) {
     .Call(`_ogive_cpp_rotate`, loadings, reference, starts, rule, threads)
-}
-
-cpp_locate <- function(input, values, threads) {
-    .Call(`_ogive_cpp_locate`, input, values, threads)
-}
-
-cpp_place <- function(input, method, coordinates) {
-    .Call(`_ogive_cpp_place`, input, method, coordinates)
 }
 
 cpp_sandwich <- function(input, persons, hardware, settings, centre, probes) {

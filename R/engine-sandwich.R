@@ -11,7 +11,9 @@
 #' @noRd
 locate_draws <- function(model, input, draws, method, cores) {
   locate <- function(model, draws) {
-    call_engine(cpp_locate(input, t(row_values(model, draws)), cores))
+    values <- t(row_values(model, draws))
+    found <- call_engine(cpp_locate(input, "standardized", values, cores))
+    structure(found, rows = NULL)
   }
   steady <- steady_directions(model, draws)
   if (!identical(steady$draws, draws)) {
@@ -30,7 +32,7 @@ locate_draws <- function(model, input, draws, method, cores) {
 #' @noRd
 place_draws <- function(model, input, coordinates, method) {
   free <- free_parameters(model)
-  values <- call_engine(cpp_place(input, method, coordinates))
+  values <- call_engine(cpp_place(input, "standardized", method, coordinates))
   structure(t(values[free, , drop = FALSE]), dimnames = list(NULL, names(free)))
 }
 

@@ -59,12 +59,8 @@ check_scale_factors <- function(table) {
     abort("The scale factor {.code {wrong[1]}} must be positive; fix it above
            zero, or free it.")
   }
-  paths <- table[table$kind == "path" & !table$fixed %in% 0, ]
-  repeat {
-    inner <- paths$row %in% paths$col & paths$col %in% paths$row
-    if (all(inner)) break
-    paths <- paths[inner, ]
-  }
+  paths <- table$kind == "path" & !table$fixed %in% 0
+  paths <- table[in_feedback_loop(table, paths), ]
   looped <- unique(scales$lhs[scales$row %in% paths$row])
   if (length(looped) > 0) {
     abort(c(

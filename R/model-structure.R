@@ -65,3 +65,18 @@ exogenous_columns <- function(model) {
   roles <- variable_roles(model_syntax(model))
   which(model$variables$name %in% roles$exogenous)
 }
+
+#' Which of some paths are in a feedback loop, or lead from one to another
+#'
+#' @param paths Logical vector along the table.
+#' @noRd
+in_feedback_loop <- function(table, paths) {
+  repeat {
+    inner <- paths & table$row %in% table$col[paths] &
+      table$col %in% table$row[paths]
+    if (identical(inner, paths)) {
+      return(paths)
+    }
+    paths <- inner
+  }
+}

@@ -35,6 +35,8 @@
 #'   [posterior_predict()][posterior_predict.ogive_fit].
 #' * Which model predicts better? [loo()][loo.ogive_fit],
 #'   [log_lik()][log_lik.ogive_fit].
+#' * Which model do the data favour? [ogive_bayes_factors], [savage_dickey()].
+#' * Does the prior matter? [ogive_power_scaling].
 #' * Are groups or occasions measured alike? [invariance_ladder()].
 #' * How do many groups compare, if not all items are alike? [align_groups()].
 #'

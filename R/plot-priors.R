@@ -65,15 +65,7 @@ plot_priors <- function(fit, chosen, level, seed) {
 #' @return A numeric matrix, as from `pooled_draws()`.
 #' @noRd
 prior_draws <- function(fit, seed) {
-  # A density's outline needs less precision than these warnings guard.
-  pooled_draws(suppressWarnings(
-    whole_fit(ocfa(
-      fit$model,
-      prisamp = TRUE, n.chains = 1, sample = 4000, adapt_delta = 0.9,
-      seed = report_seed(fit, seed), device = "cpu", cores = 1, refresh = 0
-    )),
-    classes = c("ogive_low_ess", "ogive_rhat", "ogive_divergences")
-  ))
+  pooled_draws(sample_prior(fit$model, report_seed(fit, seed), 1, 4000))
 }
 
 #' One parameter's prior and posterior densities, around the posterior

@@ -90,15 +90,8 @@ model_parameters.ogive_fit <- function(model, centrality = "mean",
                                        diagnostic = c("ESS", "Rhat"),
                                        standardize = FALSE, ...) {
   check_format(model)
-  if (isTRUE(standardize)) standardize <- "std.all"
-  draws <- pooled_draws(model)
-  if (!is.null(standardize) && !isFALSE(standardize)) {
-    check_choice(standardize, standardized_types)
-    draws <- unclass(standardized(model, standardize, summary = FALSE))
-    draws <- draws[, which(column_variances(draws) > 1e-20), drop = FALSE]
-  }
   result <- describe_for_easystats(
-    model, draws, diagnostic,
+    model, companion_draws(model, standardize), diagnostic,
     centrality = centrality, dispersion = dispersion, ci = ci,
     ci_method = ci_method, test = test, ...
   )
@@ -122,6 +115,23 @@ model_performance.ogive_fit <- function(model, ...) {
 }
 
 # nolint end
+
+#' All draws, or those of the standardized parameters that vary
+#'
+#' @inheritParams ogive_companions
+#' @noRd
+companion_draws <- function(fit, standardize) {
+  if (is.null(standardize) || isFALSE(standardize)) {
+    return(pooled_draws(fit))
+  }
+  if (isTRUE(standardize)) standardize <- "std.all"
+  check_choice(standardize, standardized_types)
+  varying_columns(unclass(standardized(fit, standardize, summary = FALSE)))
+}
+
+varying_columns <- function(draws) {
+  draws[, which(column_variances(draws) > 1e-20), drop = FALSE]
+}
 
 #' bayestestR's description of some draws, with diagnostics that know the chains
 #'

@@ -121,6 +121,13 @@ print.ogive_criterion <- function(x, ...) {
 #' @noRd
 pareto_k_limit <- function(draws) min(1 - 1 / log10(draws), 0.7)
 
+fit_convergence <- function(fit) {
+  c(
+    rhat = worst_convergence(fit)$rhat,
+    divergent = sum(fit$transitions$divergent)
+  )
+}
+
 #' What speaks against the draws behind a criterion
 #'
 #' @param convergence A criterion's element, which the first release did not
@@ -208,10 +215,7 @@ criterion <- function(fit, ndraws, samples, seed, device, cores, kind,
   result <- as_loo_object(found$terms, kind)
   if (save_psis) result$psis_object <- found$psis
   result$survey <- criterion_note(fit$model)
-  convergence <- c(
-    rhat = worst_convergence(fit)$rhat,
-    divergent = sum(fit$transitions$divergent)
-  )
+  convergence <- fit_convergence(fit)
   doubts <- convergence_doubts(convergence)
   if (nzchar(doubts)) {
     warn_unconverged("The criterion is unreliable, as the fit may not have

@@ -52,6 +52,8 @@ defaults, \code{\link[=olavaan]{olavaan()}}.
 \link[=posterior_predict.ogive_fit]{posterior_predict()}.
 \item Which model predicts better? \link[=loo.ogive_fit]{loo()},
 \link[=log_lik.ogive_fit]{log_lik()}.
+\item Which model do the data favour? \link{ogive_bayes_factors}, \code{\link[=savage_dickey]{savage_dickey()}}.
+\item Does the prior matter? \link{ogive_power_scaling}.
 \item Are groups or occasions measured alike? \code{\link[=invariance_ladder]{invariance_ladder()}}.
 \item How do many groups compare, if not all items are alike? \code{\link[=align_groups]{align_groups()}}.
 }

@@ -130,6 +130,32 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_locate
+Rcpp::NumericMatrix cpp_locate(const Rcpp::List& input, const std::string& kind, const Rcpp::NumericMatrix& values, int threads);
+RcppExport SEXP _ogive_cpp_locate(SEXP inputSEXP, SEXP kindSEXP, SEXP valuesSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type kind(kindSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_locate(input, kind, values, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_place
+Rcpp::NumericMatrix cpp_place(const Rcpp::List& input, const std::string& kind, const std::string& method, const Rcpp::NumericMatrix& coordinates);
+RcppExport SEXP _ogive_cpp_place(SEXP inputSEXP, SEXP kindSEXP, SEXP methodSEXP, SEXP coordinatesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type kind(kindSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type method(methodSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type coordinates(coordinatesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_place(input, kind, method, coordinates));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_convergence
 Rcpp::NumericMatrix cpp_convergence(const Rcpp::NumericVector& draws, int iterations, int chains, const std::vector<int>& variables, const std::vector<double>& scores, int threads);
 RcppExport SEXP _ogive_cpp_convergence(SEXP drawsSEXP, SEXP iterationsSEXP, SEXP chainsSEXP, SEXP variablesSEXP, SEXP scoresSEXP, SEXP threadsSEXP) {
@@ -435,30 +461,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_locate
-Rcpp::NumericMatrix cpp_locate(const Rcpp::List& input, const Rcpp::NumericMatrix& values, int threads);
-RcppExport SEXP _ogive_cpp_locate(SEXP inputSEXP, SEXP valuesSEXP, SEXP threadsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type values(valuesSEXP);
-    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_locate(input, values, threads));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_place
-Rcpp::NumericMatrix cpp_place(const Rcpp::List& input, const std::string& method, const Rcpp::NumericMatrix& coordinates);
-RcppExport SEXP _ogive_cpp_place(SEXP inputSEXP, SEXP methodSEXP, SEXP coordinatesSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type input(inputSEXP);
-    Rcpp::traits::input_parameter< const std::string& >::type method(methodSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type coordinates(coordinatesSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_place(input, method, coordinates));
-    return rcpp_result_gen;
-END_RCPP
-}
 // cpp_sandwich
 Rcpp::List cpp_sandwich(const Rcpp::List& input, const Rcpp::List& persons, const Rcpp::List& hardware, const Rcpp::List& settings, const std::vector<double>& centre, const Rcpp::NumericMatrix& probes);
 RcppExport SEXP _ogive_cpp_sandwich(SEXP inputSEXP, SEXP personsSEXP, SEXP hardwareSEXP, SEXP settingsSEXP, SEXP centreSEXP, SEXP probesSEXP) {
@@ -520,6 +522,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ogive_cpp_score", (DL_FUNC) &_ogive_cpp_score, 5},
     {"_ogive_cpp_can_propagate", (DL_FUNC) &_ogive_cpp_can_propagate, 1},
     {"_ogive_cpp_propagate", (DL_FUNC) &_ogive_cpp_propagate, 4},
+    {"_ogive_cpp_locate", (DL_FUNC) &_ogive_cpp_locate, 4},
+    {"_ogive_cpp_place", (DL_FUNC) &_ogive_cpp_place, 4},
     {"_ogive_cpp_convergence", (DL_FUNC) &_ogive_cpp_convergence, 6},
     {"_ogive_cpp_describe", (DL_FUNC) &_ogive_cpp_describe, 3},
     {"_ogive_cpp_loo_terms", (DL_FUNC) &_ogive_cpp_loo_terms, 4},
@@ -545,8 +549,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ogive_cpp_probe", (DL_FUNC) &_ogive_cpp_probe, 4},
     {"_ogive_cpp_intervals", (DL_FUNC) &_ogive_cpp_intervals, 5},
     {"_ogive_cpp_rotate", (DL_FUNC) &_ogive_cpp_rotate, 5},
-    {"_ogive_cpp_locate", (DL_FUNC) &_ogive_cpp_locate, 3},
-    {"_ogive_cpp_place", (DL_FUNC) &_ogive_cpp_place, 3},
     {"_ogive_cpp_sandwich", (DL_FUNC) &_ogive_cpp_sandwich, 6},
     {"_ogive_cpp_compile_solution", (DL_FUNC) &_ogive_cpp_compile_solution, 2},
     {"_ogive_cpp_solve", (DL_FUNC) &_ogive_cpp_solve, 3},

@@ -10,12 +10,6 @@ using Rcpp::Named;
 namespace ogive {
 namespace {
 
-Coordinates as_coordinates(const std::string& name) {
-  if (name == "natural") return Coordinates::kNatural;
-  return name == "standardized" ? Coordinates::kStandardized
-                                : Coordinates::kUnconstrained;
-}
-
 struct Probe {
   std::vector<double> start;
   std::vector<double> log_density;

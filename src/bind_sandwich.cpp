@@ -1,14 +1,10 @@
 // R's entry points for the adjustment of draws for a survey's design. All
 // coordinates are the sampler's, and every matrix has a column for each point.
 
-#include <cmath>
-
 #include "convert.h"
 #include "job.h"
 #include "likelihood/choice.h"
 #include "likelihood/sandwich.h"
-#include "model/symmetric_scales.h"
-#include "support/share_out.h"
 
 using Rcpp::Named;
 
@@ -27,52 +23,6 @@ Rcpp::NumericMatrix to_r(const Matrix& x) {
 
 }  // namespace
 }  // namespace ogive
-
-// The coordinates of points that have a value for every row of the table.
-// [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix cpp_locate(const Rcpp::List& input,
-                               const Rcpp::NumericMatrix& values, int threads) {
-  using namespace ogive;
-  const Table table = as_table(input);
-  const Matrix points = from_r(values);
-  return to_r(run_job([&](Monitor& monitor) {
-    const SymmetricScales sampled(table, kCoordinates);
-    const auto size =
-        coordinates_of(kCoordinates, sampled.table(), sampled.table()).size();
-    Matrix found(size, points.cols());
-    share_out(static_cast<int>(points.cols()), threads, monitor, [&](int k) {
-      Table moved = table;
-      for (int i = 0; i < points.rows(); ++i)
-        moved.rows[i].value = points(i, k);
-      const std::vector<double> x =
-          coordinates_of(kCoordinates, sampled.table(),
-                         SymmetricScales(moved, kCoordinates).table());
-      found.col(k) = Vector::Map(x.data(), found.rows());
-    });
-    return found;
-  }));
-}
-
-// The free parameters at these coordinates; NaN outside the model's limits.
-// [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix cpp_place(const Rcpp::List& input,
-                              const std::string& method,
-                              const Rcpp::NumericMatrix& coordinates) {
-  using namespace ogive;
-  const Table table = as_table(input);
-  const Matrix points = from_r(coordinates);
-  return to_r(run_job([&](Monitor& monitor) {
-    CompiledModel model =
-        compile_for(as_estimator(method), table, kCoordinates, 0);
-    Matrix found = Matrix::Constant(model.parameters(), points.cols(), NAN);
-    for (int k = 0; k < points.cols(); ++k) {
-      monitor.check();
-      if (!std::isfinite(model.move_to(points.col(k).data()))) continue;
-      found.col(k) = Vector::Map(model.free_parameters(), found.rows());
-    }
-    return found;
-  }));
-}
 
 // What `Sandwich` gives. `persons` is like `input`, but with a row for each
 // person, sorted by `cell`. The sampler's rule has `replicates` points, and is

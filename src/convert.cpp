@@ -163,6 +163,12 @@ std::optional<Estimator> as_estimator(const std::string& method) {
   return method == "scores" ? Estimator::kScores : Estimator::kSequential;
 }
 
+Coordinates as_coordinates(const std::string& name) {
+  if (name == "natural") return Coordinates::kNatural;
+  return name == "standardized" ? Coordinates::kStandardized
+                                : Coordinates::kUnconstrained;
+}
+
 std::string name_of(Estimator estimator) {
   return estimator == Estimator::kScores ? "scores" : "sequential";
 }

@@ -10,6 +10,7 @@
 
 #include "likelihood/hardware.h"
 #include "likelihood/tiling.h"
+#include "model/coordinates.h"
 #include "model/table.h"
 
 namespace ogive {
@@ -25,6 +26,8 @@ HardwareChoice as_hardware(const Rcpp::List& hardware);
 // Empty for "auto".
 std::optional<Estimator> as_estimator(const std::string& method);
 std::string name_of(Estimator estimator);
+// "natural", "standardized" or "unconstrained".
+Coordinates as_coordinates(const std::string& name);
 Rcpp::NumericVector as_seconds(const DeviceSeconds& seconds);
 std::vector<std::vector<double>> as_columns(const Rcpp::NumericMatrix& matrix);
 

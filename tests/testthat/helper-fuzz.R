@@ -127,6 +127,8 @@ fuzz_reports <- function(fit, data) {
     omega_reliability = omega_reliability(fit),
     residuals = residuals(fit, fuzz_pick("polychoric", "bivariate"), seed = 1),
     fit_indices = fit_indices(fit, seed = 1),
+    log_prior_draws = log_prior_draws.ogive_fit(fit),
+    evidence = if (rlang::is_installed("bridgesampling")) fuzz_evidence(fit),
     plot = if (rlang::is_installed("ggplot2")) {
       length(ggplot2::ggplot_build(plot(fit, fuzz_pick(
         "trace", "intervals", "prior", "paths", "curves", "test_information",
@@ -139,4 +141,16 @@ fuzz_reports <- function(fit, data) {
     faults <- fuzz_faults(fuzz_observe(eval(reports[[name]], here)))
     sprintf("%s(): %s", name, faults)
   }))
+}
+
+# A longer fit's marginal likelihood, and one of its Savage-Dickey ratios.
+fuzz_evidence <- function(fit) {
+  if (count_free(fit$model) > 40) {
+    return(NULL)
+  }
+  fit <- extend_fit(fit, 200, "cpu", cores = 1)
+  found <- bridgesampling::bridge_sampler(fit, device = "cpu", cores = 1)
+  table <- fit$model$table
+  tested <- table$name[table$parameter > 0 & table$kind != "threshold"]
+  list(found[c("logml", "se")], savage_dickey(fit, fuzz_one(c(tested, "x"))))
 }

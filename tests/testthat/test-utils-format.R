@@ -62,6 +62,8 @@ test_that("every report works on a saved fit", {
   compared <- suppressWarnings(loo::loo_compare(criterion, saved("loo")))
   expect_lt(abs(compared[2, "elpd_diff"]), 0.5)
 
+  expect_true(all(is.finite(log_prior_draws.ogive_fit(fit))))
+
   skip_if_not_installed("bayesplot")
   expect_drawable(plot(fit))
   expect_drawable(plot(fit, "paths"))
@@ -169,7 +171,7 @@ test_that("every function refuses an object of a newer format", {
       "conditional_probabilities", "extend_fit", "fit_indices", "glance",
       "latent_means", "log_lik", "model_matrices",
       "omega_reliability", "posterior_predict", "predictive_p_values",
-      "rotate_fit", "standardized", "tidy", "timings"
+      "rotate_fit", "savage_dickey", "standardized", "tidy", "timings"
     ),
     ogive_model = c("log_density", "ocfa", "ogrowth", "olavaan", "osem")
   )

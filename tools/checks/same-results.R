@@ -93,6 +93,7 @@ reports <- alist(
     c("scores", "intervals", "plausible", "probabilities", "imputed"),
     function(type) quietly(on_cpu(predict, fit, type = type, ndraws = 4))
   ),
+  log_prior = ogive:::log_prior_draws.ogive_fit(fit),
   replicates = posterior_predict(fit, ndraws = 2, seed = 1),
   p_values = unclass(on_cpu(predictive_p_values, fit, ndraws = 6)),
   fit_indices = fit_indices(fit, ndraws = 20),
