@@ -12,13 +12,13 @@ omitted_parameters <- function(model, draws, level, seed) {
   linear <- linearize_fit(model, draws, seed)
   rows <- omitted_rows(model, linear$point)
   steps <- small_steps(model, linear$point, rows)
-  tests <- score_tests(model, linear, rows, steps)
+  tests <- score_tests(model, linear, rows, steps, seed)
   tests <- refit_leaders(model, linear, rows, steps, tests)
   result <- data.frame(
     rows[c("lhs", "op", "rhs", "group")], tests["statistic"],
     normal_intervals(tests$estimate, tests$sd, level),
-    standardized = tests$estimate / tests$unit, tests["gain"], rows["fixed"],
-    tests["refitted"]
+    standardized = tests$estimate / tests$unit, gain = tests$fall * tests$worth,
+    rows["fixed"], tests["refitted"]
   )
   result <- result[order(-result$gain, na.last = NA), ]
   if (nrow(result) == 0) {
@@ -31,24 +31,32 @@ omitted_parameters <- function(model, draws, level, seed) {
 
 #' What the linearized model expects of freeing each row
 #'
+#' The normal-theory discrepancy overstates what categories and missing answers
+#' tell. A row's `worth` turns its fall into a gain in log-likelihood.
+#'
 #' @inheritParams added_slopes
-#' @return A data frame of the `statistic`, and what [row_refitter()] describes.
+#' @return A data frame of that, the `statistic`, and what [row_refitter()]
+#'   describes.
 #' @noRd
-score_tests <- function(model, linear, rows, steps) {
+score_tests <- function(model, linear, rows, steps, seed) {
   weighted <- weigh_fit(linear, normal_weights)
   basis <- column_basis(weighted$slopes)
   residuals <- weighted$weigh(statistic_residuals(linear$sample, linear$centre))
-  estimate <- sd <- rep(NA_real_, nrow(rows))
+  linear$sample <- expected_errors(model, linear, seed)
+  expected <- weigh_fit(linear, normal_weights)
+  estimate <- sd <- fall <- worth <- rep(NA_real_, nrow(rows))
   for (at in split(seq_along(steps), (seq_along(steps) - 1) %/% 200)) {
     slopes <- weighted$weigh(added_slopes(model, linear, rows[at, ], steps[at]))
     added <- added_precision(weighted, basis, slopes)
-    estimate[at] <- steps[at] * crossprod(added$novel, residuals) / added$size
+    score <- drop(crossprod(added$novel, residuals))
+    estimate[at] <- steps[at] * score / added$size
     sd[at] <- steps[at] * added$sd
+    fall[at] <- score^2 / added$size
+    worth[at] <- added$size / sampling_variances(expected, added$novel) / 2
   }
-  statistic <- (estimate / sd)^2
   data.frame(
-    statistic, estimate, sd,
-    gain = statistic / 2, unit = change_units(model, linear$point, rows)
+    statistic = (estimate / sd)^2, estimate, sd, fall, worth,
+    unit = change_units(model, linear$point, rows)
   )
 }
 
@@ -64,8 +72,13 @@ added_precision <- function(weighted, basis, slopes) {
   novel <- beyond_basis(slopes, basis)
   size <- colSums(novel^2)
   size[size <= 1e-8 * colSums(slopes^2)] <- NA
-  influence <- do.call(rbind, combined_influence(weighted, novel))
-  list(novel = novel, size = size, sd = sqrt(colSums(influence^2)) / size)
+  sd <- sqrt(sampling_variances(weighted, novel)) / size
+  list(novel = novel, size = size, sd = sd)
+}
+
+# Those of the combinations that `combined_influence()` takes.
+sampling_variances <- function(weighted, combinations) {
+  colSums(do.call(rbind, combined_influence(weighted, combinations))^2)
 }
 
 # What makes the change of some rows a standardized path or a correlation.
@@ -86,8 +99,9 @@ refit_leaders <- function(model, linear, rows, steps, tests) {
   tests$refitted <- tried <- logical(nrow(tests))
   refit <- NULL
   while (sum(tried) < 20) {
-    leaders <- utils::head(order(-tests$gain, na.last = NA), 10)
-    at <- leaders[!tried[leaders] & tests$gain[leaders] > 5][1]
+    gain <- tests$fall * tests$worth
+    leaders <- utils::head(order(-gain, na.last = NA), 10)
+    at <- leaders[!tried[leaders] & gain[leaders] > 5][1]
     if (is.na(at)) break
     refit <- refit %||% row_refitter(model, linear)
     found <- refit(rows[at, ], steps[at])

@@ -6,8 +6,8 @@
 #' @param linear List from [linearize_fit()].
 #' @return A function of one row from [omitted_rows()] and its step from
 #'   [small_steps()]. It gives the `estimate` of the row's change, its `sd`, the
-#'   `gain` and the change's standard `unit`; or `NULL` if the search finds no
-#'   solution, or one with a negative variance.
+#'   discrepancy's `fall` and the change's standard `unit`; or `NULL` if the
+#'   search finds no solution, or one with a negative variance.
 #' @noRd
 row_refitter <- function(model, linear) {
   sample <- linear$sample
@@ -41,7 +41,7 @@ row_refitter <- function(model, linear) {
     result <- c(
       estimate = scale * found$point[[length(own) + 1]] - row$fixed,
       sd = scale * step * precision$sd,
-      gain = found$fall / 2 / (precision$sd^2 * precision$size),
+      fall = found$fall,
       unit = scale * change_units(wider, found$point, row)
     )
     if (all(is.finite(result))) result

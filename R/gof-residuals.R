@@ -37,17 +37,19 @@
 #' The residuals of [fit_indices()] are regressed, with normal-theory weights,
 #' on the derivatives of the implied statistics in the free parameters and the
 #' fixed one. `estimate` is the latter's coefficient, `sd` is its sandwich
-#' standard error, `statistic` is their squared ratio, and `gain` is half of
-#' that. Such a linear guess errs when the change is large. So of the first ten
-#' rows, those that gain more than 5 are `refitted`: the regression is repeated
-#' until it settles, and `gain` is half of the scaled difference in chi-squared.
-#' A row whose refit does not settle, or has a negative variance, keeps its
-#' linear guess.
+#' standard error, and `statistic` is their squared ratio. `gain` is half the
+#' fall in the weighted squares, scaled down by the information that categories
+#' and missing answers lose. That loss is measured on simulated answers, so
+#' another `seed` changes a gain by about 5%.
 #'
-#' Priors and inequality constraints play no part, and heavy tails in continuous
-#' items make `gain` smaller than the normal likelihood's. The largest of many
-#' gains is large by chance, and freeing one row changes the others: free one at
-#' a time, with [update()][update.ogive_fit], and only if it has a meaning.
+#' Such a linear guess errs when the change is large. So of the first ten rows,
+#' those that gain more than 5 are `refitted`: the regression is repeated until
+#' it settles. A row whose refit does not settle, or has a negative variance,
+#' keeps its linear guess.
+#'
+#' Priors and inequality constraints play no part. The largest of many gains is
+#' large by chance, and freeing one row changes the others: free one at a time,
+#' with [update()][update.ogive_fit], and only if it has a meaning.
 #'
 #' @inheritSection fit_indices Missing answers
 #' @param object An `ogive_fit`, from [ocfa()].

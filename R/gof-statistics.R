@@ -31,6 +31,32 @@ sample_statistics <- function(model, seed, most = 4e6) {
   }))
 }
 
+#' The sample's statistics, with the sampling errors that the model expects
+#'
+#' They come from copies of the persons, with simulated answers and the same
+#' gaps. A statistic that those do not measure keeps its own.
+#'
+#' @param linear List from [linearize_fit()].
+#' @return Its `sample`, with other `influence`.
+#' @noRd
+expected_errors <- function(model, linear, seed) {
+  wanted <- 4000 * min(length(model$groups), 4)
+  copies <- ceiling(wanted / length(unlist(group_respondents(model))))
+  simulate <- response_simulator(model)
+  model$responses <- with_optional_seed(seed, do.call(
+    rbind, replicate(copies, simulate(linear$point), simplify = FALSE)
+  ))
+  model$group <- rep(model$group, copies)
+  Map(linear$sample, sample_statistics(model, seed), f = function(own, copied) {
+    lost <- is.na(copied$value) & !is.na(own$value)
+    own$influence <- cbind(
+      sqrt(copies) * narrow_influence(copied)$influence,
+      if (any(lost)) lost * own$influence
+    )
+    own
+  })
+}
+
 #' @inheritParams sample_statistics
 #' @param y,x Numeric matrices: persons by items, and by covariates.
 #' @param categories Integer vector: 0 for continuous items, which come first.
@@ -46,8 +72,10 @@ group_statistics <- function(y, categories, x, most, weights = rep(1, nrow(y)),
     "Estimating the correlations", "Check a fit to fewer persons or items."
   )
   decomposition <- qr(sqrt(weights) * cbind(1, x))
-  basis <- sqrt(n / weights) *
-    qr.Q(decomposition)[, seq_len(decomposition$rank)[-1], drop = FALSE]
+  kept <- seq_len(decomposition$rank)[-1]
+  # With these signs, copies of the same persons have the same basis.
+  basis <- sqrt(n / weights) * qr.Q(decomposition)[, kept, drop = FALSE] *
+    rep(sign(diag(decomposition$qr)[kept]), each = nrow(y))
   # Equal covariates must give equal rows, whatever the rounding.
   basis <- round(basis, 10)
   margins <- lapply(seq_along(categories), function(j) {

@@ -76,17 +76,19 @@ index, about chi-squared on one degree of freedom if the fixed value is true.
 The residuals of \code{\link[=fit_indices]{fit_indices()}} are regressed, with normal-theory weights,
 on the derivatives of the implied statistics in the free parameters and the
 fixed one. \code{estimate} is the latter's coefficient, \code{sd} is its sandwich
-standard error, \code{statistic} is their squared ratio, and \code{gain} is half of
-that. Such a linear guess errs when the change is large. So of the first ten
-rows, those that gain more than 5 are \code{refitted}: the regression is repeated
-until it settles, and \code{gain} is half of the scaled difference in chi-squared.
-A row whose refit does not settle, or has a negative variance, keeps its
-linear guess.
+standard error, and \code{statistic} is their squared ratio. \code{gain} is half the
+fall in the weighted squares, scaled down by the information that categories
+and missing answers lose. That loss is measured on simulated answers, so
+another \code{seed} changes a gain by about 5\%.
 
-Priors and inequality constraints play no part, and heavy tails in continuous
-items make \code{gain} smaller than the normal likelihood's. The largest of many
-gains is large by chance, and freeing one row changes the others: free one at
-a time, with \link[=update.ogive_fit]{update()}, and only if it has a meaning.
+Such a linear guess errs when the change is large. So of the first ten rows,
+those that gain more than 5 are \code{refitted}: the regression is repeated until
+it settles. A row whose refit does not settle, or has a negative variance,
+keeps its linear guess.
+
+Priors and inequality constraints play no part. The largest of many gains is
+large by chance, and freeing one row changes the others: free one at a time,
+with \link[=update.ogive_fit]{update()}, and only if it has a meaning.
 }
 
 \section{Missing answers}{

@@ -92,7 +92,7 @@ test_that("the leading rows are lavaan's refits, whatever they were fixed at", {
   })
   errors <- abs(ours$fixed + ours$estimate - theirs["value", ]) / theirs["se", ]
   expect_figure("refitted changes, in standard errors", errors, 0.3)
-  # The sandwich differs from normal theory by sampling error.
+  # These differ from normal theory's by sampling error.
   expect_figure("refitted errors", abs(ours$sd / theirs["se", ] - 1), 0.15)
   expect_figure("refitted gains", abs(ours$gain / theirs["gain", ] - 1), 0.15)
 })
@@ -108,6 +108,22 @@ test_that("a refit under the delta parameterization keeps its scale", {
   expect_equal(list(top$lhs, top$rhs, top$refitted), list("f", "x6", TRUE))
   expect_equal(top$estimate, top$standardized, tolerance = 1e-6)
   expect_lt(abs(top$estimate - 0.8 / sqrt(3.28)), 3 * top$sd)
+})
+
+test_that("the gain allows for what categories and missing answers lose", {
+  model <- "f =~ x1 + x2 + x3 + x4 + x5"
+  data <- simulate_sem(c(model, "x2 ~~ 0.5*x4"), 1500, seed = 1)
+  data <- ordinalize(data, 3, seed = 1)
+  data$x2[1:600] <- NA
+  fits <- lapply(list(model, c(model, "x2 ~~ x4")), function(syntax) {
+    short_fit(syntax, data, TRUE, chains = 1, burnin = 100)
+  })
+  heights <- vapply(fits, function(fit) {
+    mean(rowSums(log_lik(fit, device = "cpu", cores = 1)))
+  }, 0)
+  top <- residuals(fits[[1]], "omitted")[1, ]
+  expect_equal(c(top$lhs, top$rhs), c("x2", "x4"))
+  expect_equal(top$gain, diff(heights) + 0.5, tolerance = 0.25)
 })
 
 test_that("each sort of omitted parameter comes first, with about its value", {

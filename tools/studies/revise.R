@@ -137,10 +137,10 @@ sections$refits <- function() {
   base <- height(fit)
   time <- system.time(table <- residuals(fit, "omitted"))
   cat("The table took", sum(time[1:2]), "CPU seconds.\n")
-  ranks <- c(1:10, 15, 20, 40, 80)
-  print(digits = 3, do.call(rbind, lapply(ranks, function(rank) {
-    row <- table[rank, ]
-    name <- paste0(row$lhs, row$op, row$rhs)
+  names <- paste0(table$lhs, table$op, table$rhs)
+  chosen <- c(names[1:10], "N=~C5", "E=~A1", "A=~N4", "C2~~N5")
+  print(digits = 3, do.call(rbind, lapply(chosen, function(name) {
+    row <- table[names == name, ]
     refit <- sampled(name)
     draws <- as.matrix(refit)[, name]
     data.frame(
