@@ -60,7 +60,12 @@ plot.ogive_conditional <- function(x, ...) {
   check_plot_table(x, ...)
   labels <- conditional_labels(x)
   items <- unique(x$item)
-  data <- as.data.frame(x)[x$item %in% utils::head(items, max_item_panels), ]
+  lines <- is.numeric(x$value) && length(unique(x$value)) > 2
+  # Colour is taken by the answers, and dashes tell only two lines apart.
+  groups <- length(unique(x$group))
+  apart <- !is.null(x[["category"]]) && groups > 1 + lines
+  room <- max(max_item_panels %/% if (apart) groups else 1, 1)
+  data <- as.data.frame(x)[x$item %in% utils::head(items, room), ]
   data$item <- in_order(data$item)
   data$group <- in_order(data$group)
   layers <- if (is.null(data[["category"]])) {
@@ -68,11 +73,15 @@ plot.ogive_conditional <- function(x, ...) {
   } else {
     codes <- lapply(split(data$category, data$item), unique)
     codes <- lapply(codes, utils::type.convert, as.is = TRUE)
-    category_layers(data, list(codes = codes, groups = levels(data$group))) +
-      ggplot2::aes(group = interaction(.data$category, .data$group))
+    dashed <- if (!apart) levels(data$group)
+    category_layers(data, list(codes = codes, groups = dashed)) +
+      ggplot2::aes(
+        group = interaction(.data$category, .data$group),
+        linetype = if (apart) "" else .data$group
+      )
   }
   range <- ggplot2::aes(ymin = .data$lower, ymax = .data$upper)
-  marks <- if (is.numeric(data$value) && length(unique(data$value)) > 2) {
+  marks <- if (lines) {
     list(
       ggplot2::geom_ribbon(range, colour = NA, alpha = 0.2),
       ggplot2::geom_line()
@@ -83,10 +92,10 @@ plot.ogive_conditional <- function(x, ...) {
   }
   caption <- c(
     paste0(interval_caption(x), labels$held, "."),
-    if (length(items) > max_item_panels) {
+    if (length(items) > room) {
       sprintf(
         "The first %d of %d items: choose others with `items`.",
-        max_item_panels, length(items)
+        room, length(items)
       )
     }
   )
@@ -95,7 +104,11 @@ plot.ogive_conditional <- function(x, ...) {
     list(if (!is.null(attr(x, "baseline"))) {
       ggplot2::geom_hline(yintercept = 0, colour = "grey60", linewidth = 0.3)
     }) +
-    ggplot2::facet_wrap("item") +
+    ggplot2::facet_wrap(
+      c("item", if (apart) "group"),
+      ncol = if (apart && groups <= 6) groups * (6 %/% groups),
+      labeller = \(x) ggplot2::label_value(x, multi_line = FALSE)
+    ) +
     ggplot2::labs(
       x = labels$predictor, caption = paste(caption, collapse = "\n")
     ) +

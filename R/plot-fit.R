@@ -20,11 +20,13 @@
 #' [standardized()] estimates. Factors are ellipses, and each item stands beside
 #' the one on which it loads most; general factors are on its other side. A line
 #' is orange if the estimate is negative, and dashed if the interval includes 0.
-#' Up to four groups share one diagram, as in ".71 / .68". Variances, means,
-#' thresholds and the covariances among covariates are left out.
+#' Two groups share one diagram, as in ".71 / .68", or four if it has at most 15
+#' paths. Variances, means, thresholds and the covariances among covariates are
+#' left out.
 #'
 #' Unless `cutoff` is given, cross-loadings below 0.2 are left out if there are
-#' more than five. Of more than 15 correlations among factors, or among items,
+#' more than five, and at most the 8 largest are drawn, apart from those on a
+#' general factor. Of more than 15 correlations among factors, or among items,
 #' only the 15 largest that reach 0.2 are drawn. The caption counts what is
 #' missing, and the plot's `data` has it all.
 #'

@@ -1,6 +1,6 @@
 # The path diagram: what it shows, and its layers.
 
-max_diagram_groups <- 4L
+max_diagram_crosses <- 8L
 max_diagram_arcs <- 15L
 weak_path <- 0.2
 
@@ -13,8 +13,7 @@ plot_paths <- function(fit, chosen, level, ndraws, cutoff) {
   if (!is.null(cutoff) && !(is.numeric(cutoff) && isTRUE(cutoff >= 0))) {
     abort("{.arg cutoff} must be one number of at least 0, or {.code NULL}.")
   }
-  groups <- utils::head(chosen$groups, max_diagram_groups)
-  data <- path_estimates(fit, groups, level, ndraws)
+  data <- path_estimates(fit, utils::head(chosen$groups, 4), level, ndraws)
   kept <- diagram_variables(model, chosen)
   data <- data[data$from %in% kept & data$to %in% kept, ]
   if (nrow(data) == 0) {
@@ -23,6 +22,10 @@ plot_paths <- function(fit, chosen, level, ndraws, cutoff) {
       i = "Widen {.arg items} or {.arg factors}, or add one to the model."
     ))
   }
+  # Only a small diagram has room for four numbers on each line.
+  room <- if (length(unique(data$path)) > 15) 2 else 4
+  groups <- utils::head(chosen$groups, room)
+  data <- data[data$group %in% groups, ]
   edges <- diagram_edges(data, groups)
   edges$shown <- !is_clutter(edges, cutoff)
   data$shown <- edges$shown[match(data$path, edges$path)]
@@ -124,7 +127,11 @@ is_clutter <- function(edges, cutoff) {
   weak <- edges$size < weak_path
   of_factors <- edges$from %in% edges$from[edges$op == "=~"]
   crowded <- stats::ave(arcs, of_factors, FUN = sum) > max_diagram_arcs
+  home <- home_factors(edges[edges$op == "=~", ])
+  strays <- crosses & edges$from != unname(home[edges$to]) &
+    !edges$from %in% attr(home, "beyond")
   (crosses & weak & sum(crosses & weak) > 5) |
+    (strays & rank_within(strays) > max_diagram_crosses) |
     (arcs & crowded & (weak | rank_within(arcs, of_factors) > max_diagram_arcs))
 }
 
@@ -155,6 +162,7 @@ path_caption <- function(fit, edges, groups, wanted, level) {
         if (length(groups) > 1) " in each group" else ""
       )
     },
+    if (any(edges$op[edges$shown] == "~~")) "Correlations are in italics.",
     if (length(hidden) > 0) sprintf("Not drawn: %s.", in_words(hidden))
   )
   paste(lines, collapse = "\n")
@@ -199,7 +207,8 @@ path_layers <- function(data, nodes, edges) {
       colour = "grey20", linewidth = 0.3
     ) +
     ggplot2::geom_text(
-      ggplot2::aes(label = .data$text, size = .data$size), labels
+      ggplot2::aes(label = .data$text, size = .data$size), labels,
+      fontface = ifelse(edges$op == "~~", "italic", "plain")
     ) +
     ggplot2::geom_text(
       ggplot2::aes(label = .data$name, size = .data$size), nodes

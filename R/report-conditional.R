@@ -37,7 +37,8 @@
 #'   posterior mean `estimate`, `sd`, and the equal-tailed interval from `lower`
 #'   to `upper`. With `summary = FALSE`, a [posterior::draws_matrix].
 #'
-#'   `plot()` gives a ggplot with a panel for each item, or for the first 30.
+#'   `plot()` gives a ggplot of at most 30 panels: one for each item, or for
+#'   each item and group where groups would hide each other.
 #' @examples
 #' model <- "f =~ a + b + c + d; f ~ age"
 #' data <- simulate_sem("f =~ a + b + c + d; f ~ 0.5*age", 300, seed = 1)

@@ -66,7 +66,8 @@ A data frame of class \code{ogive_conditional}, with \code{item}, \code{group},
 posterior mean \code{estimate}, \code{sd}, and the equal-tailed interval from \code{lower}
 to \code{upper}. With \code{summary = FALSE}, a \link[posterior:draws_matrix]{posterior::draws_matrix}.
 
-\code{plot()} gives a ggplot with a panel for each item, or for the first 30.
+\code{plot()} gives a ggplot of at most 30 panels: one for each item, or for
+each item and group where groups would hide each other.
 }
 \description{
 Gives the probability of each answer, or the expected answer, at some values

@@ -80,6 +80,16 @@ test_that("weak cross-loadings are left out if there are many", {
   expect_match(picture$labels$caption, "Not drawn: 3 cross-loadings")
 })
 
+test_that("only the largest cross-loadings are drawn, and a general factor's", {
+  edges <- block_edges(3, cross = 0.3)
+  edges$size[2] <- 0.35
+  edges <- rbind(edges, data.frame(
+    from = "general", to = paste0("x", 1:15), op = "=~", size = 0.25, text = ""
+  ))
+  shown <- edges[!is_clutter(edges, NULL) & edges$op == "=~", ]
+  expect_equal(c(table(shown$size)), c(15, 7, 1, 15), ignore_attr = TRUE)
+})
+
 test_that("general factors are beyond the items, and higher ones behind", {
   edges <- rbind(block_edges(2), data.frame(
     from = rep(c("general", "higher"), c(10, 2)),
