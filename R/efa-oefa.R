@@ -12,6 +12,7 @@
 #' 4, or two standard errors, of the best, among the fits without an empty
 #' factor. In a large sample LOO also rewards minor factors, so the advice names
 #' a smaller number too if that has an RMSEA and an SRMR of 0.05 or less.
+#' `plot()` draws the comparison.
 #'
 #' @section Rotations:
 #' These are lavaan's names, each with its arguments in `rotation.args`:
@@ -36,10 +37,14 @@
 #' goes to the minimum nearest to that one, and takes its order and signs. The
 #' fit's element `rotation` gives, for each factor, the number of `items` that
 #' clearly load, the share of draws whose loadings are `unlike` that solution's
-#' (a congruence below 0.85), and the shares for which another minimum is
-#' `lower` or the search `failed`. A factor with fewer than two such items gets
-#' the warning `ogive_empty_factor`, and one that is unlike in a tenth of the
-#' draws `ogive_blurred_factor`.
+#' (a congruence below 0.85), the share in which another minimum is `lower` and
+#' gives it such other loadings, and the share for which the search `failed`.
+#' The summary and the plot repeat these warnings:
+#' * `ogive_empty_factor`: fewer than two items clearly load;
+#' * `ogive_blurred_factor`: over a tenth of the draws are unlike, or over a
+#'   twentieth failed;
+#' * `ogive_ambiguous_factor`: over a tenth have a lower minimum, which the
+#'   intervals ignore.
 #'
 #' @section Exploratory SEM:
 #' In [ocfa()] and [osem()], `efa("a")*f1 + efa("a")*f2 =~ x1 + x2 + ...` makes
@@ -169,10 +174,10 @@ compare_factors <- function(nfactors, fit_factors, arguments) {
     abort("{.arg checkpoint} and {.arg do.fit} need one number as
            {.arg nfactors}.")
   }
-  # The table shows these for each fit.
+  # The comparison shows these for each fit.
   shown <- paste0("ogive_", c(
     "rhat", "low_ess", "divergences", "treedepth", "modes", "empty_factor",
-    "blurred_factor", "unconverged", "pareto_k"
+    "blurred_factor", "ambiguous_factor", "unconverged", "pareto_k"
   ))
   fits <- suppressWarnings(classes = shown, lapply(nfactors, function(count) {
     quietly <- if (count == nfactors[1]) identity else suppressMessages
@@ -200,13 +205,14 @@ compare_factors <- function(nfactors, fit_factors, arguments) {
 # One row of the comparison.
 describe_efa <- function(fit) {
   indices <- suppressMessages(fit_indices(fit))
+  faults <- factor_faults(fit)
   kept <- match(c("srmr", "rmsea", "cfi", "tli"), indices$index)
   data.frame(
     as.list(stats::setNames(indices$estimate[kept], indices$index[kept])),
     rhat = worst_convergence(fit)$rhat,
     divergent = sum(fit$transitions$divergent),
-    empty = sum(is_empty_factor(fit$rotation)),
-    blurred = sum(fit$rotation$unlike > 0.1 & !is_empty_factor(fit$rotation))
+    empty = sum(faults == "empty"), blurred = sum(faults == "blurred"),
+    ambiguous = sum(faults == "ambiguous")
   )
 }
 
@@ -219,7 +225,7 @@ advise_factors <- function(table) {
   chosen <- sound[sound$elpd_diff >= best - pmax(4, 2 * sound$se_diff), ][1, ]
   close <- sound$nfactors[which(sound$rmsea <= 0.05 & sound$srmr <= 0.05)][1]
   factors <- function(count) count_of(count, "factor")
-  doubts <- chosen$empty + chosen$blurred + chosen$divergent
+  doubts <- chosen$empty + chosen$blurred + chosen$ambiguous + chosen$divergent
   advice <- c(
     sprintf("Keep %s, the fewest that predict new persons about as well as any
              that were tried.", factors(chosen$nfactors)),
@@ -231,8 +237,8 @@ advise_factors <- function(table) {
                the others only if they have a meaning.", factors(close))
     },
     if (doubts > 0 || !isTRUE(chosen$rhat <= 1.01)) {
-      "That fit has an empty or blurred factor, or has not converged; look at it
-       before you rely on it."
+      "That fit has an empty, blurred or ambiguous factor, or has not converged;
+       look at it before you rely on it."
     }
   )
   list(suggested = chosen$nfactors, advice = gsub("\\s+", " ", advice))
@@ -246,9 +252,13 @@ print.ogive_efa_comparison <- function(x, ...) {
   table[2:4] <- round(table[2:4], 1)
   table[5:9] <- round(table[5:9], 3)
   writeLines(strwrap(survey_note(x$fits[[1]]$model)))
-  print(table, row.names = FALSE)
-  writeLines(
-    c("", strwrap(x$advice), sprintf("Its fit is $fits$nf%d.", x$suggested))
-  )
+  print(table[1:10], row.names = FALSE)
+  faults <- unlist(Map(x$fits, table$nfactors, f = function(fit, count) {
+    sprintf("With %s, %s", count_of(count, "factor"), fault_sentences(fit))
+  }))
+  writeLines(c(
+    if (length(faults) > 0) c("", strwrap(faults)), "", strwrap(x$advice),
+    sprintf("Its fit is $fits$nf%d.", x$suggested)
+  ))
   invisible(x)
 }

@@ -70,29 +70,58 @@ rotated_names <- function(factors) {
   paste0(factors$name, group_suffix(factors$group))
 }
 
-is_empty_factor <- function(factors) factors$items < 2
+#' What is wrong with each rotated factor
+#'
+#' @return A character vector along the fit's `rotation`: `"empty"`,
+#'   `"blurred"`, `"ambiguous"` or `""`. Nothing is wrong with the prior's.
+#' @noRd
+factor_faults <- function(fit) {
+  factors <- fit[["rotation"]]
+  faults <- character(NROW(factors))
+  if (!fit$settings$prisamp) {
+    faults[factors$lower > 0.1] <- "ambiguous"
+    faults[factors$unlike > 0.1 | factors$failed > 0.05] <- "blurred"
+    faults[factors$items < 2] <- "empty"
+  }
+  faults
+}
+
+#' A sentence for each fault that some factors have
+#'
+#' @param among Logical vector along the fit's `rotation`: those factors.
+#' @return A character vector, named by the faults.
+#' @noRd
+fault_sentences <- function(fit, among = TRUE) {
+  faults <- replace(factor_faults(fit), !among, "")
+  present <- intersect(c("empty", "blurred", "ambiguous"), faults)
+  templates <- c(
+    empty = "{names} {?is/are} empty: fewer than two items clearly load on
+      {?it/them}, and {?its/their} estimates mean nothing.",
+    blurred = "{names} {?is/are} blurred: {?its/their} summary mixes several
+      solutions, as the rotation gives other loadings in up to
+      {round(100 * max(unlike, failed))}% of the draws.",
+    ambiguous = "{names} {?is/are} ambiguous: the intervals ignore a lower
+      minimum of the rotation, which gives other loadings in up to
+      {round(100 * max(lower))}% of the draws."
+  )
+  vapply(present, function(fault) {
+    own <- fit$rotation[faults == fault, ]
+    own$names <- rotated_names(own)
+    gsub("\\s+", " ", cli::pluralize(templates[fault], .envir = list2env(own)))
+  }, "")
+}
 
 warn_of_rotation <- function(fit) {
-  factors <- fit[["rotation"]]
-  if (is.null(factors) || fit$settings$prisamp) {
-    return(invisible())
-  }
-  empty <- is_empty_factor(factors)
-  blurred <- !empty & (factors$unlike > 0.1 | factors$failed > 0.05)
-  if (any(empty)) {
+  sentences <- fault_sentences(fit)
+  for (fault in names(sentences)) {
     warn_with_remedy(
-      "{rotated_names(factors)[empty]} {?is/are} empty: fewer than two items
-       clearly load on {?it/them}, and {?its/their} estimates mean nothing.",
-      "Fit fewer factors.", "ogive_empty_factor"
-    )
-  }
-  if (any(blurred)) {
-    warn_with_remedy(
-      "The rotation gives other loadings on {rotated_names(factors)[blurred]} in
-       up to {round(100 * max(factors[blurred, c('unlike', 'failed')]))}% of the
-       draws, so their summary blurs several solutions.",
-      "Fit fewer factors, or try another rotation with {.fn rotate_fit}.",
-      "ogive_blurred_factor"
+      "{sentences[[fault]]}",
+      if (fault == "empty") {
+        "Fit fewer factors."
+      } else {
+        "Fit fewer factors, or try another rotation with {.fn rotate_fit}."
+      },
+      paste0("ogive_", fault, "_factor")
     )
   }
 }

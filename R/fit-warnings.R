@@ -80,8 +80,9 @@
 #'
 #' @section A factor too many (`ogive_empty_factor`, `ogive_blurred_factor`):
 #' Fewer than two items clearly load on an exploratory factor, or its rotation
-#' gives other loadings from draw to draw. Usually there is a factor too many;
-#' see "Rotations" in [oefa()].
+#' gives other loadings from draw to draw, or from one minimum to another
+#' (`ogive_ambiguous_factor`). Usually there is a factor too many; see
+#' "Rotations" in [oefa()].
 #'
 #' @references Vehtari, A., Gelman, A., Simpson, D., Carpenter, B. and Bürkner,
 #'   P.-C. (2021). Rank-normalization, folding, and localization: An improved

@@ -1,14 +1,17 @@
 # Rotating draws. Each goes to the minimum of the criterion that is nearest to a
 # reference solution's, and takes that one's order and signs.
 
+# The congruence below which two columns of loadings are different factors.
+least_congruence <- 0.85
+
 #' Rotate every draw of the exploratory factors
 #'
 #' @param draws Numeric matrix: draws by free rows of the unrotated table.
 #' @return A list of the `draws`, by free rows of the model's own table, and
 #'   `factors`, a data frame with a row for each that was rotated: its `name`
 #'   and `group`; the number of `items` that clearly load on it; the share of
-#'   draws in which it is `unlike` the reference; and the shares in which its
-#'   block has a `lower` minimum elsewhere, or the search `failed`.
+#'   draws in which it is `unlike` the reference; and the shares in which a
+#'   `lower` minimum elsewhere makes it another factor, or the search `failed`.
 #' @noRd
 rotate_draws <- function(model, draws, cores = 1L) {
   plain <- sampled_model(model)
@@ -81,12 +84,19 @@ reference_solution <- function(loadings, factors, rule, options) {
   found <- call_engine(
     cpp_rotate(cbind(c(unrotated)), unrotated, starts, rule, 1L)
   )
-  ranks <- order(!found$converged, found$value)
-  ranks <- utils::head(ranks[!duplicated(signif(found$value[ranks], 5))], 5)
-  rotated <- unrotated %*% solve(matrix(found$weights[, ranks[1]], factors))
+  solutions <- list()
+  ranks <- NULL
+  for (rank in order(!found$converged, found$value)) {
+    own <- unrotated %*% solve(matrix(found$weights[, rank], factors), tol = 0)
+    gaps <- vapply(solutions, \(x) max(abs(align_columns(own, x) - x)), 0)
+    if (isTRUE(any(gaps <= 0.01 * max(abs(own))))) next
+    solutions <- c(solutions, list(own))
+    ranks <- c(ranks, rank)
+    if (length(ranks) == 5) break
+  }
   list(
     unrotated = unrotated, axes = found$axes[, ranks, drop = FALSE],
-    loadings = arrange_columns(rotated, rule, options$rotation.args)
+    loadings = arrange_columns(solutions[[1]], rule, options$rotation.args)
   )
 }
 
@@ -147,12 +157,16 @@ rotate_block <- function(loadings, reference, rule, cores) {
       reference$axes[, minimum, drop = FALSE], rule, cores
     ))
   }
+  turned <- function(draw, weights) {
+    matrix(loadings[draw, ], ncol = size) %*%
+      solve(matrix(weights, size), tol = 0)
+  }
   found <- rotate(TRUE, 1)
   goal <- unit_columns(reference$loadings)
   cells <- size^2
   each <- vapply(seq_len(nrow(loadings)), function(i) {
     weights <- matrix(found$weights[, i], size)
-    rotated <- matrix(loadings[i, ], ncol = size) %*% solve(weights, tol = 0)
+    rotated <- turned(i, weights)
     products <- crossprod(unit_columns(rotated), goal)
     turn <- match_columns(products)
     c(crossprod(turn, weights), colSums(turn * products), rotated %*% turn)
@@ -162,18 +176,27 @@ rotate_block <- function(loadings, reference, rule, cores) {
   clear <- means > 0.2 * max(means) & means > 3 *
     sqrt(column_variances(rotated))
   probes <- evenly_spaced(nrow(loadings), 200)
-  lower <- FALSE
+  lowest <- rotate(probes, 1)
   for (minimum in seq_len(ncol(reference$axes))[-1]) {
-    lower <- lower | rotate(probes, minimum)$value < found$value[probes] - 1e-6
+    other <- rotate(probes, minimum)
+    lower <- which(other$value < lowest$value - 1e-6)
+    lowest$value[lower] <- other$value[lower]
+    lowest$weights[, lower] <- other$weights[, lower]
   }
+  agreement <- vapply(seq_along(probes), function(i) {
+    own <- matrix(rotated[probes[i], ], ncol = size)
+    other <- align_columns(turned(probes[i], lowest$weights[, i]), own)
+    colSums(unit_columns(own) * unit_columns(other))
+  }, numeric(size))
+  share_unlike <- function(x) rowMeans(matrix(x, size) < least_congruence)
   list(
     weights = array(
       t(each[seq_len(cells), , drop = FALSE]), c(nrow(loadings), size, size)
     ),
     factors = data.frame(
       items = colSums(matrix(clear, ncol = size)),
-      unlike = rowMeans(each[cells + seq_len(size), , drop = FALSE] < 0.85),
-      lower = mean(lower), failed = mean(!found$converged)
+      unlike = share_unlike(each[cells + seq_len(size), ]),
+      lower = share_unlike(agreement), failed = mean(!found$converged)
     )
   )
 }

@@ -1,5 +1,4 @@
-#' @param x An `ogive_fit` with exploratory factors, or for `print()` a
-#'   comparison.
+#' @param x An `ogive_fit` with exploratory factors, or a comparison.
 #' @param type String: `"loadings"`, or a type of [plot.ogive_fit()].
 #' @rdname oefa
 #' @export
@@ -18,6 +17,13 @@ plot.ogive_efa <- function(x, type = "loadings", ..., level = 0.95) {
   data$factor <- in_order(data$factor)
   data$clear <- data$lower > 0 | data$upper < 0
   data$text <- sub("0.", ".", sprintf("%.2f", data$estimate), fixed = TRUE)
+  caption <- c(
+    sprintf(
+      "Numbers where the %g%% interval excludes 0. Rotation: %s.", 100 * level,
+      x$model$options[["rotation"]]
+    ),
+    strwrap(fault_sentences(x), 80)
+  )
   ggplot2::ggplot(data, ggplot2::aes(.data$factor, .data$item)) +
     ggplot2::geom_tile(ggplot2::aes(fill = .data$estimate), colour = "white") +
     ggplot2::geom_text(
@@ -31,10 +37,7 @@ plot.ogive_efa <- function(x, type = "loadings", ..., level = 0.95) {
       oob = function(x, range) pmin(pmax(x, range[1]), range[2])
     ) +
     ggplot2::scale_x_discrete(NULL, position = "top") +
-    ggplot2::labs(y = NULL, caption = sprintf(
-      "Numbers where the %g%% interval excludes 0. Rotation: %s.", 100 * level,
-      x$model$options[["rotation"]]
-    )) +
+    ggplot2::labs(y = NULL, caption = paste(caption, collapse = "\n")) +
     (if (length(x$model$groups) > 1) ggplot2::facet_wrap("group")) +
     plot_theme() +
     ggplot2::theme(
@@ -43,4 +46,46 @@ plot.ogive_efa <- function(x, type = "loadings", ..., level = 0.95) {
         size = min(9, 400 / nlevels(data$item))
       )
     )
+}
+
+#' @rdname oefa
+#' @export
+plot.ogive_efa_comparison <- function(x, ...) {
+  check_format(x)
+  check_no_more(...)
+  check_ggplot2()
+  table <- x$table
+  panels <- c(
+    elpd_diff = "elpd_loo, less the best", rmsea = "RMSEA", srmr = "SRMR"
+  )
+  kinds <- c("Advised", "Other", "Has an empty factor")
+  kind <- ifelse(table$nfactors == x$suggested, 1, 2 + (table$empty > 0))
+  data <- data.frame(
+    nfactors = table$nfactors, kind = factor(kinds[kind], kinds),
+    parameter = in_order(rep(names(panels), each = nrow(table))),
+    estimate = unlist(table[names(panels)], use.names = FALSE),
+    margin = c(2 * table$se_diff, numeric(2 * nrow(table)))
+  )
+  data <- data[!is.na(data$estimate), ]
+  guides <- data.frame(parameter = unique(data$parameter))
+  guides$at <- 0.05 * (guides$parameter != "elpd_diff")
+  ggplot2::ggplot(data, ggplot2::aes(.data$nfactors, .data$estimate)) +
+    ggplot2::geom_hline(
+      ggplot2::aes(yintercept = .data$at), guides,
+      colour = "grey60", linetype = "22"
+    ) +
+    ggplot2::geom_line(colour = "grey40") +
+    ggplot2::geom_pointrange(ggplot2::aes(
+      ymin = .data$estimate - .data$margin,
+      ymax = .data$estimate + .data$margin, fill = .data$kind
+    ), shape = 21, stroke = 0.5, size = 0.6) +
+    ggplot2::scale_fill_manual(
+      NULL,
+      values = stats::setNames(c("#D55E00", "grey30", "white"), kinds)
+    ) +
+    ggplot2::scale_x_continuous("Factors", table$nfactors) +
+    ggplot2::expand_limits(y = 0) +
+    parameter_panels(names(panels), panels, "free_y") +
+    ggplot2::labs(y = NULL, caption = "Bars reach two standard errors.") +
+    plot_theme()
 }

@@ -66,13 +66,19 @@ describe_block <- function(model, point, block, level) {
 
 #' Summarize all blocks of a fit
 #'
-#' @return A list of what `describe_block()` gives.
+#' @return A list of what `describe_block()` gives, each with the `faults` from
+#'   `fault_sentences()`.
 #' @noRd
 describe_blocks <- function(fit, level) {
   model <- fit$model
   point <- draw_scales(model, free_draws(fit), steady = FALSE)
   lapply(seq_along(model$unrotated$leaders), function(block) {
-    describe_block(model, point, block, level)
+    described <- describe_block(model, point, block, level)
+    described$faults <- fault_sentences(
+      fit, fit$rotation$group == described$group &
+        fit$rotation$name %in% described$loadings$factor
+    )
+    described
   })
 }
 
@@ -123,6 +129,7 @@ block_lines <- function(block, groups, show) {
         c("", rep_len(interval(block$communalities), length(items)))
       )
     )),
+    if (length(block$faults) > 0) c("", strwrap(block$faults, 80)),
     listing("Factor correlations:", paste(pairs$lhs, "~~", pairs$rhs), pairs),
     listing(
       "Share of the items' variance explained:", block$explained$factor,

@@ -4,6 +4,7 @@
 \alias{oefa}
 \alias{print.ogive_efa_comparison}
 \alias{plot.ogive_efa}
+\alias{plot.ogive_efa_comparison}
 \title{Exploratory factor analysis}
 \usage{
 oefa(
@@ -19,6 +20,8 @@ oefa(
 \method{print}{ogive_efa_comparison}(x, ...)
 
 \method{plot}{ogive_efa}(x, type = "loadings", ..., level = 0.95)
+
+\method{plot}{ogive_efa_comparison}(x, ...)
 }
 \arguments{
 \item{data}{Data frame or matrix with a column for each item, or anything
@@ -39,8 +42,7 @@ those of \code{\link[=plot.ogive_fit]{plot.ogive_fit()}}.}
 \item{ov.names}{Character vector: the items. By default, all columns but the
 \code{group}.}
 
-\item{x}{An \code{ogive_fit} with exploratory factors, or for \code{print()} a
-comparison.}
+\item{x}{An \code{ogive_fit} with exploratory factors, or a comparison.}
 
 \item{type}{String: \code{"loadings"}, or a type of \code{\link[=plot.ogive_fit]{plot.ogive_fit()}}.}
 
@@ -66,6 +68,7 @@ Several \code{nfactors} are compared by \link[=loo.ogive_fit]{loo()} and
 4, or two standard errors, of the best, among the fits without an empty
 factor. In a large sample LOO also rewards minor factors, so the advice names
 a smaller number too if that has an RMSEA and an SRMR of 0.05 or less.
+\code{plot()} draws the comparison.
 }
 
 \section{Rotations}{
@@ -94,10 +97,16 @@ starts, for the posterior mean of the items' common covariances. Each draw
 goes to the minimum nearest to that one, and takes its order and signs. The
 fit's element \code{rotation} gives, for each factor, the number of \code{items} that
 clearly load, the share of draws whose loadings are \code{unlike} that solution's
-(a congruence below 0.85), and the shares for which another minimum is
-\code{lower} or the search \code{failed}. A factor with fewer than two such items gets
-the warning \code{ogive_empty_factor}, and one that is unlike in a tenth of the
-draws \code{ogive_blurred_factor}.
+(a congruence below 0.85), the share in which another minimum is \code{lower} and
+gives it such other loadings, and the share for which the search \code{failed}.
+The summary and the plot repeat these warnings:
+\itemize{
+\item \code{ogive_empty_factor}: fewer than two items clearly load;
+\item \code{ogive_blurred_factor}: over a tenth of the draws are unlike, or over a
+twentieth failed;
+\item \code{ogive_ambiguous_factor}: over a tenth have a lower minimum, which the
+intervals ignore.
+}
 }
 
 \section{Exploratory SEM}{

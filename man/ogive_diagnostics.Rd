@@ -105,8 +105,9 @@ its slope's precision. Subtract the predictor's mean, or use
 \section{A factor too many (\code{ogive_empty_factor}, \code{ogive_blurred_factor})}{
 
 Fewer than two items clearly load on an exploratory factor, or its rotation
-gives other loadings from draw to draw. Usually there is a factor too many;
-see "Rotations" in \code{\link[=oefa]{oefa()}}.
+gives other loadings from draw to draw, or from one minimum to another
+(\code{ogive_ambiguous_factor}). Usually there is a factor too many; see
+"Rotations" in \code{\link[=oefa]{oefa()}}.
 }
 
 \references{

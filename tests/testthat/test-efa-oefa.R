@@ -61,10 +61,41 @@ test_that("a factor too many is called empty, and is not advised", {
   compared <- explore(data, 1:3)
   expect_equal(compared$suggested, 2)
   expect_equal(compared$table$empty, c(0, 0, 1))
-  expect_output(print(compared), "Keep 2 factors")
+  expect_output(print(compared), "With 3 factors, f3 is empty.*Keep 2 factors")
+  expect_output(print(summary(compared$fits$nf3)), "f3 is empty")
+  expect_match(plot(compared$fits$nf3)$labels$caption, "f3 is empty")
+  drawn <- plot(compared)$data
+  expect_equal(drawn$estimate[drawn$parameter == "srmr"], compared$table$srmr)
+  expect_equal(as.integer(drawn$kind[1:3]), c(2, 1, 3))
   expect_warning(
     warn_of_rotation(compared$fits$nf3), class = "ogive_empty_factor"
   )
+})
+
+test_that("a lower minimum counts only if it gives other loadings", {
+  withr::local_seed(1)
+  # Two sets of axes, 45 degrees apart, each have half of the items.
+  angles <- rep(c(0, 2, 1, 3) * pi / 4, each = 3)
+  rotate <- function(angles) {
+    draws <- t(replicate(200, {
+      0.7 * c(cos(angles), sin(angles)) + rnorm(2 * length(angles), 0, 0.02)
+    }))
+    options <- check_rotation("geomin", list(orthogonal = TRUE))
+    rule <- rotation_rule(options, seq_along(angles), 2)
+    reference <- reference_solution(draws, 2, rule, options)
+    cbind(
+      name = c("f", "g"), group = 1,
+      rotate_block(draws, reference, rule, 1L)$factors
+    )
+  }
+  fit$rotation <- rotate(angles)
+  expect_true(all(fit$rotation$lower > 0.3 & fit$rotation$unlike == 0))
+  expect_warning(
+    warn_of_rotation(fit), "f and g are", class = "ogive_ambiguous_factor"
+  )
+  fit$rotation <- rotate(angles[1:9])
+  expect_equal(fit$rotation$lower, c(0, 0))
+  expect_silent(warn_of_rotation(fit))
 })
 
 test_that("oefa() checks its arguments", {

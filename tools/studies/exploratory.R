@@ -3,7 +3,8 @@
 #   Rscript tools/studies/exploratory.R [--device=cpu] [--cores=2]
 #     [--replications=100] SECTION...
 #
-# Sections: bfi order coverage advice surplus. Needs psych and lavaan.
+# Sections: bfi order coverage advice surplus real_surplus. Needs psych and
+# lavaan.
 library(ogive)
 options(width = 120, cli.progress_show_after = Inf)
 internal <- asNamespace("ogive")
@@ -59,7 +60,6 @@ sections$order <- function() {
     gaps <- loadings_of(fit) - loadings_of(first)
     cat(name, "changes a loading by at most", signif(max(abs(gaps)), 3), "\n")
   }
-  for (count in 6:7) print(timed(oefa, items, count, TRUE, seed = 1)$rotation)
 }
 
 # Three factors that correlate 0.3, each of five five-point items that load 0.6.
@@ -105,14 +105,31 @@ sections$advice <- function() {
   })))
 }
 
+# Whether a fit converged, and the gravest fault that it warns of.
+verdict <- function(fit) {
+  faults <- c(names(internal$fault_sentences(fit)), "none")
+  c(converged = internal$worst_convergence(fit)$rhat <= 1.01, fault = faults[1])
+}
+
 sections$surplus <- function() {
-  rows <- over_data_sets(function(data, ...) {
-    unlist(internal$describe_efa(oefa(data, 4, TRUE, ...)))
-  })
-  print(table(
-    converged = rows["rhat", ] <= 1.01,
-    warned = rows["empty", ] + rows["blurred", ] > 0
-  ))
+  rows <- over_data_sets(function(data, ...) verdict(oefa(data, 4, TRUE, ...)))
+  print(table(as.data.frame(t(rows))))
+}
+
+# Questionnaires with one factor more than they were written for, or two.
+sections$real_surplus <- function() {
+  tests <- lavaan::HolzingerSwineford1939[paste0("x", 1:9)]
+  cases <- list(
+    tests = list(tests, 4), tests = list(tests, 5),
+    two_traits = list(items[1:500, c(6:10, 16:20)], 3, TRUE),
+    two_traits = list(items[1:500, c(6:10, 16:20)], 4, TRUE),
+    bfi = list(items, 6, TRUE), bfi = list(items, 7, TRUE)
+  )
+  for (k in seq_along(cases)) {
+    cat("\n", names(cases)[k], "with", cases[[k]][[2]], "factors\n")
+    fit <- suppressWarnings(do.call(timed, c(oefa, cases[[k]], seed = 1)))
+    writeLines(internal$fault_sentences(fit))
+  }
 }
 
 for (name in intersect(words, names(sections))) sections[[name]]()
