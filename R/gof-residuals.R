@@ -40,7 +40,8 @@
 #' standard error, and `statistic` is their squared ratio. `gain` is half the
 #' fall in the weighted squares, scaled down by the information that categories
 #' and missing answers lose. That loss is measured on simulated answers, so
-#' another `seed` changes a gain by about 5%.
+#' another `seed` changes a gain by about 5%. Under a survey's design, `gain`
+#' is scaled as `statistic` is.
 #'
 #' Such a linear guess errs when the change is large. So of the first ten rows,
 #' those that gain more than 5 are `refitted`: the regression is repeated until

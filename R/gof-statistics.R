@@ -34,12 +34,16 @@ sample_statistics <- function(model, seed, most = 4e6) {
 #' The sample's statistics, with the sampling errors that the model expects
 #'
 #' They come from copies of the persons, with simulated answers and the same
-#' gaps. A statistic that those do not measure keeps its own.
+#' gaps. A statistic that those do not measure keeps its own, and so do all
+#' under a survey's design, of which the model knows nothing.
 #'
 #' @param linear List from [linearize_fit()].
 #' @return Its `sample`, with other `influence`.
 #' @noRd
 expected_errors <- function(model, linear, seed) {
+  if (is_adjusted(model)) {
+    return(linear$sample)
+  }
   wanted <- 4000 * min(length(model$groups), 4)
   copies <- ceiling(wanted / length(unlist(group_respondents(model))))
   simulate <- response_simulator(model)

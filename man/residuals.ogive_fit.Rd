@@ -79,7 +79,8 @@ fixed one. \code{estimate} is the latter's coefficient, \code{sd} is its sandwic
 standard error, and \code{statistic} is their squared ratio. \code{gain} is half the
 fall in the weighted squares, scaled down by the information that categories
 and missing answers lose. That loss is measured on simulated answers, so
-another \code{seed} changes a gain by about 5\%.
+another \code{seed} changes a gain by about 5\%. Under a survey's design, \code{gain}
+is scaled as \code{statistic} is.
 
 Such a linear guess errs when the change is large. So of the first ten rows,
 those that gain more than 5 are \code{refitted}: the regression is repeated until

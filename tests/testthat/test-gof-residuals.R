@@ -126,6 +126,18 @@ test_that("the gain allows for what categories and missing answers lose", {
   expect_equal(top$gain, diff(heights) + 0.5, tolerance = 0.25)
 })
 
+test_that("under a design, the gain is scaled as the score test is", {
+  survey$weight <- rep(1:3, 200)
+  model <- ogive_model(
+    one_factor_syntax, survey, TRUE,
+    sampling.weights = "weight"
+  )
+  table <- residuals(fit_at(model), "omitted")
+  rest <- table[!table$refitted, ]
+  expect_gt(nrow(rest), 0)
+  expect_equal(rest$gain, rest$statistic / 2)
+})
+
 test_that("each sort of omitted parameter comes first, with about its value", {
   model <- "f =~ x1 + x2 + x3 + x4; g =~ x5 + x6 + x7 + x8; f + g ~ u"
   population <- "f =~ x1 + x2 + x3 + x4; g =~ x5 + x6 + x7 + x8; f + g ~ 0.5*u"
@@ -146,7 +158,9 @@ test_that("each sort of omitted parameter comes first, with about its value", {
 test_that("every kind of true model leaves small residuals", {
   for (kind in names(model_kinds)) {
     fit <- kind_fit(kind)
-    for (type in c("polychoric", "bivariate", "omitted")) {
+    # Shrinkage leaves nothing to free.
+    types <- c("polychoric", "bivariate", if (kind != "shrunk") "omitted")
+    for (type in types) {
       table <- expect_silent(residuals(fit, type, ndraws = 20))
       z <- table$estimate / table$sd
       expect_lt(max(abs(z)), 4, label = paste(kind, type))
