@@ -64,6 +64,10 @@
 #' more for intervals. Missing answers need no imputing, as every observed one
 #' is used.
 #'
+#' @section Surveys:
+#' With `cluster`, `sampling.weights`, `strata` or `design` the draws are from a
+#' design-adjusted pseudo-posterior; see [ogive_surveys].
+#'
 #' @section Fixed parameters:
 #' If every parameter is fixed, as at published values, nothing is sampled.
 #' [predict()][predict.ogive_fit] then scores persons from those values.

@@ -132,7 +132,7 @@ align_groups <- function(fit, ..., reference = NULL, power = 0.5,
     parameters = parameter_differences(
       items, on_scale_of(found, present, NULL), level
     ),
-    minima = found$minima, level = level,
+    minima = found$minima, level = level, adjusted = is_adjusted(model),
     reference = if (!is.null(reference)) model$groups[reference],
     power = loss$power, epsilon = loss$epsilon
   ))

@@ -17,7 +17,10 @@ print.ogive_alignment <- function(x, ..., digits = 2) {
 }
 
 alignment_caption <- function(x) {
-  sprintf("Posterior means, median ranks and %g%% intervals.", 100 * x$level)
+  sprintf(
+    "%s means, median ranks and %g%% intervals.",
+    distribution_title(FALSE, x$adjusted), 100 * x$level
+  )
 }
 
 alignment_scale <- function(x) {

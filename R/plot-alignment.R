@@ -82,7 +82,8 @@ plot_league <- function(x, factors, quantity) {
     ggplot2::labs(
       x = if (means) "Factor mean" else "Factor standard deviation", y = NULL,
       caption = paste0(
-        sprintf("Posterior means with %g%% intervals", 100 * x$level),
+        distribution_title(FALSE, x$adjusted),
+        sprintf(" means with %g%% intervals", 100 * x$level),
         if (means) "; the ranks' intervals are on the right", ".\n",
         alignment_scale(x)
       )

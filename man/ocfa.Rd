@@ -197,6 +197,12 @@ more for intervals. Missing answers need no imputing, as every observed one
 is used.
 }
 
+\section{Surveys}{
+
+With \code{cluster}, \code{sampling.weights}, \code{strata} or \code{design} the draws are from a
+design-adjusted pseudo-posterior; see \link{ogive_surveys}.
+}
+
 \section{Fixed parameters}{
 
 If every parameter is fixed, as at published values, nothing is sampled.

@@ -38,7 +38,7 @@ subset the design and not the data.
 Each person's log-likelihood is multiplied by their weight. A power of a
 noisy estimate would be biased, so the integral over a person is then a fixed
 lattice rule. Its points, the \code{replicates} of \code{control}, are doubled from 4
-to at most 64 until its error moves the mode by 0.03 posterior standard
+to at most 64 until its error moves the mode by about 0.05 standard
 deviations or less. After sampling it is checked again, at three draws.
 Without weights the sampler is the exact one.
 

@@ -18,7 +18,14 @@ constexpr Key kFineKey = 2;
 constexpr int kFewestPoints = 4;
 constexpr int kMostPoints = 64;
 // The root mean square of the mode's shift, in posterior SDs.
-constexpr double kAllowedShift = 0.03;
+constexpr double kAllowedShift = 0.05;
+
+// How much unequal weights alone will widen the posterior (Kish's factor).
+double weighting_effect(const std::vector<double>& weights) {
+  const auto w =
+      Vector::Map(weights.data(), static_cast<Eigen::Index>(weights.size()));
+  return w.squaredNorm() / w.sum();
+}
 
 }  // namespace
 
@@ -60,6 +67,9 @@ int choose_points(const CompiledModel& model, const People& people,
   const std::vector<double> fine = fine_gradient(
       model, people, *hardware.backend, monitor, mode.data(), kMostPoints / 2);
 
+  const double allowed =
+      kAllowedShift * std::sqrt(weighting_effect(people.count) *
+                                static_cast<double>(mode.size()));
   int points = kFewestPoints;
   for (; points < kMostPoints; points *= 2) {
     Posterior trial = posterior_with(points);
@@ -69,7 +79,7 @@ int choose_points(const CompiledModel& model, const People& people,
     Vector shift;
     metric.whiten_gradient(gradient - Vector::Map(fine.data(), mode.size()),
                            shift);
-    if (shift.norm() <= kAllowedShift * std::sqrt(shift.size())) break;
+    if (shift.norm() <= allowed) break;
   }
   return points;
 }

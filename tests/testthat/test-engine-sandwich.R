@@ -66,10 +66,18 @@ test_that("persons beyond one block get their own scores", {
   expect_equal(sums, sums[match(pattern, pattern), ], tolerance = 1e-4)
 })
 
-test_that("an OpenCL device finds the same", {
+test_that("an OpenCL device finds the same, and samples with weights", {
   skip_without_opencl()
   model <- mixed_survey()
   cpu <- parts_at_start(model, "scores")
   device <- parts_at_start(model, "scores", choose_hardware("opencl"))
   expect_equal(device, cpu, tolerance = 1e-6)
+  draws <- lapply(c("cpu", "opencl"), function(device) {
+    suppressWarnings(ocfa(
+      model,
+      n.chains = 2, burnin = 0, sample = 2, seed = 1, device = device,
+      cores = 1, control = list(method = "scores", replicates = 64)
+    ))$unadjusted
+  })
+  expect_equal(draws[[2]], draws[[1]], tolerance = 1e-4)
 })

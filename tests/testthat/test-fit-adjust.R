@@ -34,7 +34,7 @@ test_that("whole weights give the posterior of repeated rows", {
   for (method in c("scores", "sequential")) {
     ours <- unadjusted_fit(fit(
       data[c(1:120, 1:120), ],
-      sampling.weights = "w", control = list(method = method)
+      sampling.weights = "w", control = list(method = method, replicates = 16)
     ))
     expect_lt(max(abs(coef(ours) - coef(exact)) / sds(exact)), 0.15)
     expect_lt(max(abs(quartiles(ours) / quartiles(exact) - 1)), 0.15)
@@ -84,6 +84,13 @@ test_that("the weights' unit and the way to give a design change nothing", {
     again <- update(own, add = "x1 ~~ x2", do.fit = FALSE)
     kept <- c("sampling", "cluster", "options")
     expect_identical(again[kept], own$model[kept])
+  }
+  part <- subset(school_design(), u > 0)
+  for (model in list(
+    update(given, design = part, do.fit = FALSE),
+    update(given, data = part, do.fit = FALSE)
+  )) {
+    expect_identical(nrow(model$responses), nrow(part))
   }
   plain <- update(given, design = NULL, do.fit = FALSE)
   expect_false(is_adjusted(plain))
@@ -163,6 +170,21 @@ test_that("every print says what the draws are of", {
   expect_output(print(effects), "pseudo-posterior")
   prior <- with_schools(short_fit, prisamp = TRUE)
   expect_output(print(prior), "sampled the prior")
+})
+
+test_that("groups of a design are compared, and their reports say so", {
+  ladder <- suppressWarnings(invariance_ladder(
+    one_factor_syntax,
+    design = school_design(), ordered = TRUE, group = "sex", dp = "neutral",
+    n.chains = 1, sample = 50, loo_samples = 16, seed = 1, device = "cpu",
+    cores = 1
+  ))
+  expect_identical(nrow(ladder$loo$configural$pointwise), 30L)
+  expect_output(print(ladder), "pseudo-posterior")
+  aligned <- suppressWarnings(align_groups(ladder$fits$configural, cores = 1))
+  expect_output(print(aligned), "pseudo-posterior")
+  means <- latent_means(rev(ladder$fits)[[1]])
+  expect_output(print(means), "pseudo-posterior")
 })
 
 test_that("reports that cannot honour a design say so", {
