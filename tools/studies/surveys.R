@@ -111,12 +111,11 @@ coverage <- function(survey) {
 
 sections <- lapply(surveys, function(survey) function() coverage(survey))
 
-# A true model's indices and score tests, and LOO's price for one more
-# parameter, with and without the design.
+# A true model's RMSEA and score tests, with and without the design.
 sections$indices <- function() {
   runs <- sapply(simplify = "array", replications, function(seed) {
     set.seed(seed)
-    design <- surveys$stratified()
+    design <- surveys$clustered()
     sapply(list(adjusted = design, plain = design[1]), function(arguments) {
       own <- suppressWarnings(rlang::inject(fit(
         syntax, !!!arguments,
@@ -134,7 +133,7 @@ sections$indices <- function() {
   print(apply(runs, 1:2, mean), digits = 3)
 }
 
-# How estimates differ from lavaan's, in its standard errors, and SDs from those.
+# Estimates and SDs against lavaan's, in its standard errors.
 against_lavaan <- function(name, ours, theirs) {
   errors <- sqrt(diag(lavaan::vcov(theirs)))
   shared <- intersect(names(errors), names(coef(ours)))
@@ -192,17 +191,15 @@ sections$integral <- function() {
 }
 
 sections$nhanes <- function() {
-  data <- transform(
-    NHANES::NHANESraw,
-    mental = findInterval(DaysMentHlthBad, c(1, 14)),
-    physical = findInterval(DaysPhysHlthBad, c(1, 14)),
-    decades = (Age - 50) / 10
-  )
+  data <- NHANES::NHANESraw
+  data$mental <- findInterval(data$DaysMentHlthBad, c(1, 14))
+  data$physical <- findInterval(data$DaysPhysHlthBad, c(1, 14))
+  data$decades <- (data$Age - 50) / 10
   whole <- survey::svydesign(
     ~SDMVPSU,
     strata = ~SDMVSTRA, weights = ~WTMEC2YR, data = data, nest = TRUE
   )
-  design <- subset(whole, Age >= 20 & WTMEC2YR > 0)
+  design <- whole[data$Age >= 20 & data$WTMEC2YR > 0, ]
   adults <- design$variables
   ordinal <- c(
     "Depressed", "LittleInterest", "mental", "SleepTrouble", "HealthGen",
