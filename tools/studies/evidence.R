@@ -1,7 +1,7 @@
 # Measures marginal likelihoods and Savage-Dickey ratios. From the package's
 # folder, with ogive installed:
 #
-#   Rscript tools/studies/evidence.R [--cores=2] [--seeds=4] SECTION...
+#   Rscript tools/studies/evidence.R [--cores=2] [--seeds=6] SECTION...
 #
 # Sections: grid constants seeds noise ratios factors. Needs bridgesampling and
 # psych.
@@ -16,7 +16,7 @@ option <- function(name, default) {
   c(sub(prefix, "", grep(prefix, words, value = TRUE)), default)[1]
 }
 cores <- as.integer(option("cores", 2))
-seeds <- seq_len(as.integer(option("seeds", 4)))
+seeds <- seq_len(as.integer(option("seeds", 6)))
 bfi <- psych::bfi
 traits <- paste(substr(names(bfi)[1:25], 1, 1), "=~", names(bfi)[1:25])
 
@@ -57,7 +57,7 @@ sections$grid <- function() {
   for (effects in list(c(0.9, 0.7, 1.1), c(0.1, 0.9, 1.1))) {
     data <- helpers$evidence_data(effects)
     # A weak marker's prior has a narrow peak, which needs the fine grid.
-    grid <- helpers$grid_marginals(data, ways, step = 0.03)
+    grid <- helpers$grid_marginals(data, ways, step = 0.04)
     found <- rows_of(ways, \(x) marginal(helpers$convention_fit(x, data)))
     cat("Effects:", effects, "\n")
     show(cbind(grid, off = found$logml - grid, found[c("se", "warned")]))
