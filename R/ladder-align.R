@@ -49,8 +49,12 @@
 #' * The intervals are for these items. If every item differs a little, as in
 #'   large surveys, other items would give other means, and the intervals do not
 #'   include that.
-#' * Biased items pull the means towards them, the more so the smaller the
-#'   groups and the fewer the items.
+#' * A parameter that is biased in most groups is flagged in the others.
+#' * Small groups show few differences. A shift of half a standard deviation in
+#'   a binary item is nearly always found in groups of 500, and a third of the
+#'   time in groups of 150. A changed loading is found less often.
+#' * blavaan's priors can pull a marker's loading down, and more so in smaller
+#'   groups. Fit the model with `std.lv = TRUE` or `dp = "neutral"`.
 #' * The time grows with the square of the number of groups.
 #'
 #' @inheritParams standardized
@@ -58,11 +62,16 @@
 #' @param ... Must be empty.
 #' @param reference String or integer: the label or number of the group whose
 #'   mean is 0 and standard deviation 1. With `NULL`, the groups' means average
-#'   0 and their standard deviations have a geometric mean of 1. It changes
-#'   neither the ranks nor the `parameters`.
+#'   0 and their standard deviations have a geometric mean of 1. At the
+#'   default `origin`, it changes neither the ranks nor the `parameters`.
 #' @param power Number above 0, up to 2: the loss's power. 2 is least squares.
 #' @param epsilon Number from 1e-6 to 1: differences below its root count as
 #'   nearly none.
+#' @param origin String: where on the factor the loss compares thresholds and
+#'   intercepts: at the `"centre"` of all groups, or at the mean of the
+#'   `"reference"`, as `sirt::invariance.alignment(meth = 3)` does. Use that
+#'   only to reproduce such results. Where loadings differ, it can move all
+#'   other groups against the reference.
 #' @param ndraws Integer: how many evenly spaced draws to align, or `NULL` for
 #'   all.
 #' @param cores Integer: the most threads to use.
@@ -102,11 +111,10 @@
 #' if (rlang::is_installed("ggplot2")) plot(aligned)
 #' @export
 align_groups <- function(fit, ..., reference = NULL, power = 0.5,
-                         epsilon = 0.001, level = 0.95, ndraws = 1000,
-                         cores = parallelly::availableCores()) {
+                         epsilon = 0.001, origin = "centre", level = 0.95,
+                         ndraws = 1000, cores = parallelly::availableCores()) {
   check_fit(fit)
   check_no_more(..., .known = names(formals()))
-  loss <- check_loss(power, epsilon)
   check_proportion(level)
   cores <- check_cores(cores)
   check_posterior(fit, "align_groups")
@@ -115,6 +123,7 @@ align_groups <- function(fit, ..., reference = NULL, power = 0.5,
   if (!is.null(reference)) {
     reference <- check_reference(reference, model$groups, FALSE)
   }
+  loss <- check_loss(power, epsilon, origin, reference)
   draws <- spaced_draws(fit, ndraws)
   if (nrow(draws) < fewest_aligned_draws) {
     abort("Alignment needs at least {fewest_aligned_draws} draws; raise
@@ -134,23 +143,33 @@ align_groups <- function(fit, ..., reference = NULL, power = 0.5,
     ),
     minima = found$minima, level = level, adjusted = is_adjusted(model),
     reference = if (!is.null(reference)) model$groups[reference],
-    power = loss$power, epsilon = loss$epsilon
+    power = loss$power, epsilon = loss$epsilon, origin = origin,
+    pulled_marker = isTRUE(pulls_marker(model, draws))
   ))
 }
 
 fewest_aligned_draws <- 20L
 
 #' @inheritParams align_groups
-#' @return A list of both.
+#' @param reference Integer: a group's number, or `NULL`.
+#' @return A list of `power`, `epsilon` and `origin`: that number, or 0 for the
+#'   centre.
 #' @noRd
-check_loss <- function(power, epsilon) {
+check_loss <- function(power, epsilon, origin, reference) {
   if (!is.numeric(power) || !isTRUE(power > 0 & power <= 2)) {
     abort("{.arg power} must be one number above 0, up to 2.")
   }
   if (!is.numeric(epsilon) || !isTRUE(epsilon >= 1e-6 & epsilon <= 1)) {
     abort("{.arg epsilon} must be one number from 1e-6 to 1.")
   }
-  list(power = as.numeric(power), epsilon = as.numeric(epsilon))
+  centred <- check_choice(origin, c("centre", "reference")) == "centre"
+  if (!centred && is.null(reference)) {
+    abort("{.code origin = \"reference\"} needs a {.arg reference}.")
+  }
+  list(
+    power = as.numeric(power), epsilon = as.numeric(epsilon),
+    origin = if (centred) 0L else reference
+  )
 }
 
 #' Give the factors the origin and unit of a group, or of the groups' average

@@ -109,6 +109,10 @@ alignment_notes <- function(x) {
       100 * rivals$share, ifelse(rivals$shift > 0, "higher", "lower"),
       sub("sd", "SD", rivals$quantity), rivals$factors, rivals$group
     )),
+    if (x$pulled_marker) {
+      "The default priors pull a marker's loading down, which can make it seem
+       to differ; `std.lv = TRUE` or `dp = \"neutral\"` avoids that."
+    },
     if (length(absent) > 0) {
       sprintf(
         "NA for %s: no item of the factor is shared with another group.",

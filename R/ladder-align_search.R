@@ -56,7 +56,8 @@ alignment_problem <- function(items, factors, loadings, loss) {
   }
   own <- unique(compared)
   by_draw <- function(at) t(matrix(items$values[, at, ], nrow(items$values)))
-  c(loss, list(
+  c(loss[c("power", "epsilon")], list(
+    origin = if (loadings) 0L else loss$origin,
     loadings = loadings, factors = length(factors),
     terms = cbind(match(compared, own), match(cells$factor[slopes], factors)),
     weights = items$weights[own, , drop = FALSE],

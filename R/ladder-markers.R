@@ -9,7 +9,7 @@
 #'   `std.lv` leaves the model the same.
 #' @noRd
 unmarked_fit <- function(fit, fit_model, unmarked) {
-  if (!pulls_marker(fit)) {
+  if (!pulls_marker(fit$model, free_draws(fit))) {
     return(fit)
   }
   model <- suppressMessages(suppressWarnings(unmarked()))
@@ -23,8 +23,8 @@ unmarked_fit <- function(fit, fit_model, unmarked) {
 }
 
 # A user's own priors are meant for the marker's scale, and so stay.
-pulls_marker <- function(fit) {
-  table <- fit$model$table
+pulls_marker <- function(model, draws) {
+  table <- model$table
   !any(has_own_prior(table) & table$class %in% c("lambda", "beta", "psi")) &&
-    any(describe_markers(fit$model, free_draws(fit))$pull > 1)
+    any(describe_markers(model, draws)$pull > 1)
 }

@@ -68,10 +68,9 @@ plot_league <- function(x, factors, quantity) {
       colour = "#0072B2", size = points^2 / 300
     ) +
     list(if (means) {
-      ggplot2::geom_label(
-        ggplot2::aes(Inf, label = .data$ranks),
-        hjust = 1.1, size = points / ggplot2::.pt, colour = "grey30",
-        label.size = NA, label.padding = ggplot2::unit(1, "pt")
+      ggplot2::geom_text(
+        ggplot2::aes(Inf, label = paste0(.data$ranks, "  ")),
+        hjust = 1, size = points / ggplot2::.pt, colour = "grey20"
       )
     }) +
     ggplot2::facet_wrap("factor", nrow = 1, scales = "free_y") +
@@ -105,8 +104,8 @@ plot_difference_map <- function(x, items) {
   ggplot2::ggplot(data, ggplot2::aes(.data$parameter, .data$group)) +
     ggplot2::geom_tile(ggplot2::aes(fill = .data$estimate)) +
     ggplot2::geom_point(data = data[data$differs, ], size = 0.6) +
-    ggplot2::facet_grid(cols = ggplot2::vars(.data$kind), scales = "free_x",
-                        space = "free_x") +
+    ggplot2::facet_grid(. ~ kind, scales = "free_x", space = "free_x") +
+    ggplot2::coord_cartesian(expand = FALSE) +
     ggplot2::scale_fill_gradient2(
       "Difference from the other groups, in SDs",
       low = "#0072B2", high = "#D55E00",
@@ -118,6 +117,7 @@ plot_difference_map <- function(x, items) {
     )) +
     plot_theme() +
     ggplot2::theme(
+      legend.key.width = ggplot2::unit(2, "lines"),
       panel.grid.major = ggplot2::element_blank(),
       panel.background = ggplot2::element_rect(fill = "grey70"),
       axis.text.x = text(data$parameter, angle = 90, hjust = 1, vjust = 0.5),

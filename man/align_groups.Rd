@@ -10,6 +10,7 @@ align_groups(
   reference = NULL,
   power = 0.5,
   epsilon = 0.001,
+  origin = "centre",
   level = 0.95,
   ndraws = 1000,
   cores = parallelly::availableCores()
@@ -22,13 +23,19 @@ align_groups(
 
 \item{reference}{String or integer: the label or number of the group whose
 mean is 0 and standard deviation 1. With \code{NULL}, the groups' means average
-0 and their standard deviations have a geometric mean of 1. It changes
-neither the ranks nor the \code{parameters}.}
+0 and their standard deviations have a geometric mean of 1. At the
+default \code{origin}, it changes neither the ranks nor the \code{parameters}.}
 
 \item{power}{Number above 0, up to 2: the loss's power. 2 is least squares.}
 
 \item{epsilon}{Number from 1e-6 to 1: differences below its root count as
 nearly none.}
+
+\item{origin}{String: where on the factor the loss compares thresholds and
+intercepts: at the \code{"centre"} of all groups, or at the mean of the
+\code{"reference"}, as \code{sirt::invariance.alignment(meth = 3)} does. Use that
+only to reproduce such results. Where loadings differ, it can move all
+other groups against the reference.}
 
 \item{level}{Number between 0 and 1: the intervals' probability.}
 
@@ -120,6 +127,8 @@ large surveys, other items would give other means, and the intervals do not
 include that.
 \item Biased items pull the means towards them, the more so the smaller the
 groups and the fewer the items.
+\item blavaan's priors can pull a marker's loading down, and more so in smaller
+groups. Fit the model with \code{std.lv = TRUE} or \code{dp = "neutral"}.
 \item The time grows with the square of the number of groups.
 }
 }

@@ -24,13 +24,14 @@ class Problem {
     rule_.loadings = Rcpp::as<bool>(list["loadings"]);
     rule_.factors = Rcpp::as<int>(list["factors"]);
     rule_.weights = as_array(list["weights"]);
+    rule_.origin = Rcpp::as<int>(list["origin"]) - 1;
     rule_.power = Rcpp::as<double>(list["power"]);
     rule_.epsilon = Rcpp::as<double>(list["epsilon"]);
     const Rcpp::IntegerMatrix terms = list["terms"];
     bool fits = terms.ncol() == 2 && rule_.factors > 0 && groups() > 0 &&
                 offsets_.rows() == rule_.weights.size() &&
                 slopes_.rows() == terms.nrow() * groups() && draws() > 0 &&
-                offsets_.cols() == draws();
+                offsets_.cols() == draws() && rule_.origin < groups();
     for (int t = 0; fits && t < terms.nrow(); ++t) {
       fits = terms(t, 0) > 0 && terms(t, 0) <= rule_.weights.rows() &&
              terms(t, 1) > 0 && terms(t, 1) <= rule_.factors;

@@ -52,10 +52,12 @@ AlignmentLoss::AlignmentLoss(const AlignmentRule& rule, ArrayXXd offsets,
             .select(rule.weights.row(rule.terms[t].cell), 0.0);
   }
   shares_.colwise() /= shares_.rowwise().sum().max(1e-300).eval();
+  origin_ = shares_;
+  if (rule.origin >= 0) origin_.setZero().col(rule.origin) = 1.0;
 }
 
 ArrayXXd AlignmentLoss::centred(const ArrayXXd& x) const {
-  const ArrayXd means = (x * shares_).rowwise().sum();
+  const ArrayXd means = (x * origin_).rowwise().sum();
   return (shares_ > 0.0).select(x.colwise() - means, 0.0);
 }
 
@@ -102,7 +104,7 @@ double AlignmentLoss::evaluate(const ArrayXXd& x, double epsilon,
         rule_.power * pulls.row(term.cell) *
         (rule_.loadings ? values.row(term.cell) : slopes_.row(t));
   }
-  gradient -= shares_.colwise() * gradient.rowwise().sum().eval();
+  gradient -= origin_.colwise() * gradient.rowwise().sum().eval();
   return loss;
 }
 

@@ -28,13 +28,14 @@ struct AlignmentRule {
   int factors = 1;
   std::vector<Term> terms;
   Eigen::ArrayXXd weights;  // cells by groups; 0 where a group lacks the cell
+  int origin = -1;  // the group whose x is 0, or -1 for their weighted mean
   double power = 0.5;
   double epsilon = 0.001;
 };
 
 struct Alignment {
   double loss = 0.0;
-  Eigen::ArrayXXd x;  // each row has a weighted mean of 0
+  Eigen::ArrayXXd x;  // 0 at the rule's origin
 };
 
 // The loss of one draw.
@@ -73,6 +74,7 @@ class AlignmentLoss {
   Eigen::ArrayXXd offsets_;
   Eigen::ArrayXXd slopes_;
   Eigen::ArrayXXd shares_;  // of each factor's weight: factors by groups
+  Eigen::ArrayXXd origin_;  // the same, of the groups' part in the origin
   int groups_;
 };
 

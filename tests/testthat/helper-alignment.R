@@ -12,6 +12,7 @@ twin_alignment_loss <- function(problem, x, draw = 1) {
   for (t in seq_along(cell)) {
     own <- factor == factor[t]
     share <- colSums((weights[cell, ] * (slopes != 0))[own, , drop = FALSE])
+    if (problem$origin > 0) share <- 1 * (seq_len(groups) == problem$origin)
     centred <- x[factor[t], ] - stats::weighted.mean(x[factor[t], ], share)
     values[cell[t], ] <- values[cell[t], ] +
       slopes[t, ] * if (problem$loadings) exp(-centred) else -centred

@@ -28,6 +28,7 @@ fuzz_alignment <- function() {
 fuzz_aligned <- function(fit) {
   arguments <- list(
     reference = fuzz_maybe(0.5, fuzz_one(fit$model$groups)), cores = 1,
+    origin = fuzz_pick("centre", "centre", "centre", "reference"),
     power = fuzz_pick(0.5, 0.5, 0.1, 2), epsilon = fuzz_pick(1e-3, 1e-6, 1)
   )
   junk <- fuzz_maybe(0.1, fuzz_one(c(names(arguments), "level", "ndraws")))

@@ -93,6 +93,18 @@ test_that("the reference only sets the origin and the unit", {
   expect_equal(draws(aligned, "rank"), draws(average, "rank"))
 })
 
+test_that("an origin at the reference makes the means depend on that group", {
+  fit <- aligned_fit(std.lv = TRUE, noise = 0.1)
+  gap <- function(reference, origin) {
+    found <- align(fit, reference = reference, origin = origin)
+    draws <- unclass(found$draws)
+    (draws[, "mean:f.g2"] - draws[, "mean:f"]) / draws[, "sd:f"]
+  }
+  expect_equal(gap(2, "centre"), gap(3, "centre"))
+  expect_gt(max(abs(gap(2, "reference") - gap(3, "reference"))), 0.05)
+  expect_truth(align(biased_fit, reference = 1, origin = "reference"))
+})
+
 test_that("a continuous item's unit and origin change nothing", {
   fit <- biased_fit
   names <- dimnames(fit$draws)$variable
@@ -265,6 +277,8 @@ test_that("bad arguments are named", {
     refused("`power` must be", power = bad)
     refused("`epsilon` must be", epsilon = bad)
   }
+  refused("`origin` must be one of", origin = "first")
+  refused("needs a `reference`", origin = "reference")
   refused("at least 20 draws", ndraws = 5)
   refused("`level` must be", level = 95)
   refused("`cores` must be", cores = 0)
@@ -304,6 +318,8 @@ test_that("the printout ranks the groups and names what differs", {
   expect_snapshot(print(large, digits = 1))
   large$parameters$differs <- large$parameters$group == "3"
   expect_output(print(large), "13 more in.*Half of the items.* differ in 3")
+  large$pulled_marker <- TRUE
+  expect_output(print(large), "priors pull a marker's loading")
   large$parameters$differs <- FALSE
   expect_output(print(large), "None of the groups' 92 parameters differs")
 })

@@ -4,19 +4,20 @@ noisy_fit <- local({
   aligned_fit(data = data[-(1:40), ], std.lv = TRUE, noise = 0.1)
 })
 
-noisy_problem <- function(loadings, power = 0.5) {
+noisy_problem <- function(loadings, power = 0.5, origin = 0) {
   model <- noisy_fit$model
   design <- alignment_design(model)
   items <- configural_items(model, free_draws(noisy_fit), design)
   factors <- c(if (!loadings) "f", "g")
-  alignment_problem(items, factors, loadings, check_loss(power, 0.001))
+  loss <- list(power = power, epsilon = 0.001, origin = origin)
+  alignment_problem(items, factors, loadings, loss)
 }
 
 # Means from items with a slope of 1, whose `offsets` are items by groups.
 plain_problem <- function(offsets, noise, draws) {
   errors <- withr::with_seed(1, rnorm(length(offsets) * draws, sd = noise))
   list(
-    power = 0.5, epsilon = 0.001, loadings = FALSE, factors = 1,
+    power = 0.5, epsilon = 0.001, origin = 0, loadings = FALSE, factors = 1,
     terms = cbind(seq_len(nrow(offsets)), 1L),
     weights = array(1, dim(offsets), list(NULL, letters[col(offsets)[1, ]])),
     offsets = c(offsets) + matrix(errors, ncol = draws),
@@ -28,7 +29,7 @@ test_that("the loss is its twin's, and its gradient the numerical one", {
   withr::local_seed(1)
   for (loadings in c(TRUE, FALSE)) {
     for (power in c(0.25, 0.5, 1, 2)) {
-      problem <- noisy_problem(loadings, power)
+      problem <- noisy_problem(loadings, power, origin = 3 * (power >= 1))
       x <- rnorm(4 * problem$factors, sd = 0.4)
       twin <- function(x) twin_alignment_loss(problem, x)
       found <- cpp_alignment_loss(problem, cbind(x))
@@ -40,10 +41,10 @@ test_that("the loss is its twin's, and its gradient the numerical one", {
 
 test_that("a draw's minimum is the lowest that optim() finds for the twin", {
   withr::local_seed(1)
-  for (loadings in c(TRUE, FALSE)) {
-    problem <- noisy_problem(loadings)
+  problems <- Map(noisy_problem, c(TRUE, FALSE, FALSE), origin = c(0, 0, 3))
+  for (problem in problems) {
     found <- minimize_draws(problem, 1)$x
-    for (draw in 1:3) {
+    for (draw in 1:2) {
       twin <- function(x) twin_alignment_loss(problem, x, draw)
       lowest <- min(replicate(3, {
         start <- found[, draw] + rnorm(nrow(found), sd = 0.2)

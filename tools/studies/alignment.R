@@ -5,8 +5,9 @@
 #   Rscript tools/studies/alignment.R pisa [file]
 #
 # `simulate` gives the intervals' coverage, and the flags' false alarms and
-# power. `pisa` needs the sirt package. It fits `data.pisa2006Read`, unless the
-# file holds that fit, and compares the alignment with sirt's.
+# power. `pisa` fits sirt's `data.pisa2006Read`, unless the file holds that fit,
+# and compares the alignment with sirt's. If sirt is in another R, such as
+# conda-forge's, set SIRT_RSCRIPT to the path of its Rscript.
 
 library(ogive)
 
@@ -71,7 +72,7 @@ run_case <- function(case, seed) {
     paste("f =~", paste(items, collapse = " + ")), truth$data,
     ordered = case$categories > 0, group = "group", std.lv = TRUE,
     n.chains = 1, sample = 400, seed = seed, device = "cpu", cores = 1,
-    refresh = 0
+    refresh = 0, allow_constant = TRUE
   ))
   aligned <- align_groups(fit, cores = 1)
   found <- split(aligned$groups, aligned$groups$quantity)
@@ -83,6 +84,8 @@ run_case <- function(case, seed) {
   at <- cbind(as.integer(rows$group), match(rows$item, items))
   loading <- rows$kind == "loadings"
   biased <- ifelse(loading, truth$weakened[at], truth$shifted[at])
+  # Where most groups are biased, it is the others that differ.
+  fair <- !biased & ave(biased, rows$parameter) < 0.5
   named <- function(kind) {
     tapply(rows$differs[kind], paste(rows$item, rows$group)[kind], any)
   }
@@ -90,7 +93,8 @@ run_case <- function(case, seed) {
     sapply(c(mean = "mean", sd = "sd", rank = "rank"), covers),
     squared_error = mean((found$mean$estimate - truth$mean)^2),
     posterior_sd = mean(found$mean$sd),
-    alarm = any(rows$differs[!biased]), falsely = mean(rows$differs[!biased]),
+    alarm = any(rows$differs[fair]), falsely = mean(rows$differs[fair]),
+    outvoted = any(rows$differs[!biased & !fair]),
     shifts = sum(truth$shifted), shifts_found = sum(named(biased & !loading)),
     loadings = sum(truth$weakened),
     loadings_found = sum(named(biased & loading))
@@ -104,15 +108,29 @@ simulate <- function(count, names) {
     cat(name, count, "data sets\n")
     print(round(c(
       means[c("mean", "sd", "rank", "posterior_sd", "falsely")],
-      rmse = sqrt(means[["squared_error"]]), rowSums(runs)[c(6, 8:11)]
+      rmse = sqrt(means[["squared_error"]]), rowSums(runs)[c(6, 8:12)]
     ), 4))
   }
 }
 
+# The value of a call, in an R that has sirt.
+with_sirt <- function(call) {
+  other <- Sys.getenv("SIRT_RSCRIPT")
+  if (other == "") {
+    return(eval(call))
+  }
+  file <- tempfile()
+  saveRDS(call, file)
+  withr::local_envvar(
+    R_HOME = NA, R_LIBS = NA, R_LIBS_SITE = NA, R_LIBS_USER = NA
+  )
+  code <- "file <- commandArgs(TRUE); saveRDS(eval(readRDS(file)), file)"
+  stopifnot(system2(other, shQuote(c("-e", code, file))) == 0)
+  readRDS(file)
+}
+
 fit_pisa <- function() {
-  store <- new.env()
-  utils::data("data.pisa2006Read", package = "sirt", envir = store)
-  pupils <- store$data.pisa2006Read
+  pupils <- with_sirt(quote(get(data("data.pisa2006Read", package = "sirt"))))
   items <- grep("^R[0-9]", names(pupils), value = TRUE)
   cat("CPU seconds to fit:", cpu_seconds(fit <- ocfa(
     paste("read =~", paste(items, collapse = " + ")), pupils,
@@ -122,7 +140,7 @@ fit_pisa <- function() {
 }
 
 # How often random starts find a lower minimum for a draw, and how far away.
-check_search <- function(problem, draws = 100, starts = 30) {
+check_search <- function(problem, draws = 50, starts = 30) {
   parts <- c("offsets", "slopes")
   ours <- core$minimize_draws(problem, 1)$x
   gaps <- sapply(core$evenly_spaced(ncol(ours), draws), function(i) {
@@ -135,8 +153,8 @@ check_search <- function(problem, draws = 100, starts = 30) {
 }
 
 compare_pisa <- function(file) {
-  fit <- if (file.exists(file)) readRDS(file) else fit_pisa()
-  saveRDS(fit, file, compress = FALSE)
+  if (!file.exists(file)) saveRDS(fit_pisa(), file, compress = FALSE)
+  fit <- readRDS(file)
   print(timings(fit))
   cat("CPU seconds to align:", cpu_seconds(
     aligned <- align_groups(fit, cores = 1)
@@ -149,32 +167,57 @@ compare_pisa <- function(file) {
   items <- core$configural_items(
     model, core$spaced_draws(fit, 1000), core$alignment_design(model)
   )
-  loss <- aligned[c("power", "epsilon")]
+  loss <- c(aligned[c("power", "epsilon")], origin = 0)
   withr::local_seed(1)
   for (loadings in c(FALSE, TRUE)) {
     print(check_search(core$alignment_problem(items, "read", loadings, loss)))
   }
+  compare_sirt(items, loss, aligned)
+}
 
-  means <- t(replace(colMeans(items$values), items$weights == 0, NA))
+# sirt's means and SDs for the posterior mean, with a group put first.
+sirt_alignment <- function(items, loss, first) {
+  groups <- union(first, seq_len(ncol(items$weights)))
+  means <- t(replace(colMeans(items$values), items$weights == 0, NA))[groups, ]
   loading <- items$cells$kind == "loadings"
-  weights <- t(items$weights[loading, ])
-  theirs <- sirt::invariance.alignment(
-    means[, loading], means[, !loading], weights,
-    align.pow = rep(loss$power, 2), eps = loss$epsilon, meth = 3
-  )
+  found <- with_sirt(bquote(sirt::invariance.alignment(
+    .(means[, loading]), .(means[, !loading]),
+    .(unname(t(items$weights))[groups, loading]),
+    align.pow = .(rep(loss$power, 2)), eps = .(loss$epsilon), meth = 3
+  )[c("pars", "wgt")]))
+  lapply(found, function(x) as.matrix(x)[order(groups), ])
+}
+
+compare_sirt <- function(items, loss, aligned) {
+  labels <- colnames(items$weights)
+  firsts <- c(1, length(labels))
+  theirs <- lapply(firsts, sirt_alignment, items = items, loss = loss)
   # sirt rescales each item's weights.
-  items$weights[] <- t(cbind(theirs$wgt, theirs$wgt))
+  items$weights[] <- t(cbind(theirs[[1]]$wgt, theirs[[1]]$wgt))
   items$values <- array(colMeans(items$values), c(1, dim(items$weights)))
-  point <- core$search_alignment(items, loss, 1)
-  found <- split(aligned$groups$estimate, aligned$groups$quantity)
-  ours <- list(
-    same_parameters = cbind(mean = c(point$mean), sd = c(point$sd)),
-    draw_by_draw = cbind(mean = found$mean, sd = found$sd)
-  )
-  cat("Correlations with sirt", format(utils::packageVersion("sirt")), "\n")
-  correlations <- sapply(ours, function(x) diag(cor(x, theirs$pars)))
-  print(`rownames<-`(correlations, c("mean", "sd")), digits = 5)
-  stopifnot(correlations[1, ] >= 0.99)
+  ours <- function(origin) {
+    found <- core$search_alignment(items, replace(loss, "origin", origin), 1)
+    cbind(mean = c(found$mean), sd = c(found$sd))
+  }
+  reported <- split(aligned$groups$estimate, aligned$groups$quantity)
+  cat("sirt", with_sirt(quote(format(packageVersion("sirt")))), "\n")
+  for (k in seq_along(firsts)) {
+    first <- firsts[k]
+    rivals <- list(
+      same_origin = ours(first), centre = ours(0),
+      default_call = cbind(reported$mean, reported$sd),
+      sirt_other_order = theirs[[3 - k]]$pars
+    )
+    # How far a solution has the first group above the average of the others.
+    lead <- function(x) (x[first, 1] - mean(x[-first, 1])) / mean(x[, 2])
+    table <- sapply(rivals, function(x) {
+      c(diag(cor(x, theirs[[k]]$pars)), lead(x))
+    })
+    rownames(table) <- c("cor_mean", "cor_sd", "lead")
+    cat(labels[first], "first; sirt's lead", lead(theirs[[k]]$pars), "\n")
+    print(table, digits = 5)
+    stopifnot(table["cor_mean", "same_origin"] >= 0.99)
+  }
 }
 
 if (identical(arguments[1], "pisa")) {
