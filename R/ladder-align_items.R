@@ -171,7 +171,7 @@ configural_items <- function(model, draws, design) {
 cell_weights <- function(model, cells, rows) {
   table <- model$table
   weights <- array(0, dim(rows), list(NULL, model$groups))
-  members <- group_members(model)
+  members <- group_members(model, which(person_weights(model) > 0))
   is_cut <- cells$kind == "thresholds"
   for (g in seq_along(members)) {
     for (own in split(seq_len(nrow(cells)), cells$item)) {

@@ -125,8 +125,10 @@ items share is taken for a difference in the factor.
 \item The intervals are for these items. If every item differs a little, as in
 large surveys, other items would give other means, and the intervals do not
 include that.
-\item Biased items pull the means towards them, the more so the smaller the
-groups and the fewer the items.
+\item A parameter that is biased in most groups is flagged in the others.
+\item Small groups show few differences. A shift of half a standard deviation in
+a binary item is nearly always found in groups of 500, and a third of the
+time in groups of 150. A changed loading is found less often.
 \item blavaan's priors can pull a marker's loading down, and more so in smaller
 groups. Fit the model with \code{std.lv = TRUE} or \code{dp = "neutral"}.
 \item The time grows with the square of the number of groups.
