@@ -38,6 +38,7 @@ with_newdata <- function(model, newdata) {
   }
   model$responses <- described
   model[c("imputation", "moments", "cluster", "sampling")] <- NULL
+  if (is_two_level(model)) model <- with_new_clusters(model, newdata)
   needed <- cbind(model$responses[, covariates, drop = FALSE], model$group)
   incomplete <- c(covariates, group)[which(is.na(colSums(needed)))]
   if (length(incomplete) > 0) {

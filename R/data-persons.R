@@ -38,10 +38,11 @@ take_persons <- function(persons, rows) {
 
 # The persons as the core takes them: each row with how many it stands for.
 counted_rows <- function(persons, count = 1) {
-  list(
+  rows <- list(
     responses = persons$responses, group = persons$group,
     count = rep_len(count, length(persons$group))
   )
+  if (is_two_level(persons)) with_leaders(rows, persons) else rows
 }
 
 #' Each group's rows
@@ -99,7 +100,8 @@ informative_rows <- function(model) {
   items <- item_columns(model)
   answers <- integer(nrow(responses))
   for (j in items) answers <- answers + !is.na(responses[, j])
-  pooled <- answers == length(items) & !any(model$variables$kind == "ordinal")
+  pooled <- answers == length(items) & !is_two_level(model) &
+    !any(model$variables$kind == "ordinal")
   sizes <- tabulate(model$group[pooled], length(model$groups))
   pooled <- pooled & sizes[model$group] > 2 * ncol(responses)
   kept <- answers > 0 & !pooled

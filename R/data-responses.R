@@ -31,6 +31,13 @@ read_responses <- function(data, ordered, syntax, options, ignored = NULL) {
     }
   }
   columns <- Map(numbers_from_text, columns[roles$observed], roles$observed)
+  if (!is.null(roles[["parts"]])) {
+    ids <- read_ids(data, options$cluster, "cluster", list(empty_rows = empty))
+    columns <- spread_cluster_columns(
+      columns, intersect(roles$observed, roles$between),
+      replace(paste(grouping$group, ids), empty, NA)
+    )
+  }
   ordinal <- ordinal_names(columns, ordered, roles, data)
   is_dummy <- !vapply(columns[roles$exogenous], is.numeric, TRUE)
   dummies <- roles$exogenous[is_dummy]
@@ -180,7 +187,9 @@ encode_column <- function(x, name, codes, dummy_codes) {
 #' @return A data frame of `name`, `kind` and `categories`.
 #' @noRd
 describe_variables <- function(columns, empty, codes, roles, options) {
-  conditioned <- if (options$fixed.x) roles$exogenous
+  conditioned <- if (options$fixed.x) {
+    setdiff(roles$exogenous, covariates_beside_parts(roles))
+  }
   incomplete <- Filter(x = conditioned, function(name) {
     sum(is.na(columns[[name]])) > length(empty)
   })
@@ -190,8 +199,14 @@ describe_variables <- function(columns, empty, codes, roles, options) {
       i = "To keep every row, all covariates are modelled as jointly normal, as
            with {.code fixed.x = FALSE}."
     ))
-    conditioned <- NULL
+    level <- function(names) names %in% roles$between
+    conditioned <- conditioned[!level(conditioned) %in% level(incomplete)]
   }
+  # A random slope needs its covariate's values.
+  sloped <- Filter(x = stats::na.omit(roles$parts$source), function(name) {
+    sum(is.na(columns[[name]])) == length(empty)
+  })
+  conditioned <- intersect(roles$exogenous, c(conditioned, sloped))
   kinds <- list(
     continuous = setdiff(roles$observed, c(names(codes), conditioned)),
     ordinal = names(codes), covariate = conditioned, latent = roles$latent
@@ -201,7 +216,7 @@ describe_variables <- function(columns, empty, codes, roles, options) {
     kind = rep(names(kinds), lengths(kinds)), categories = 0L
   )
   variables$categories[variables$kind == "ordinal"] <- lengths(codes)
-  variables
+  with_levels(variables, roles)
 }
 
 #' Stop at variables that do not vary in a group, and warn of empty categories

@@ -32,7 +32,8 @@ is_weighted <- function(model) !is.null(model[["sampling"]][["weight"]])
 
 # Whether a model's draws are adjusted for its survey's design.
 is_adjusted <- function(model) {
-  !is.null(model[["sampling"]]) || !is.null(model[["cluster"]])
+  !is.null(model[["sampling"]]) ||
+    (!is.null(model[["cluster"]]) && !is_two_level(model))
 }
 
 # How many persons each row counts as.
@@ -103,6 +104,9 @@ read_survey <- function(data, weights, sample, imputation, options) {
   ))
   sample$sampling <- if (length(columns) > 0) list2DF(columns)
   sample <- c(sample, read_clusters(data, sample, options))
+  if (is_two_level(sample) && is_weighted(sample)) {
+    sample$sampling$weight <- cluster_weights(sample, options)
+  }
   if (is_adjusted(sample)) {
     first <- which((imputation %||% rep(1L, nrow(data))) == 1L)
     one <- c(take_persons(sample, first), list(options = options))

@@ -35,6 +35,8 @@ probe_density <- function(model, hardware, method = "auto", offsets = NULL,
   probe$gradient <- matrix(probe$gradient, dimension)
   probe$parameters <- matrix(probe$parameters, max(model$table$parameter))
   for (name in c("auxiliaries", "sites")) {
+    # A two-level model's end with the clusters', and stay vectors.
+    if (is_two_level(model)) break
     probe[[name]] <- matrix(probe[[name]], length(input$group))
   }
   probe

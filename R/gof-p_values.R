@@ -66,7 +66,10 @@ predictive_p_values <- function(fit, ..., discrepancy = NULL, checks = NULL,
   check_posterior(fit, "predictive_p_values")
   check_real_persons(fit$model, "predictive_p_values")
   check_simple_sample(fit$model, "predictive_p_values", "Use `fit_indices()`.")
-  checks <- choose_checks(checks, discrepancy)
+  checks <- choose_checks(
+    checks, discrepancy,
+    if (is_two_level(fit$model)) level_checks else c("latent", "tables")
+  )
   draws <- spaced_draws(fit, ndraws)
   seed <- report_seed(fit, seed)
   cores <- check_cores(cores)
@@ -75,12 +78,15 @@ predictive_p_values <- function(fit, ..., discrepancy = NULL, checks = NULL,
     with_optional_seed(seed, latent_check(model, draws, seed, device, cores))
   }
   tables <- if ("tables" %in% checks) table_check(model, draws, seed, cores)
+  levels <- if (any(checks %in% level_checks)) {
+    level_check(model, draws, seed, checks)
+  }
   own <- if (!is.null(discrepancy)) {
     with_optional_seed(seed, users_check(fit, draws, discrepancy))
   }
   structure(class = "ogive_p_values", list(
     format_version = current_format,
-    overall = rbind(latent, tables$overall, own), pairs = tables$pairs,
+    overall = rbind(latent, tables$overall, levels, own), pairs = tables$pairs,
     ndraws = nrow(draws)
   ))
 }
@@ -102,16 +108,16 @@ print.ogive_p_values <- function(x, ...) {
 #'
 #' @inheritParams predictive_p_values
 #' @noRd
-choose_checks <- function(checks, discrepancy) {
+choose_checks <- function(checks, discrepancy, known) {
   if (!is.null(discrepancy) && !is.function(discrepancy)) {
     abort("{.arg discrepancy} must be a function of a data frame.")
   }
-  known <- c("latent", "tables")
   if (is.null(checks)) {
     return(if (is.null(discrepancy)) known)
   }
   if (!is.character(checks) || length(checks) == 0 || !all(checks %in% known)) {
-    abort("{.arg checks} must hold one or both of {.val {known}}.")
+    abort("{.arg checks} must hold one or {if (length(known) == 2) 'both' else
+           'more'} of {.val {known}}.")
   }
   checks
 }
@@ -153,7 +159,7 @@ users_check <- function(fit, draws, discrepancy) {
   evaluate <- function(data, i) {
     if (takes_draw) discrepancy(data, parameters[i, ]) else discrepancy(data)
   }
-  data <- decode_rows(model)
+  data <- decode_replicate(model, model$responses)
   first <- evaluate(data, 1)
   size <- length(check_discrepancy(first, length(first), "the data"))
   replicate_at <- response_simulator(model)

@@ -80,14 +80,22 @@ residuals.ogive_fit <- function(object, type = "polychoric", ..., level = 0.95,
                                 ndraws = 200, seed = NULL) {
   check_format(object)
   check_no_more(..., .known = c("type", "level", "ndraws", "seed"))
-  check_choice(type, c("polychoric", "bivariate", "omitted"))
+  if (missing(type) && is_two_level(object$model)) type <- "levels"
+  check_choice(type, c("polychoric", "bivariate", "omitted", "levels"))
+  if (type != "levels") {
+    check_one_level(
+      object$model, sprintf("type = \"%s\"", type),
+      "Use {.code type = \"levels\"}."
+    )
+  }
   check_proportion(level)
   check_posterior(object, "residuals")
   check_one_data_set(object$model, "residuals")
   report <- switch(type,
     polychoric = correlation_residuals,
     bivariate = table_residuals,
-    omitted = omitted_parameters
+    omitted = omitted_parameters,
+    levels = level_residuals
   )
   report(
     object$model, spaced_draws(object, ndraws), level, report_seed(object, seed)

@@ -282,16 +282,20 @@ build_model <- function(given, options) {
   if (length(moments$sample.nobs) > 1) {
     options$group <- options[["group"]] %||% "group"
   }
-  options <- check_model_options(options, length(syntax$efa) > 0)
+  options <- check_model_options(
+    options, length(syntax$efa) > 0, !is.null(syntax[["parts"]])
+  )
   undecided <- options$parameterization == "default"
   options$parameterization <- choose_parameterization(
     syntax, options$parameterization
   )
+  check_level_options(syntax, options)
   sample <- read_sample(given, moments, syntax, options)
   syntax <- expand_terms(syntax, sample[["design"]])
   sample$prior_scales <- prior_scales(sample, attr(options$dp, "scales"))
   model <- complete_model(model_draft(text, syntax, sample, options))
-  if (undecided && !is_delta(options) && length(model$codes) > 0) {
+  if (undecided && !is_delta(options) && length(model$codes) > 0 &&
+    !is_two_level(model)) {
     announce_theta(model)
   }
   model
@@ -327,6 +331,7 @@ read_sample <- function(given, moments, syntax, options) {
     data, ordered, expand_terms(syntax, design), options, which(weights == 0)
   )
   sample <- read_survey(data, weights, sample, stack$imputation, options)
+  if (is_two_level(sample)) check_level_data(sample)
   c(sample, Filter(Negate(is.null), list(
     moments = moments, imputation = stack$imputation, design = design,
     sources = sources

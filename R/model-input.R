@@ -11,7 +11,8 @@ engine_input <- function(model, rows = informative_rows(model)) {
     max(nrow(covariates) - 1, 1)
   diag(correlations) <- 1
   if (!is.null(rows)) rows$responses <- complete_rankings(model, rows$responses)
-  c(rows, outermost_categories(model), list(
+  levels <- level_input(model$variables, cluster_counts(model))
+  c(rows, levels, outermost_categories(model), list(
     table = model$table, constraints = model[["constraints"]],
     groups = length(model$groups), weighted = is_weighted(model),
     variables = nrow(model$variables),

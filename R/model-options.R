@@ -8,10 +8,12 @@ group_equal_keywords <- c(
 #' Check the model options, and complete the priors
 #'
 #' @param options Named list: the arguments of [ogive_model()] after `...`.
-#' @param exploratory Logical: has the model `efa()` blocks?
+#' @param exploratory,two_level Logical: has the model `efa()` blocks, and
+#'   `level:` blocks?
 #' @return `options`, with character vectors in place of `NULL`.
 #' @noRd
-check_model_options <- function(options, exploratory = FALSE) {
+check_model_options <- function(options, exploratory = FALSE,
+                                two_level = FALSE) {
   texts <- c("group", "group.equal", "group.partial", "wiggle")
   others <- c(
     "group.label", "dp", "wiggle.sd", "parameterization", "effect.coding",
@@ -40,7 +42,9 @@ check_model_options <- function(options, exploratory = FALSE) {
     options$parameterization, c("default", "theta", "delta"), "parameterization"
   )
   options$effect.coding <- check_effect_coding(options)
-  options$dp <- read_dp(options$dp, if (exploratory) "neutral" else "blavaan")
+  options$dp <- read_dp(
+    options$dp, if (exploratory || two_level) "neutral" else "blavaan"
+  )
   options <- check_shrinkage_options(options)
   rule <- check_rotation(options[["rotation"]], options$rotation.args)
   options[names(rule)] <- if (exploratory) rule

@@ -51,7 +51,7 @@ assign_priors <- function(table, sample, options, derived) {
 # variables in regressions and whatever covaries with those. Its variances are
 # `psi` and the paths into it are `beta`, second-order loadings included.
 prior_classes <- function(table, variables) {
-  latent <- variables$kind == "latent"
+  latent <- variables$kind == "latent" & !is_item_part(variables)
   regression <- table[table$op == "~", ]
   pairs <- table[is_covariance(table) & !is_added(table), ]
   component <- connected_components(nrow(variables), pairs$row, pairs$col)
@@ -163,7 +163,7 @@ assign_blocks <- function(table, stated, neutral) {
     size <- length(unique(c(table$row[rows], table$col[rows])))
     eta <- table$prior_a[rows[1]]
     differs <- table$prior_a[rows] != eta | table$prior_b[rows] != eta
-    complete <- length(rows) == choose(size, 2) && 
+    complete <- length(rows) == choose(size, 2) &&
       all(table$family[rows] == "beta")
     if (!complete || (size == 2 && differs) || (size > 2 && any(own[rows]))) {
       next

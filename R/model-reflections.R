@@ -41,7 +41,7 @@ is_marker <- function(table) {
 model_reflections <- function(model, pinned = pinned_rows(model$table)) {
   table <- model$table
   factors <- factor_order(
-    table[table$group == 1L, ], which(model$variables$kind == "latent")
+    table[table$group == 1L, ], which(is_factor(model$variables))
   )
   factors <- c(outer(seq_along(model$groups), factors, function(g, f) {
     stacked_index(model, f, g)
@@ -87,8 +87,14 @@ model_reflections <- function(model, pinned = pinned_rows(model$table)) {
 row_ends <- function(model) {
   table <- model$table
   paired <- table$kind == "path" | is_covariance(table)
-  stacked_index(model, cbind(table$row, table$col), table$group) *
+  ends <- cbind(table$row, table$col) *
     cbind(paired | table$kind == "intercept", paired)
+  # A random part turns with its target.
+  variables <- model$variables
+  part <- which(is_part(variables))
+  at <- match(ends, part, nomatch = 0L)
+  ends[at > 0] <- match(variables[["part_of"]][part[at]], variables$name)
+  stacked_index(model, ends, table$group) * (ends > 0)
 }
 
 #' Gauss-Jordan elimination over GF(2)

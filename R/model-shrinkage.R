@@ -96,8 +96,9 @@ check_shrinkage_options <- function(options) {
 #' @noRd
 add_shrunk_rows <- function(rows, roles, variables, options) {
   rows$added <- FALSE
-  loadings <- rows[rows$op == "=~" & rows$rhs %in% roles$observed, ]
-  items <- intersect(roles$observed, loadings$rhs)
+  observed <- c(roles$observed, variables$name[is_item_part(variables)])
+  loadings <- rows[rows$op == "=~" & rows$rhs %in% observed, ]
+  items <- intersect(observed, loadings$rhs)
   factors <- setdiff(loadings$lhs, roles$exploratory)
   for (name in intersect(names(added_classes), names(options))) {
     terms <- if (name == "cross_loadings") {
@@ -111,7 +112,8 @@ add_shrunk_rows <- function(rows, roles, variables, options) {
     terms$name <- paste0(terms$lhs, terms$op, terms$rhs)
     terms <- locate_rows(terms, variables)
     place <- function(x) paste(x$kind, x$row, x$col)
-    terms <- terms[!place(terms) %in% place(rows), ]
+    terms <- terms[!place(terms) %in% place(rows) &
+      terms$lhs %in% roles$between == terms$rhs %in% roles$between, ]
     if (nrow(terms) == 0) {
       inform(class = "ogive_nothing_to_shrink", "{.arg {name}} has no effect, as
              the syntax leaves no such parameter at 0.")

@@ -8,6 +8,9 @@
 #'   not allowed; cut the result with [ordinalize()].
 #' @param n Integer vector: the number of persons in each group. Its names, if
 #'   any, label the groups.
+#' @param cluster_size Integer vector, for a model with `level:` blocks: the
+#'   clusters' sizes, which are recycled until each group has its persons. The
+#'   data then have a column `cluster`.
 #' @param seed Integer, or `NULL` to use R's random number stream. A seed leaves
 #'   that stream as it was.
 #' @param selection A function for an informative sample. It takes a data frame
@@ -23,7 +26,8 @@
 #' "
 #' head(simulate_sem(model, n = 100, seed = 1))
 #' @export
-simulate_sem <- function(model, n, seed = NULL, selection = NULL) {
+simulate_sem <- function(model, n, seed = NULL, selection = NULL,
+                         cluster_size = NULL) {
   if (missing(n) || !are_whole_numbers(n, lowest = 1)) {
     abort("{.arg n} must be a positive whole number, or one for each group.")
   }
@@ -35,10 +39,16 @@ simulate_sem <- function(model, n, seed = NULL, selection = NULL) {
            ({.code |}) to {.fn ordinalize}, and give residual variances in place
            of scale factors ({.code ~*~}).")
   }
-  if (length(n) > 1 && "group" %in% roles$observed) {
-    abort("Rename the variable {.val group}: that column holds the groups.")
+  cluster <- simulated_clusters(n, cluster_size, !is.null(syntax[["parts"]]))
+  columns <- c(if (length(n) > 1) "group", if (!is.null(cluster)) "cluster")
+  for (name in intersect(columns, roles$observed)) {
+    abort("Rename the variable {.val {name}}: that column holds the {name}s.")
   }
   check_selection(selection, roles$observed)
+  if (!is.null(cluster) && !is.null(selection)) {
+    abort("{.arg selection} samples persons one by one, and not in clusters.
+           Simulate more clusters, and sample those.")
+  }
   check_limit("groups", length(n))
   size <- length(roles$observed) + length(roles$latent)
   check_host_memory(
@@ -46,7 +56,8 @@ simulate_sem <- function(model, n, seed = NULL, selection = NULL) {
   )
   population <- population_model(syntax, roles, length(n))
   values <- with_optional_seed(seed, lapply(seq_along(n), function(g) {
-    draw <- function(n) simulate_group(population, g, n)
+    own <- cluster[rep(seq_along(n), n * !is.null(cluster)) == g]
+    draw <- function(n) simulate_group(population, g, n, own)
     if (is.null(selection)) {
       return(draw(n[[g]]))
     }
@@ -56,6 +67,7 @@ simulate_sem <- function(model, n, seed = NULL, selection = NULL) {
   data <- stats::setNames(values[seq_along(roles$observed)], roles$observed)
   if (!is.null(selection)) data$weight <- values[[ncol(values)]]
   data <- data[!grepl(":", names(data), fixed = TRUE)]
+  data$cluster <- cluster %||% data[["cluster"]]
   if (length(n) > 1) {
     labels <- rlang::names2(n)
     data$group <- rep(ifelse(labels == "", seq_along(n), labels), n)
@@ -75,6 +87,7 @@ population_model <- function(syntax, roles, n_groups) {
     name = c(roles$observed, roles$latent),
     kind = rep(c("continuous", "latent"), counts), categories = 0L
   )
+  variables <- with_levels(variables, roles)
   options <- list(
     std.lv = FALSE, orthogonal = FALSE, orthogonal.x = FALSE,
     orthogonal.y = FALSE, int.ov.free = TRUE, int.lv.free = TRUE,
@@ -94,13 +107,21 @@ population_model <- function(syntax, roles, n_groups) {
   list(table = table, variables = variables, groups = seq_len(n_groups))
 }
 
-# All variables of one group's `n` persons, in the columns of a matrix.
-simulate_group <- function(population, group, n) {
+#' All variables of one group's `n` persons, in the columns of a matrix
+#'
+#' @param cluster Integer vector: their clusters, or `NULL`.
+#' @noRd
+simulate_group <- function(population, group, n, cluster = NULL) {
   table <- population$table[population$table$group == group, ]
-  sources <- unique(table$col[table$kind == "path"])
+  variables <- population$variables
+  sources <- union(
+    table$col[table$kind == "path"],
+    which(variables$name %in% variables$part_of[!is_item_part(variables)])
+  )
   moments <- implied_moments(
     population, group, c("residual", "intercepts", "total"),
-    columns = sources, covariates = covariate_moments(matrix(0, 1, 0))
+    columns = sources, covariates = covariate_moments(matrix(0, 1, 0)),
+    whole = FALSE
   )()
   check_solvable(moments$total)
   covariance <- moments$residual
@@ -115,10 +136,15 @@ simulate_group <- function(population, group, n) {
     own[members, ] <- symmetric_root(correlation) %*% own[members, ]
   }
   own <- moments$intercepts + sqrt(diag(covariance)) * own
+  second <- variable_levels(population$variables) == 2
+  if (any(second)) own[second, ] <- own[second, match(cluster, cluster)]
   own <- multiply_sources(own, population$variables$name, table)
   passed_on <- moments$total %*% own[sources, , drop = FALSE]
   own[sources, ] <- 0
-  values <- unname(t(own + passed_on))
+  values <- unname(t(add_random_parts(
+    own + passed_on, function(at) moments$total[, match(at, sources), drop = FALSE],
+    population$variables
+  )))
   only_described(population, values, rep(group, n))
 }
 
@@ -137,4 +163,27 @@ multiply_sources <- function(own, names, table) {
     own[i, ] <- apply(own[match(parts, names), , drop = FALSE], 2, prod)
   }
   own
+}
+
+#' Each simulated person's cluster
+#'
+#' @inheritParams simulate_sem
+#' @param two_level Logical: has the model `level:` blocks?
+#' @return An integer vector, or `NULL`.
+#' @noRd
+simulated_clusters <- function(n, cluster_size, two_level) {
+  if (is.null(cluster_size) == two_level) {
+    abort("{.arg cluster_size} and {.code level:} blocks need each other.")
+  }
+  if (!two_level) {
+    return(NULL)
+  }
+  if (!are_whole_numbers(cluster_size, lowest = 1)) {
+    abort("{.arg cluster_size} must hold positive whole numbers.")
+  }
+  check_host_memory(32 * sum(as.double(n)), "The simulation", "Lower `n`.")
+  cumsum(unlist(use.names = FALSE, lapply(n, function(persons) {
+    ends <- cumsum(as.double(rep_len(cluster_size, persons)))
+    (seq_len(persons) - 1) %in% c(0, ends)
+  })))
 }

@@ -20,6 +20,8 @@
 #'   and the columns of `paths` and `total`.
 #' @param covariates List from `covariate_moments()`. By default they vary as
 #'   they do among the group's persons.
+#' @param whole Logical: at two levels, is an item all that a person answers, or
+#'   only its part at level 1?
 #' @return A function of a matrix of draws by free rows of the table, which
 #'   gives a list of named arrays with the draws last. Given a vector, or by
 #'   default the table's own values, it gives vectors and matrices. Either way
@@ -27,9 +29,10 @@
 #' @noRd
 implied_moments <- function(model, group, parts,
                             among = seq_len(nrow(model$variables)),
-                            columns = among, covariates = NULL) {
+                            columns = among, covariates = NULL, whole = TRUE) {
   table <- model$table
-  rows <- rows_behind(table, group, among)
+  levels <- if (whole) level_input(model$variables)
+  rows <- rows_behind(table, group, c(among, levels$levels$variable))
   cuts <- which(
     table$group == group & table$kind == "threshold" & table$row %in% among &
       "thresholds" %in% parts
@@ -44,7 +47,7 @@ implied_moments <- function(model, group, parts,
     list(name = name, rows = among, columns = across[[name]])
   })
   covariates <- covariates %||% group_covariates(model, group)
-  solution <- cpp_compile_solution(c(covariates, list(
+  solution <- cpp_compile_solution(c(covariates, levels, list(
     groups = 1L, variables = nrow(model$variables),
     categories = model$variables$categories[item_columns(model)],
     table = c(table[rows, c("kind", "row", "col", "value")], list(
@@ -142,13 +145,13 @@ row_values <- function(model, draws, rows = seq_len(nrow(model$table))) {
   values
 }
 
-#' Some vector parts of every group's solution
+#' Some vector parts of every group's solution, level by level
 #'
 #' @param parts Character vector, as for `implied_moments()`.
 #' @return A list of matrices: draws by [stacked_index()].
 #' @noRd
 stacked_moments <- function(model, draws, parts) {
-  groups <- lapply(group_solutions(model, parts), function(solve) {
+  groups <- lapply(group_solutions(model, parts, whole = FALSE), function(solve) {
     lapply(solve(draws)[parts], t)
   })
   do.call(Map, c(cbind, groups))

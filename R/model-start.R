@@ -34,7 +34,8 @@ guess_start <- function(table, variables, summaries, constraints,
   table$start <- stated_starts(table)
   main <- !is_shrunk(table)
   structure <- guess_structures(
-    with_scale_hints(table, constraints)[main, ], variables, summaries, choice
+    with_scale_hints(table, constraints)[main, ],
+    with_observed_parts(variables), summaries, choice
   )
   table$guess <- replace(numeric(nrow(table)), main, structure$guess)
   table$value <- settle_guesses(table)

@@ -83,7 +83,7 @@ fit_intercepts <- function(table, open, moments, target, sd) {
 
   # An intercept that moves one mean alone needs no place in the regression.
   alone <- !variable %in% table$col[table$kind == "path"] &
-    !tie %in% tie[duplicated(tie)]
+    !tie %in% tie[duplicated(tie)] & !is.na(target[variable])
   shared <- intersect(order(variable), which(!alone))
   aimed <- setdiff(which(!is.na(target)), variable[alone])
   if (length(shared) > 0 && length(aimed) > 0) {
@@ -92,6 +92,6 @@ fit_intercepts <- function(table, open, moments, target, sd) {
     solution <- qr.coef(qr(design), shortfall()[aimed] / sd[aimed])
     intercepts[shared] <- ties %*% replace(solution, is.na(solution), 0)
   }
-  own <- which(alone & !is.na(target[variable]))
+  own <- which(alone)
   replace(intercepts, own, shortfall()[variable[own]])
 }

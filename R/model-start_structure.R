@@ -25,7 +25,8 @@ summarize_groups <- function(sample) {
 summarize_group <- function(persons, sample) {
   # The golden ratio spreads a subsample without aliasing periodic row orders.
   kept <- utils::head(
-    order((seq_along(persons) * (sqrt(5) - 1) / 2) %% 1), max_proxy_rows
+    order((seq_along(persons) * (sqrt(5) - 1) / 2) %% 1),
+    if (is_two_level(sample)) Inf else max_proxy_rows
   )
   families <- item_families(sample$variables)
   columns <- lapply(seq_len(ncol(sample$responses)), function(j) {
@@ -37,12 +38,16 @@ summarize_group <- function(persons, sample) {
     column$proxy <- ifelse(seen, column$proxy / mean(seen), 0)
     column
   })
-  list(
+  summary <- list(
     mean = vapply(columns, `[[`, 0, "mean"),
     sd = vapply(columns, `[[`, 0, "sd"),
     cuts = lapply(columns, `[[`, "cuts"),
     proxies = do.call(cbind, lapply(columns, `[[`, "proxy"))
   )
+  if (!is_two_level(sample)) {
+    return(summary)
+  }
+  split_summary(summary, sample$cluster[persons][kept], sample$variables)
 }
 
 #' Guess one group's paths, variances and covariances

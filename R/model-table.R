@@ -25,7 +25,7 @@ parameter_table <- function(syntax, roles, variables, n_groups, options,
   check_limit("rows", nrow(whole) * n_groups)
   table <- stack_groups(whole, groups %||% rep(list(whole), n_groups))
   term_rows <- match(do.call(paste0, syntax$terms), table$name)
-  table$name <- grouped_names(table$name, table$group)
+  table$name <- grouped_names(row_stems(table, variables), table$group)
   table$unseen <- unseen[cbind(table$row, table$group)]
   reference <- max.col(!unseen, "first")[table$row]
   freed <- freed_by_invariance(table, reference, variables, options)
@@ -144,15 +144,18 @@ default_rows <- function(roles, variables, options) {
   ordinal <- intersect(roles$observed, variables$name[variables$categories > 0])
   endogenous <- c(setdiff(roles$observed, roles$exogenous), roles$latent)
   modelled <- c(setdiff(roles$observed, conditioned), roles$latent)
-  rbind(
+  given <- c(setdiff(roles$exogenous, conditioned), roles$predicting)
+  rows <- rbind(
     family_rows(variables[variables$name %in% roles$observed, ]),
     rows(endogenous, "~~", endogenous),
     if (options$auto.cov.lv.x) pair_rows(roles$sources),
     if (options$auto.cov.y) pair_rows(roles$outcomes),
-    pair_rows(setdiff(roles$exogenous, conditioned), diagonal = TRUE),
+    pair_rows(given, diagonal = TRUE),
     if (is_delta(options)) rows(ordinal, "~*~", ordinal),
     rows(modelled, "~1", character(length(modelled)))
   )
+  rows[rows$op != "~~" |
+    rows$lhs %in% roles$between == rows$rhs %in% roles$between, ]
 }
 
 #' The covariances of some variables
@@ -246,9 +249,9 @@ default_values <- function(rows, roles, variables, options) {
   value[variance & !options$auto.var] <- 0
   value[variance & options$auto.fix.single & rows$lhs %in% single] <- 0
   value[variance & kind == "ordinal"] <- 1
-  value[is_variance(rows) & kind == "latent" & options$std.lv] <- 1
+  value[is_variance(rows) & is_factor(variables)[rows$row] & options$std.lv] <- 1
   value[marker_rows(rows, options)] <- 1
-  value[between(roles$latent) & options$orthogonal] <- 0
+  value[between(variables$name[is_factor(variables)]) & options$orthogonal] <- 0
   value[between(roles$sources) & options$orthogonal.x] <- 0
   value[between(intersect(roles$outcomes, roles$latent)) &
     options$orthogonal.y] <- 0
@@ -256,6 +259,9 @@ default_values <- function(rows, roles, variables, options) {
   value[intercept & kind == "continuous" & !options$int.ov.free] <- 0
   value[intercept & kind == "latent" & !options$int.lv.free] <- 0
   value[rows$op == "~*~" & !rows$user] <- 1
+  if (!is.null(roles[["parts"]])) {
+    value <- with_level_defaults(value, rows, variables, options)
+  }
   rows$fixed <- value
   if ("intercepts" %in% options$effect.coding) {
     value[intercept & rows$row %in% effects_coded_means(rows)] <- NA
@@ -287,11 +293,14 @@ marker_rows <- function(rows, options) {
 #' @noRd
 freed_by_invariance <- function(table, reference, variables, options) {
   equal <- function(what) what %in% options$group.equal
-  latent <- variables$kind[table$row] == "latent"
+  latent <- is_factor(variables)[table$row]
+  # Groups' means differ at the highest level that has factors.
+  level <- row_levels(table, variables)
+  highest <- latent & level == max(level[latent], 1L)
   categories <- variables$categories[table$row]
   intercept <- table$op == "~1" & !options$int.lv.free
   variance <- is_variance(table)
-  freed <- (intercept & latent & equal("intercepts") & !equal("means")) |
+  freed <- (intercept & highest & equal("intercepts") & !equal("means")) |
     (intercept & categories > 0 & equal("thresholds")) |
     ((variance | table$op == "~*~") & categories > 2 & equal("thresholds")) |
     (variance & latent & options$std.lv & equal("loadings") &

@@ -135,8 +135,9 @@ label_links <- function(table) {
 #' @return A character vector, `""` where none does.
 #' @noRd
 invariance_sets <- function(table, roles) {
-  latent <- table$lhs %in% roles$latent
-  observed <- !table$lhs %in% c(roles$latent, roles$exogenous)
+  items <- roles$parts$name[is.na(roles$parts$source)]
+  latent <- table$lhs %in% setdiff(roles$latent, items)
+  observed <- !latent & !table$lhs %in% c(roles$exogenous, roles$predicting)
   set <- character(nrow(table))
   set[table$op == "=~"] <- "loadings"
   set[table$op == "~"] <- "regressions"

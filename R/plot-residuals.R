@@ -7,7 +7,8 @@ plot_residuals <- function(fit, chosen, level, ndraws, seed) {
   model <- fit$model
   data <- as.data.frame(stats::residuals(
     fit,
-    type = "polychoric", level = level, ndraws = ndraws, seed = seed
+    type = if (is_two_level(model)) "levels" else "polychoric",
+    level = level, ndraws = ndraws, seed = seed
   ))
   items <- heat_map_items(model, chosen)
   data <- data[
@@ -23,6 +24,11 @@ plot_residuals <- function(fit, chosen, level, ndraws, seed) {
   data$column <- factor(items[pmin(left, right)], items)
   data$row <- factor(items[pmax(left, right)], rev(items))
   data$group <- group_labels(model, data$group)
+  panels <- group_panels(model)
+  if (is_two_level(model)) {
+    data$level <- factor(data$level, 1:2, c("Within", "Between clusters"))
+    panels <- ggplot2::facet_wrap(c(if (!is.null(panels)) "group", "level"))
+  }
   # A floor keeps trifling residuals pale.
   reach <- max(0.1, abs(data$estimate), na.rm = TRUE)
   ggplot2::ggplot(data, ggplot2::aes(.data$column, .data$row)) +
@@ -30,7 +36,7 @@ plot_residuals <- function(fit, chosen, level, ndraws, seed) {
     ggplot2::geom_point(
       data = data[which(data$lower > 0 | data$upper < 0), ], size = 0.7
     ) +
-    group_panels(model) +
+    panels +
     ggplot2::scale_fill_gradient2(
       name = "Residual\ncorrelation", low = "#0072B2", high = "#D55E00",
       limits = c(-reach, reach)

@@ -45,7 +45,8 @@ normal_intervals <- function(estimate, sd, level) {
 #' @noRd
 shown_rows <- function(model, rows) {
   hidden <- is_hidden(model, rows)
-  if (any(hidden)) data.frame(rows[!hidden, ], row.names = NULL) else rows
+  if (any(hidden)) rows <- data.frame(rows[!hidden, ], row.names = NULL)
+  with_level_column(rows, model)
 }
 
 # Which of some `rows` are unused, or of a variable that their group lacks.

@@ -31,6 +31,8 @@
 #' @param newdata Data frame: other persons, coded as the fitted ones were. A
 #'   missing answer is `NA`; covariates and the group are needed.
 #' @param ndraws Integer: use this many evenly spaced draws, and not all.
+#' @param unit String, for two levels: a term for each `"cluster"`, the default,
+#'   or for each `"person"` given their cluster? See [ogive_levels].
 #' @param samples Integer: samples for every pattern, rounded up to a power of
 #'   2, from 4 to 65,536. See "Precision" for the default.
 #' @param seed Integer, or `NULL` for the fit's.
@@ -51,17 +53,21 @@
 # nolint start: object_name_linter.
 log_lik.ogive_fit <- function(object, ..., newdata = NULL, ndraws = NULL,
                               samples = NULL, seed = NULL, device = "auto",
-                              cores = parallelly::availableCores()) {
+                              cores = parallelly::availableCores(),
+                              unit = NULL) {
   # nolint end
   check_format(object)
   check_no_more(..., .known = names(formals()))
   persons <- persons_to_score(object$model, newdata, "log_lik")
   draws <- spaced_draws(object, ndraws)
   check_result_size(as.numeric(nrow(draws)) * length(persons$group))
-  plan <- likelihood_plan(object, persons, draws, samples, seed, cores)
-  result <- matrix(0, nrow(draws), length(persons$group))
+  plan <- likelihood_plan(object, persons, draws, samples, seed, cores, unit)
+  kept <- if (plan$unit == "cluster") cluster_leaders(persons) else
+    seq_along(persons$group)
+  result <- matrix(0, nrow(draws), length(kept))
+  if (plan$unit == "cluster") colnames(result) <- cluster_names(persons, kept)
   for (block in cli::cli_progress_along(plan$blocks, "Integrating")) {
-    column <- match(plan$patterns$of, plan$blocks[[block]])
+    column <- match(plan$patterns$of[kept], plan$blocks[[block]])
     rows <- which(!is.na(column))
     result[, rows] <- block_likelihoods(plan, block, device)[, column[rows]]
   }
@@ -81,12 +87,21 @@ rstantools::log_lik
 #'   `cores`, the `patterns` and each one's `samples`, the `blocks` of patterns
 #'   that have an answer, and `integration`; see also [try_propagation()].
 #' @noRd
-likelihood_plan <- function(fit, persons, draws, samples, seed, cores) {
+likelihood_plan <- function(fit, persons, draws, samples, seed, cores,
+                            unit = NULL) {
   plan <- list(
-    model = fit$model, pass = casewise_pass(fit$model, draws, persons),
-    draws = nrow(draws), seed = report_seed(fit, seed),
-    cores = check_cores(cores), patterns = response_patterns(persons)
+    model = fit$model, draws = nrow(draws), seed = report_seed(fit, seed),
+    cores = check_cores(cores), unit = check_unit(fit$model, unit, "cluster"),
+    rows = which(has_answer(persons))
   )
+  if (!is_two_level(fit$model)) {
+    plan$pass <- casewise_pass(fit$model, draws, persons)
+    plan$patterns <- response_patterns(persons)
+  } else if (plan$unit == "cluster") {
+    plan <- with_cluster_patterns(plan, draws, persons)
+  } else {
+    return(conditional_plan(plan, draws, persons, samples))
+  }
   probes <- probe_draws(draws)
   count <- plan$patterns$count
   answered <- which(has_answer(persons)[plan$patterns$rows])
@@ -101,7 +116,7 @@ likelihood_plan <- function(fit, persons, draws, samples, seed, cores) {
     allot_samples(
       count[answered],
       function(which, samples) variances(answered[which], samples, plan$seed),
-      sample_budget(persons)
+      sample_budget(persons) * (plan[["share"]] %||% 1)
     )
   } else {
     2^ceiling(log2(check_count(samples, 4, 65536)))
@@ -211,6 +226,9 @@ allot_samples <- function(count, variances, budget) {
 #' @return A numeric matrix: draws by patterns.
 #' @noRd
 block_likelihoods <- function(plan, block, device) {
+  if (!is.null(plan[["conditional"]])) {
+    return(plan$conditional(device))
+  }
   patterns <- plan$blocks[[block]]
   rows <- plan$patterns$rows[patterns]
   if (!is.null(plan$propagate)) {

@@ -50,7 +50,7 @@
 loo.ogive_fit <- function(x, ..., ndraws = NULL, samples = NULL, seed = NULL,
                           device = "auto",
                           cores = parallelly::availableCores(),
-                          save_psis = FALSE) {
+                          save_psis = FALSE, unit = NULL) {
   # nolint end
   check_format(x)
   check_no_more(..., .known = names(formals()))
@@ -58,7 +58,7 @@ loo.ogive_fit <- function(x, ..., ndraws = NULL, samples = NULL, seed = NULL,
   check_real_persons(x$model, "loo")
   result <- criterion(
     x, ndraws, samples, seed, device, cores, loo_criterion,
-    check_flag(save_psis)
+    check_flag(save_psis), unit
   )
   limit <- pareto_k_limit(nrow(result))
   doubtful <- result$rows[loo::pareto_k_ids(result, limit)]
@@ -67,6 +67,10 @@ loo.ogive_fit <- function(x, ..., ndraws = NULL, samples = NULL, seed = NULL,
       "Pareto k is over {round(limit, 2)}, the limit for
        {count_of(nrow(result), 'draw')}, for {length(doubtful)} row{?s}, whose
        estimate{?s} {?is/are} unreliable: {first_few(doubtful)}.",
+      i = if (is_two_level(x$model) && !identical(unit, "person")) {
+        "Each of those rows stands for its cluster. Few or large clusters are
+         hard to leave out; try {.code unit = \"person\"}."
+      },
       i = "Look at those answers, and use more draws if you can. See
            {.code help(\"pareto-k-diagnostic\", \"loo\")}."
     ))
@@ -80,13 +84,16 @@ loo.ogive_fit <- function(x, ..., ndraws = NULL, samples = NULL, seed = NULL,
 # nolint start: object_name_linter.
 waic.ogive_fit <- function(x, ..., ndraws = NULL, samples = NULL, seed = NULL,
                            device = "auto",
-                           cores = parallelly::availableCores()) {
+                           cores = parallelly::availableCores(), unit = NULL) {
   # nolint end
   check_format(x)
   check_no_more(..., .known = names(formals()))
   check_posterior(x, "waic")
   check_real_persons(x$model, "waic")
-  result <- criterion(x, ndraws, samples, seed, device, cores, waic_criterion)
+  result <- criterion(
+    x, ndraws, samples, seed, device, cores, waic_criterion,
+    unit = unit
+  )
   doubtful <- sum(result$pointwise[, "p_waic"] > 0.4)
   if (doubtful > 0) {
     warn(class = "ogive_p_waic", c(
@@ -102,10 +109,12 @@ print.ogive_criterion <- function(x, ...) {
   check_format(x)
   NextMethod()
   writeLines(strwrap(x[["survey"]]))
-  cat(sprintf(
-    "Integration error: SE %.2g in a draw's log-likelihood, %.2g off elpd.\n",
-    x$integration[["se"]], x$integration[["bias"]]
-  ))
+  if (!is.na(x$integration[["se"]])) {
+    cat(sprintf(
+      "Integration error: SE %.2g in a draw's log-likelihood, %.2g off elpd.\n",
+      x$integration[["se"]], x$integration[["bias"]]
+    ))
+  }
   doubts <- convergence_doubts(x$convergence)
   if (nzchar(doubts)) {
     cat("The fit may not have converged: ", doubts, ".\n", sep = "")
@@ -187,7 +196,7 @@ waic_criterion <- list(
 #' @param kind `loo_criterion` or `waic_criterion`.
 #' @noRd
 criterion <- function(fit, ndraws, samples, seed, device, cores, kind,
-                      save_psis = FALSE) {
+                      save_psis = FALSE, unit = NULL) {
   reweighted <- fit_to_reweight(fit, kind$name)
   draws <- spaced_draws(reweighted, ndraws)
   if (save_psis) {
@@ -201,7 +210,7 @@ criterion <- function(fit, ndraws, samples, seed, device, cores, kind,
     abort("At least 50 draws are needed; raise {.arg sample} or {.arg ndraws}.")
   }
   plan <- likelihood_plan(
-    reweighted, reweighted$model, draws, samples, seed, cores
+    reweighted, reweighted$model, draws, samples, seed, cores, unit
   )
   # Evenly spaced draws do not fall into chains of one length.
   size <- dim(fit$draws)
@@ -214,7 +223,7 @@ criterion <- function(fit, ndraws, samples, seed, device, cores, kind,
   rows <- found$rows
   result <- as_loo_object(found$terms, kind)
   if (save_psis) result$psis_object <- found$psis
-  result$survey <- criterion_note(fit$model)
+  result$survey <- criterion_note(fit$model, plan$unit)
   convergence <- fit_convergence(fit)
   doubts <- convergence_doubts(convergence)
   if (nzchar(doubts)) {
@@ -225,7 +234,11 @@ criterion <- function(fit, ndraws, samples, seed, device, cores, kind,
     list(rows, plan$integration, convergence, current_format)
   structure(
     result,
-    dims = c(nrow(draws), length(rows)), yhash = answer_hashes(fit$model),
+    dims = c(nrow(draws), length(rows)), 
+    yhash = c(
+      answer_hashes(fit$model),
+      if (plan$unit == "cluster") cluster_hash(fit$model)
+    ),
     class = c("ogive_criterion", class(result))
   )
 }
@@ -243,7 +256,7 @@ person_terms <- function(plan, kind, chains, device, save_psis) {
     parts[[block]] <- kind$terms(likelihoods, chains, plan$cores)
     if (save_psis) kept[[block]] <- likelihoods
   }
-  rows <- which(has_answer(plan$model))
+  rows <- plan$rows
   places <- match(plan$patterns$of[rows], unlist(plan$blocks))
   terms <- do.call(rbind, parts)[places, , drop = FALSE]
   # loo() warns of high Pareto k by itself.

@@ -43,7 +43,7 @@ unit_terms <- function(plan, kind, chains, device) {
   }))
   column <- match(plan$patterns$of, unlist(plan$blocks))
   weights <- person_weights(plan$model)
-  rows <- which(has_answer(plan$model))
+  rows <- plan$rows
   units <- sampling_units(plan$model)$of[rows]
   members <- unname(split(rows, match(units, units)))
   size <- plan$draws * length(rows) / length(members)
@@ -86,13 +86,15 @@ weigh_units <- function(log_lik, weights, unit, kind, chains, cores) {
 }
 
 # What a criterion of a `model` leaves out, for its print; or `NULL`.
-criterion_note <- function(model) {
+criterion_note <- function(model, unit) {
   if (is_adjusted(model)) {
     sprintf(
       "Of a pseudo-posterior (%s), leaving out one %s at a time.",
       describe_survey(model),
       if (sampling_units(model)$clustered) "cluster" else "person"
     )
+  } else if (is_two_level(model)) {
+    sprintf("Leaving out one %s at a time.", unit)
   }
 }
 
@@ -107,4 +109,11 @@ survey_hash <- function(model) {
     fingerprint(match(units, units)), fingerprint(person_weights(model)[rows])
   )
   c("the survey's design" = paste(signif(sums, 6), collapse = " "))
+}
+
+# What it adds if a two-level `model`'s clusters are left out.
+cluster_hash <- function(model) {
+  cluster <- model$cluster[has_answer(model)]
+  sums <- signif(fingerprint(match(cluster, cluster)), 6)
+  c("the clusters" = paste(sums, collapse = " "))
 }

@@ -105,6 +105,12 @@ omega_reliability <- function(fit, ..., scales = NULL, reverse = TRUE,
   rows <- do.call(rbind, lapply(seq_along(model$groups), function(g) {
     do.call(rbind, lapply(scales, omega_rows, g))
   }))
+  if (is_two_level(model)) {
+    first <- vapply(scales, function(scale) scale$items[1], "")
+    owner <- match(rows$scale, vapply(scales, `[[`, "", "name"))
+    level <- model$variables$level[match(first, model$variables$name)][owner]
+    rows <- data.frame(rows[1:2], level, rows[-(1:2)])
+  }
   omegas <- do.call(cbind, lapply(seq_along(model$groups), function(g) {
     group_omegas(model, draws, g, scales)
   }))

@@ -19,6 +19,8 @@ rstantools::posterior_predict
 #'   If it is not given, it is lowered to keep the result within 200 MB.
 #' @param keep_missing Logical: put `NA` wherever the data have no answer?
 #' @param seed Integer, or `NULL` to use R's generator.
+#' @param clusters String, for two levels: do the clusters that the fit knows
+#'   keep their effects, `"known"`, or are all `"new"`? See [ogive_levels].
 #' @param item String: one response, whose replicates are wanted as a matrix.
 #' @return A list of data frames, each with one row for each input row and the
 #'   model's responses, covariates and group. Ordinal items have the data's own
@@ -47,11 +49,13 @@ rstantools::posterior_predict
 posterior_predict.ogive_fit <- function(object, newdata = NULL, ...,
                                         ndraws = 100,
                                         keep_missing = is.null(newdata),
-                                        seed = NULL, item = NULL) {
+                                        seed = NULL, item = NULL,
+                                        clusters = "known") {
   # nolint end
   check_format(object)
   check_no_more(..., .known = names(formals()))
   check_flag(keep_missing)
+  check_choice(clusters, c("known", "new"))
   model <- object$model
   if (!is.null(item)) {
     check_choice(item, model$variables$name[item_columns(model)])
@@ -68,10 +72,15 @@ posterior_predict.ogive_fit <- function(object, newdata = NULL, ...,
   )
   if (!keep_missing) rows$empty_rows <- NULL
   replicate_at <- response_simulator(model, rows, keep_missing)
+  known <- if (is_two_level(model) && clusters == "known") {
+    known_clusters(object, rows, draws, report_seed(object, seed))
+  }
   replicates <- with_optional_seed(seed, lapply(
     seq_len(nrow(draws)),
     function(i) {
-      data <- decode_replicate(rows, replicate_at(draws[i, ]))
+      given <- if (!is.null(known)) list(known(i))
+      responses <- do.call(replicate_at, c(list(draws[i, ]), given))
+      data <- decode_replicate(rows, responses)
       if (is.null(item)) data else as.numeric(data[[item]])
     }
   ))

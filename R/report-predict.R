@@ -31,6 +31,8 @@
 #'   * `"imputed"`: the data with draws in place of the missing answers.
 #' @param ndraws Integer: how many evenly spaced draws to use, or `NULL` for
 #'   all. The default is 1,000, and 20 for `"plausible"` and `"imputed"`.
+#' @param unit String, for two levels: score each `"person"`, the default, or
+#'   each `"cluster"`? See [ogive_levels].
 #' @param level Number between 0 and 1: the intervals' probability.
 #' @return With one row for each row of the data, in their order:
 #'   * `"scores"`: a matrix of persons by latent variables;
@@ -54,7 +56,8 @@
 predict.ogive_fit <- function(object, newdata = NULL, type = "scores", ...,
                               ndraws, level = 0.95, seed = NULL,
                               device = "auto",
-                              cores = parallelly::availableCores()) {
+                              cores = parallelly::availableCores(),
+                              unit = NULL) {
   check_format(object)
   check_no_more(..., .known = names(formals()))
   check_choice(
@@ -71,6 +74,11 @@ predict.ogive_fit <- function(object, newdata = NULL, type = "scores", ...,
     seed = report_seed(object, seed), device = device,
     cores = check_cores(cores)
   )
+  unit <- check_unit(model, unit, "person")
+  if (is_two_level(model)) {
+    job$samples <- cluster_samples(model, job$draws, job$cores)
+    return(predict_levels(job, persons, type, level, unit))
+  }
   job$samples <- response_samples(
     model, job$draws, choose_hardware("cpu", job$cores)
   )

@@ -81,6 +81,9 @@ size_fields <- function(fit) {
     "Number of imputations" = if (sets > 1) sets,
     "Number of observations" = sum(sizes),
     if (length(sizes) > 1) stats::setNames(sizes, paste0("  ", model$groups)),
+    "Number of clusters" = if (is_two_level(model)) {
+      sum(cluster_counts(model)) %/% sets
+    },
     "Rows without an answer" = if (empty > 0) empty
   )
   formatC(counts, format = "d")
@@ -155,18 +158,28 @@ estimate_lines <- function(x) {
     lines <- c(rbind(heading, text[members + 1]))
     c("", paste0(title, ":"), text[1], lines[!is.na(lines)])
   }
-  groups <- lapply(seq_along(x$groups), function(g) {
-    members <- which(rows$group == g & !(rows$op == "=~" & rows$lhs %in% shown))
+  sections <- function(own) {
+    members <- which(own & !(rows$op == "=~" & rows$lhs %in% shown))
     members <- split(members, stubs$section[members])
+    c(
+      unlist(Map(section, names(members), members), use.names = FALSE),
+      section("R-Square", which(own & rows$op == "r2"), lines_of(derived = TRUE))
+    )
+  }
+  groups <- lapply(seq_along(x$groups), function(g) {
+    own <- rows$group == g
     c(
       if (length(x$groups) > 1) {
         c("", sprintf("Group %d [%s]:", g, x$groups[g]))
       },
-      unlist(Map(section, names(members), members), use.names = FALSE),
-      section(
-        "R-Square", which(rows$group == g & rows$op == "r2"),
-        lines_of(derived = TRUE)
-      )
+      if (is.null(rows[["level"]])) {
+        sections(own)
+      } else {
+        c(
+          "", "Level 1 [within clusters]:", sections(own & rows$level == 1),
+          "", "Level 2 [between clusters]:", sections(own & rows$level == 2)
+        )
+      }
     )
   })
   c(
@@ -193,9 +206,12 @@ estimate_lines <- function(x) {
 #' @noRd
 row_stubs <- function(rows) {
   variance <- rows$op == "~~" & rows$lhs == rows$rhs
-  dependent <- c(rows$rhs[rows$op == "=~"], rows$lhs[rows$op == "~"])
+  at_level <- function(name) paste(name, rows[["level"]])
+  dependent <- c(
+    at_level(rows$rhs)[rows$op == "=~"], at_level(rows$lhs)[rows$op == "~"]
+  )
   mark <- function(name) {
-    dotted <- rows$op %in% c("~~", "~1") & name %in% dependent
+    dotted <- rows$op %in% c("~~", "~1") & at_level(name) %in% dependent
     paste0(ifelse(dotted, ".", " "), name)
   }
   headed <- rows$op %in% c("=~", "~", "~~") & !variance

@@ -26,7 +26,8 @@ report_quantities <- function(fit, quantities, level, summary,
   }
   medians <- if (bounded) FALSE else choose_medians(draws)
   intervals <- interval_table(draws, level, medians)
-  data.frame(quantities$rows, intervals, row.names = NULL)
+  rows <- with_level_column(quantities$rows, fit$model)
+  data.frame(rows, intervals, row.names = NULL)
 }
 
 #' The draws of derived quantities, with a warning of undefined ones

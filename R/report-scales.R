@@ -10,11 +10,11 @@
 read_scales <- function(fit, scales) {
   model <- fit$model
   names <- model$variables$name
-  latent <- names[model$variables$kind == "latent"]
+  latent <- names[is_factor(model$variables)]
   scales <- if (is.null(scales)) {
     factor_scales(fit, latent)
   } else {
-    check_scales(scales, names[item_columns(model)])
+    check_scales(scales, scale_items(model))
   }
   paths <- joined_variables(model, c("=~", "~"), shrunk = FALSE)
   unname(Map(function(name, items) {
@@ -28,8 +28,31 @@ read_scales <- function(fit, scales) {
       factors$hierarchical <- name
     }
     scores <- c("sum", if (any(items %in% names(model$codes))) "latent")
+    if (is_two_level(model)) scores <- level_scores(model, items, name)
     list(name = name, items = items, scores = scores, factors = factors)
   }, names(scales), scales))
+}
+
+# The names of the variables that a scale may hold: items, and their parts.
+scale_items <- function(model) {
+  variables <- model$variables
+  variables$name[c(item_columns(model), which(is_item_part(variables)))]
+}
+
+#' The score whose omega a two-level scale has
+#'
+#' An ordinal item's latent response splits between the levels, and its answer
+#' does not.
+#'
+#' @param items Character vector: the scale's items.
+#' @param name String: the scale.
+#' @noRd
+level_scores <- function(model, items, name) {
+  own <- model$variables[match(items, model$variables$name), ]
+  if (length(unique(own$level)) > 1) {
+    abort("The scale {.val {name}} mixes the levels; take its items from one.")
+  }
+  if (any(c(items, own$part_of) %in% names(model$codes))) "latent" else "sum"
 }
 
 #' The observed indicators of each factor that has several
@@ -39,7 +62,7 @@ read_scales <- function(fit, scales) {
 #' @noRd
 factor_scales <- function(fit, latent) {
   model <- fit$model
-  items <- model$variables$name[item_columns(model)]
+  items <- scale_items(model)
   measures <- reached_variables(joined_variables(model, "=~", shrunk = FALSE))
   scales <- lapply(rlang::set_names(latent), function(factor) {
     items[measures[items, factor]]
@@ -86,8 +109,7 @@ key_scales <- function(fit, scales, reverse) {
   model <- fit$model
   if (!isTRUE(reverse)) {
     if (isFALSE(reverse) || is.null(reverse)) reverse <- character()
-    items <- model$variables$name[item_columns(model)]
-    check_item_names(reverse, items, "reverse")
+    check_item_names(reverse, scale_items(model), "reverse")
     return(lapply(scales, function(scale) {
       c(scale, list(signs = ifelse(scale$items %in% reverse, -1, 1)))
     }))
@@ -149,9 +171,9 @@ scale_moments <- function(model, group, scale, signs = 1) {
   source <- replace(items, simple, table$col[path[simple]])
   sources <- union(source, match(unlist(scale$factors), names))
   parts <- c("covariance", "variance")
-  of_sources <- implied_moments(model, group, parts, sources)
+  of_sources <- implied_moments(model, group, parts, sources, whole = FALSE)
   parts <- c("mean", "variance", "thresholds")
-  of_items <- implied_moments(model, group, parts, items)
+  of_items <- implied_moments(model, group, parts, items, whole = FALSE)
   at <- function(draws) {
     own <- of_items(draws)
     moments <- of_sources(draws)

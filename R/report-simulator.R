@@ -9,6 +9,9 @@
 #'   table. It uses R's generator, and gives a matrix like `rows$responses`.
 #' @noRd
 response_simulator <- function(model, rows = model, keep_missing = TRUE) {
+  if (is_two_level(model)) {
+    return(cluster_simulator(model, rows, keep_missing))
+  }
   items <- item_columns(model)
   given <- intersect(items, exogenous_columns(model))
   parts <- c("origin", "slopes", "conditional", "thresholds")
@@ -41,5 +44,7 @@ response_simulator <- function(model, rows = model, keep_missing = TRUE) {
 #' @noRd
 decode_replicate <- function(rows, responses) {
   rows$responses <- responses
-  decode_rows(rows)
+  data <- decode_rows(rows)
+  if (is_two_level(rows)) data[rows$options$cluster] <- stored_clusters(rows)
+  data
 }

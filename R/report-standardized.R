@@ -65,8 +65,8 @@ standardized_types <- c("std.lv", "std.all", "std.nox")
 #' residual variance over its total variance.
 #'
 #' @inheritParams model_matrices
-#' @param type String: `"std.all"`, `"std.lv"`, `"std.nox"`, `"delta"`, `"irt"`
-#'   or `"rsquare"`.
+#' @param type String: `"std.all"`, `"std.lv"`, `"std.nox"`, `"delta"`, `"irt"`,
+#'   `"rsquare"`, or for two levels `"icc"`; see [ogive_levels].
 #' @param metric String: `"normal"` or `"logistic"`, for `type = "irt"`.
 #' @param level Number between 0 and 1: the intervals' probability.
 #' @param summary Logical: summarize the draws, or return them?
@@ -90,7 +90,10 @@ standardized <- function(fit, type = "std.all", ..., metric = "normal",
                          level = 0.95, ndraws = NULL, summary = TRUE) {
   check_fit(fit)
   check_no_more(..., .known = names(formals()))
-  check_choice(type, c(standardized_types, "delta", "irt", "rsquare"))
+  check_choice(type, c(standardized_types, "delta", "irt", "rsquare", "icc"))
+  if (type == "delta") {
+    check_one_level(fit$model, "type = \"delta\"", "Use {.val std.all}.")
+  }
   check_choice(metric, c("normal", "logistic"))
   if (metric != "normal" && type != "irt") {
     abort("{.arg metric} applies to {.code type = \"irt\"} only.")
@@ -103,6 +106,7 @@ standardized <- function(fit, type = "std.all", ..., metric = "normal",
     delta = delta_solution(model, point),
     irt = irt_parameters(model, point, metric),
     rsquare = r_squared(model, point),
+    icc = intraclass_correlations(model, point),
     standardized_solution(model, point, type)
   )
   if (nrow(quantities$rows) == 0) {
@@ -169,7 +173,7 @@ standardized_solution <- function(model, point, type) {
   variables <- model$variables
   kept <- switch(type,
     std.all = FALSE,
-    std.lv = variables$kind != "latent",
+    std.lv = !is_factor(variables),
     std.nox = seq_len(nrow(variables)) %in% exogenous_columns(model)
   )
   deviations <- function(variances) {
@@ -195,6 +199,30 @@ r_squared <- function(model, point) {
   list(
     rows = variable_rows(table, "r2", "r2:%1$s"),
     draws = 1 - (point$residual / point$variance)[, at, drop = FALSE]
+  )
+}
+
+#' The share of each item's variance that lies between clusters
+#'
+#' @inheritParams standardized_solution
+#' @return The `quantities` of [report_quantities()].
+#' @noRd
+intraclass_correlations <- function(model, point) {
+  variables <- model$variables
+  table <- model$table
+  table <- table[is_variance(table) & is_item_part(variables)[table$row], ]
+  if (nrow(table) == 0) {
+    abort("An ICC needs a variable that is named under both {.code level: 1} and
+           {.code level: 2}.")
+  }
+  variance <- function(v) {
+    point$variance[, stacked_index(model, v, table$group), drop = FALSE]
+  }
+  between <- variance(table$row)
+  table$lhs <- variables$part_of[table$row]
+  list(
+    rows = variable_rows(table, "icc", "icc:%1$s"),
+    draws = between / (between + variance(match(table$lhs, variables$name)))
   )
 }
 

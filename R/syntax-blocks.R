@@ -6,7 +6,7 @@
 #'
 #' @param statements List of character vectors of tokens.
 #' @return A list of the other `statements`, each one's `block`, with 0 for all
-#'   groups, and the blocks' `labels`.
+#'   groups, and its `level` if there are any; and the blocks' `labels`.
 #' @noRd
 split_blocks <- function(statements) {
   word <- tolower(vapply(statements, `[`, "", 1L))
@@ -14,24 +14,29 @@ split_blocks <- function(statements) {
     vapply(statements, function(tokens) {
       identical(tokens[2], ":") && !any(tokens %in% syntax_operators)
     }, TRUE)
-  for (other in intersect(word[is_header], c("level", "class"))) {
+  if ("class" %in% word[is_header]) {
     abort(c(
-      "{.code {other}:} blocks are not supported.",
-      i = "Models have one level and no mixtures. For several groups, use the
-           {.arg group} argument."
+      "{.code class:} blocks are not supported.",
+      i = "Models have no mixtures. For known groups, use the {.arg group}
+           argument."
     ))
   }
   headers <- vapply(statements[is_header], function(tokens) {
     gsub("[\"']", "", paste(tokens[-(1:2)], collapse = ""))
   }, "")
+  level <- statement_levels(
+    word, replace(rep(NA, length(word)), is_header, headers)
+  )
+  is_group <- is_header & word != "level"
+  headers <- headers[is_group[is_header]]
   # Data often call their groups 0 and 1.
   shared <- headers == "0" & seq_along(headers) > 2
   labels <- unique(headers[!shared])
   check_limit("groups", length(labels))
-  block <- c(0L, match(headers, labels, 0L) * !shared)[cumsum(is_header) + 1L]
+  block <- c(0L, match(headers, labels, 0L) * !shared)[cumsum(is_group) + 1L]
   list(
     statements = statements[!is_header], block = block[!is_header],
-    labels = labels
+    level = level[!is_header], labels = labels
   )
 }
 
@@ -49,6 +54,7 @@ take_terms <- function(syntax, kept) {
   syntax$modifiers$term <- rep(seq_along(kept), lengths(own))
   syntax$terms <- syntax$terms[kept, ]
   syntax$block <- syntax$block[kept]
+  syntax$level <- syntax[["level"]][kept]
   syntax
 }
 
@@ -59,7 +65,8 @@ take_terms <- function(syntax, kept) {
 block_syntax <- function(syntax, group) {
   syntax <- take_terms(syntax, which(syntax$block %in% c(0L, group)))
   named <- unlist(syntax$terms[c("lhs", "rhs")])
-  syntax$latent <- intersect(syntax$latent, named)
+  slopes <- syntax$modifiers$text[syntax$modifiers$type == "rv"]
+  syntax$latent <- intersect(syntax$latent, c(named, slopes))
   syntax
 }
 
@@ -97,5 +104,8 @@ append_syntax <- function(text, more) {
     length(split_blocks(split_statements(tokenize(x)))$labels)
   }
   blocks <- if (length(more) > 0 && has_blocks(more) == 0) has_blocks(text)
-  c(text, if (isTRUE(blocks > 1)) "group: 0", more)
+  # New formulas must say their level, and not fall into the last one.
+  has_levels <- length(more) > 0 &&
+    !is.null(split_blocks(split_statements(tokenize(text)))$level)
+  c(text, if (isTRUE(blocks > 1)) "group: 0" else if (has_levels) "level: none", more)
 }

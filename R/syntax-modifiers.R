@@ -10,19 +10,13 @@
 #' @noRd
 read_modifier <- function(expression, type = "") {
   head <- if (is.call(expression)) deparse1(expression[[1]]) else ""
-  if (head == "rv") {
-    abort(c(
-      "The modifier {.fn rv} is not supported.",
-      i = "Random slopes cannot be fitted; use groups."
-    ))
-  }
   if (head == "(") {
     return(read_modifier(expression[[2]], type))
   }
   if (head == "rep") {
     return(repeat_modifier(as.list(expression)[-1], type))
   }
-  types <- c("start", "prior", "label", "equal", "lower", "upper", "efa")
+  types <- c("start", "prior", "label", "equal", "lower", "upper", "efa", "rv")
   if (!head %in% c("c", types)) {
     return(list(read_setting(expression, type)))
   }

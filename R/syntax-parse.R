@@ -17,6 +17,7 @@ syntax_operators <- c(
 #'   `modifier_table()`), `latent` (names), `efa` (see `exploratory_factors()`),
 #'   `constraints` (data frame of `lhs`,
 #'   `op` and `rhs` text) and `defined` (data frame of `name` and `expression`).
+#'   With two levels it has more; see `separate_levels()`.
 #' @noRd
 parse_syntax <- function(model) {
   statements <- split_statements(tokenize(model))
@@ -35,7 +36,7 @@ parse_syntax <- function(model) {
   check_limit("modifiers", sum(sides %in% c("*", "?", ",")))
   check_limit("terms", sum(vapply(formulas, count_terms, 0)))
   terms <- lapply(formulas, read_formula)
-  block <- rep(blocks$block[!defines & !constrains], lengths(terms))
+  statement <- rep(which(!defines & !constrains), lengths(terms))
   terms <- unlist(terms, recursive = FALSE)
   if (length(terms) == 0) {
     abort(c(
@@ -45,13 +46,13 @@ parse_syntax <- function(model) {
   }
   field <- function(name) vapply(terms, `[[`, "", name)
   latent <- unique(field("lhs")[field("op") == "=~"])
-  block <- block[field("op") != "=~" | field("rhs") != "0"]
+  statement <- statement[field("op") != "=~" | field("rhs") != "0"]
   terms <- terms[field("op") != "=~" | field("rhs") != "0"]
   efa <- exploratory_factors(terms)
   pairs <- block_covariances(efa)
   terms <- c(terms, pairs)
-  block <- c(block, integer(length(pairs)))
-  list(
+  block <- c(blocks$block[statement], integer(length(pairs)))
+  syntax <- list(
     efa = efa,
     terms = data.frame(
       lhs = field("lhs"), op = field("op"), rhs = field("rhs")
@@ -67,6 +68,12 @@ parse_syntax <- function(model) {
       name = side_text(defines, "lhs"), expression = side_text(defines, "rhs")
     )
   )
+  if (is.null(blocks[["level"]])) {
+    # There must be none.
+    read_random_slopes(syntax)
+    return(syntax)
+  }
+  separate_levels(c(syntax, list(level = blocks$level[statement])))
 }
 
 #' Cut syntax into tokens, without comments and blanks

@@ -27,7 +27,7 @@ variable_roles <- function(syntax) {
   check_limit("items", length(observed) - length(exogenous))
   check_limit("covariates", length(exogenous))
   check_limit("factors", length(latent))
-  list(
+  roles <- list(
     latent = latent, observed = observed, exogenous = exogenous,
     exploratory = names(syntax$efa),
     cut = intersect(observed, side("lhs", "|")),
@@ -36,4 +36,5 @@ variable_roles <- function(syntax) {
       intersect(c(latent, observed), dependent), c(indicators, predictors)
     )
   )
+  if (is.null(syntax[["parts"]])) roles else with_level_roles(roles, syntax)
 }

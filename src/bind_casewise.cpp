@@ -88,7 +88,12 @@ struct Call {
 Rcpp::NumericMatrix cpp_casewise(const Rcpp::List& call) {
   using namespace ogive;
   const Call own(call);
-  const int rows = own.settings.responses ? 1 + 2 * own.table.items() : 1;
+  const Table& table = own.table;
+  int rows = own.settings.responses ? 1 + 2 * table.items() : 1;
+  if (own.settings.responses) {
+    rows += static_cast<int>(
+        std::count(table.between.begin(), table.between.end(), true));
+  }
   return own.by_draw(own.people.size * rows,
                      [](const Casewise::Results& results, double* to) {
                        std::copy_n(results.data(), results.size(), to);

@@ -74,6 +74,17 @@ void add_constraints(const Rcpp::List& constraints, Table& table) {
   }
 }
 
+void add_levels(const Rcpp::List& levels, Table& table) {
+  table.between = Rcpp::as<std::vector<bool>>(levels["between"]);
+  table.cluster_counts = doubles(levels["clusters"]);
+  const auto variable = from_zero(levels["variable"]);
+  const auto target = from_zero(levels["target"]);
+  const auto source = from_zero(levels["source"]);
+  for (std::size_t i = 0; i < variable.size(); ++i) {
+    table.parts.push_back({variable[i], target.at(i), source.at(i)});
+  }
+}
+
 }  // namespace
 
 std::vector<int> from_zero(SEXP numbers) {
@@ -114,6 +125,7 @@ Table as_structure(const Rcpp::List& input) {
     table.parameters = std::max(table.parameters, parameter[i] + 1);
     table.delta = table.delta || kind[i] == "scale";
   }
+  if (input.containsElementNamed("levels")) add_levels(input["levels"], table);
   if (rows.containsElementNamed("shrunk")) {
     const auto shrunk = Rcpp::as<std::vector<bool>>(rows["shrunk"]);
     for (std::size_t i = 0; i < kind.size(); ++i)
@@ -148,6 +160,8 @@ People as_people(const Rcpp::List& input) {
   people.covariate_means = doubles(input["covariate_means"]);
   people.lowest = Rcpp::as<std::vector<int>>(input["lowest"]);
   people.highest = Rcpp::as<std::vector<int>>(input["highest"]);
+  if (input.containsElementNamed("leader"))
+    people.leader = from_zero(input["leader"]);
   return people;
 }
 

@@ -1,7 +1,8 @@
 // What both estimators do with one answer: its bounds, its term in the weight,
 // and the gradient that flows back through the bounds.
 
-// An answer's bounds in units of its conditional SD, less the covariates' part.
+// An answer's bounds in units of its conditional SD, less the covariates' part
+// and the cluster's.
 // An observed continuous answer has equal bounds, of which only the upper gets
 // a slope.
 typedef struct {
@@ -22,7 +23,7 @@ INLINE void find_bounds(const Tile* t, int item, Bounds* b) {
     look_up(t->parameters + ITEM_LIST(table_start, item), table_size(t, item),
             codes_of(t, item), &b->lower, &b->upper);
   }
-  if (item < t->form.continuous || t->shape.covariates > 0) {
+  if (CLUSTERED || item < t->form.continuous || t->shape.covariates > 0) {
     real shift = 0.0;
     if (item < t->form.continuous) {
       shift = continuous_answer(t, item) * ITEM_PARAMETER(scale, item);
@@ -31,6 +32,8 @@ INLINE void find_bounds(const Tile* t, int item, Bounds* b) {
       shift = shift - covariate(t, q) *
                           ITEM_PARAMETER(slope, item * t->shape.covariates + q);
     }
+    if (CLUSTERED)
+      shift = shift - ANY_ROW(t->shape.between.effect_rows.offset + item);
     b->lower = b->lower + shift;
     b->upper = b->upper + shift;
   }

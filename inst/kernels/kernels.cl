@@ -53,8 +53,8 @@ __kernel __attribute__((reqd_work_group_size(TEAM, 1, 1))) void run_chunk(
   tile.terms = terms + get_group_id(1) * terms_stride;
   tile.lane = OWN_LANE;
   FOR(int i = get_local_id(0); i < common_sums; i += TEAM) tile.sums[i] = 0.0;
-  FOR(int i = 0; i < chunk.tiles; ++i) {
-    move_tile(&tile, all, chunk.first_tile + i);
+  FOR(int i = 0; i < chunk.tiles;) {
+    i += begin_work(&tile, all, chunk.first_tile + i);
     if (READ_AHEAD) read_tile_ahead(&tile);
     TASK(&tile);
     SYNC();

@@ -14,8 +14,16 @@ INLINE void make_pair(real u, real* first, real* second) {
   *second = -*first;
 }
 
-// Turns each normal x into z = s x (1 - 3 c + c x^2), with c the person's tail
-// weight for that factor, and s the task's spread.
+// Turns a normal x into z = s x (1 - 3 c + c x^2), for a tail weight c.
+INLINE real widen(real x, real c, double s, LogProduct* inverse_density) {
+  const real square = x * x;
+  multiply(inverse_density, s * (square * (3.0 * c) + (1.0 - 3.0 * c)),
+           0.5 * square);
+  return s * x * (square * c + (1.0 - 3.0 * c));
+}
+
+// Widens each normal by the person's tail weight for that factor, and by the
+// task's spread.
 STAGE void shape_auxiliaries(Tile* t) {
   const int k = t->shape.factors;
   const double s = 1.0 + t->task.widening;
@@ -24,11 +32,8 @@ STAGE void shape_auxiliaries(Tile* t) {
     begin_product(&inverse_density, 0.0);
     FOR(int a = 0; a < k; ++a) {
       const real c = load_row(t, t->sites, 2 * t->form.items + a);
-      const real x = ROW(auxiliary, r * (k + 1) + a);
-      const real square = x * x;
-      ROW(auxiliary, r * (k + 1) + a) = s * x * (square * c + (1.0 - 3.0 * c));
-      multiply(&inverse_density, s * (square * (3.0 * c) + (1.0 - 3.0 * c)),
-               0.5 * square);
+      ROW(auxiliary, r * (k + 1) + a) =
+          widen(ROW(auxiliary, r * (k + 1) + a), c, s, &inverse_density);
     }
     ROW(auxiliary, r * (k + 1) + k) = log_of(&inverse_density);
   }
@@ -40,7 +45,7 @@ STAGE void shape_auxiliaries(Tile* t) {
 STAGE void weigh(Tile* t, bool with_slopes) {
   const int k = t->shape.factors;
   const int p = t->form.items;
-  run_routine(t, t->shape.find_scores);
+  run_routine(t, t->shape.routines.find_scores);
   FOR(int r = 0; r < t->shape.replicates; ++r) {
     // Two short loops overlap their iterations better than one long one, so
     // the slopes' rows first hold the bounds.
@@ -165,6 +170,14 @@ INLINE void differentiate_item(Tile* t, int j) {
   UPPER_SLOPE(j) = upper;
 }
 
+// The part of a precision's gradient that runs through P.
+INLINE real precision_adjoint(const Tile* t, int i) {
+  const bool diagonal =
+      LIST(precision_place, 3 * i) == LIST(precision_place, 3 * i + 1);
+  return ROW(adjoint, LIST(precision_place, 3 * i + 2)) *
+         (diagonal ? 0.5 : 1.0);
+}
+
 INLINE real precision_gradient(const Tile* t, int i) {
   const int k = t->shape.factors;
   const int a = LIST(precision_place, 3 * i);
@@ -181,7 +194,7 @@ INLINE real precision_gradient(const Tile* t, int i) {
 // rows.site_term.
 STAGE void differentiate(Tile* t) {
   gather_score_slopes(t);
-  run_routine(t, t->shape.find_adjoints);
+  run_routine(t, t->shape.routines.find_adjoints);
   EACH(j, t->form.items) differentiate_item(t, j);
   SYNC();
   sum_bound_gradients(t);

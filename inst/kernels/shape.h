@@ -64,6 +64,14 @@ typedef struct {
   int end_level;
 } Routine;
 
+// elimination.cpp says what each does.
+typedef struct {
+  Routine factorize;
+  Routine find_scores;
+  Routine find_adjoints;
+  Routine find_moments;
+} Routines;
+
 // Where each kind of an item's parameters starts in a sparse tile's places,
 // after one row for each item's lower bound.
 typedef struct {
@@ -94,6 +102,7 @@ typedef struct {
   int slope;       // items x covariates
   int loading;     // under "sequential", on the innovations of earlier items
   int precision;   // precisions
+  int between;     // the elements of R; see effects.h
   int normalizer;  // added to each person's log weight
   int log_likelihood;
   int accepted;
@@ -127,6 +136,45 @@ typedef struct {
   int count;      // how many rows there are
 } Rows;
 
+// The lists of effects.h. The effects are sorted by item, and the elements of R
+// that are not 0 by effect.
+typedef struct {
+  int effect_start;      // items + 1: an item's first effect
+  int effect_item;       // effects
+  int effect_covariate;  // effects: -1 for an intercept
+  int row_start;         // effects + 1: an effect's first element
+  int row_column;        // elements
+  int element_row;       // elements
+  int column_start;      // columns + 1: into column_element
+  int column_element;    // (effect, element) down each column
+  int lattice;           // columns
+} BetweenLists;
+
+// Its rows in the scratch.
+typedef struct {
+  int offset;        // items
+  int multiplier;    // effects: x
+  int effect;        // effects: u
+  int slope;         // effects: d log estimate / d u
+  int total;         // effects: h, then its adjoint
+  int square;        // effects x effects: H, then what stands in for it
+  int halfway;       // effects x columns
+  int gain;          // factors x effects
+  int carried_gain;  // factors x effects
+  int kept;          // columns + 1: a cluster's auxiliaries
+} EffectRows;
+
+// The clusters' level. Without one there are no columns.
+typedef struct {
+  int effects;
+  int columns;  // of R
+  int elements;
+  BetweenLists lists;
+  Routines routines;
+  Rows rows;  // a cluster's v has those of a person's scores
+  EffectRows effect_rows;
+} Between;
+
 typedef struct {
   int covariates;
   int factors;
@@ -139,12 +187,10 @@ typedef struct {
   int first_common;  // the sums before this one are reached through places
   Form form;         // of the first tile, and in a dense pass of all
   Lists lists;
-  Routine factorize;  // elimination.cpp says what each does
-  Routine find_scores;
-  Routine find_adjoints;
-  Routine find_moments;
+  Routines routines;
   Slots slots;
   Rows rows;
+  Between between;
 } Shape;
 
 // A tile's form, and its first row in each array whose rows follow the form.
@@ -154,6 +200,11 @@ typedef struct {
   key_type values;
   key_type places;
   key_type sites;
+  // The first tile of a panel of clusters has its number and size. Each store
+  // holds the rows of `all_tiles`, and after them the panels'.
+  key_type panel;
+  key_type members;
+  key_type all_tiles;
 } TileStart;
 
 // Consecutive tiles of one group, whose sums one thread or work-group forms.

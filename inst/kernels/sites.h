@@ -104,7 +104,7 @@ STAGE void combine_sites(Tile* t) {
 // Sets rows.site_term, L and rows.centre for the current parameters.
 STAGE void approximate_scores(Tile* t) {
   combine_sites(t);
-  run_routine(t, t->shape.factorize);
+  run_routine(t, t->shape.routines.factorize);
 }
 
 // The variance of lambda' eta. rows.adjoint must hold the inverse of P.
@@ -119,13 +119,14 @@ INLINE real loaded_variance(const Tile* t, int item) {
 
 // One damped step of expectation propagation for an ordinal answer's site: it
 // moves towards the site that gives lambda' eta the mean and variance that the
-// answer itself would. rows.score must hold m.
-INLINE void update_site(Tile* t, int item) {
+// answer itself would. rows.score must hold m. `further` is the variance that
+// its cluster adds.
+INLINE void update_site(Tile* t, int item, real further) {
   const double damping = 0.7;
   Bounds b;
   find_bounds(t, item, &b);
   const real precision = site_precision(t, item);
-  const real variance = loaded_variance(t, item);
+  const real variance = loaded_variance(t, item) + further;
   const real inflation = 1.0 / (1.0 - precision * variance);
   const real cavity_variance = variance * inflation;
   const real cavity_mean =
@@ -154,37 +155,55 @@ INLINE void update_site(Tile* t, int item) {
             shift + choose(sound, damping * (new_shift - shift), 0.0));
 }
 
+// How firmly a quantity is held: by the sites, and far out on either side by
+// the answers that are bounded there.
+typedef struct {
+  real fitted;
+  real above;
+  real below;
+} Holds;
+
+INLINE void add_holds(const Tile* t, int item, real loading, Holds* holds) {
+  const truth rises = loading > 0.0;
+  const real square = loading * loading;
+  const real observed = choose(has_code(t, item, MISSING_CODE), 0.0, 1.0);
+  const real has_lower =
+      choose(is_extreme(t, item, LOWEST_ANSWER), 0.0, observed);
+  const real has_upper =
+      choose(is_extreme(t, item, HIGHEST_ANSWER), 0.0, observed);
+  holds->fitted = holds->fitted + square * site_precision(t, item);
+  holds->above = holds->above + square * choose(rises, has_upper, has_lower);
+  holds->below = holds->below + square * choose(rises, has_lower, has_upper);
+}
+
+INLINE real kept_share(const Holds* holds) {
+  return choose(holds->above < holds->below, holds->above, holds->below) /
+         holds->fitted;
+}
+
+// 0 while the weaker side keeps 80% of P, and 0.08 once it keeps 30% or less.
+INLINE real tail_weight_for(real kept) {
+  return choose(kept > 0.8, 0.0, choose(kept < 0.3, 0.08, 0.16 * (0.8 - kept)));
+}
+
 // How much heavier than normal the draws of factor a should be. Far out in one
 // direction only the answers that are bounded on that side still hold the score
 // back: for someone who gave only extreme answers, none. Where they leave under
 // half of P, normal draws would give weights of infinite variance, and a chain
 // that rarely meets the large ones looks converged while it is biased.
 INLINE real tail_weight(const Tile* t, int a) {
-  real fitted = PARAMETER(precision, LIST(entry_precision, a));
-  real above = fitted;
-  real below = fitted;
+  const real prior = PARAMETER(precision, LIST(entry_precision, a));
+  Holds holds = {prior, prior, prior};
   const int end = 2 * ITEM_LIST(factor_start, a + 1);
   FOR(int i = 2 * ITEM_LIST(factor_start, a); i < end; i += 2) {
-    const int j = ITEM_LIST(factor_loading, i);
-    const real loading = loading_of(t, ITEM_LIST(factor_loading, i + 1));
-    const truth rises = loading > 0.0;
-    const real observed = choose(has_code(t, j, MISSING_CODE), 0.0, 1.0);
-    const real has_lower =
-        choose(is_extreme(t, j, LOWEST_ANSWER), 0.0, observed);
-    const real has_upper =
-        choose(is_extreme(t, j, HIGHEST_ANSWER), 0.0, observed);
-    fitted = fitted + loading * loading * site_precision(t, j);
-    above = above + loading * loading * choose(rises, has_upper, has_lower);
-    below = below + loading * loading * choose(rises, has_lower, has_upper);
+    add_holds(t, ITEM_LIST(factor_loading, i),
+              loading_of(t, ITEM_LIST(factor_loading, i + 1)), &holds);
   }
-  // 0 while the weaker side keeps 80% of P, and 0.08 once it keeps 30% or less.
-  const real kept = choose(above < below, above, below) / fitted;
-  return choose(kept > 0.8, 0.0, choose(kept < 0.3, 0.08, 0.16 * (0.8 - kept)));
+  return tail_weight_for(kept_share(&holds));
 }
 
-// Fits the sites afresh, so that they depend on the parameters alone. A
-// continuous answer is its own exact site.
-STAGE void fit_sites(Tile* t) {
+// A continuous answer is its own exact site.
+STAGE void start_sites(Tile* t) {
   set_constants(t);
   EACH(j, t->form.items) {
     const double first = j < t->form.continuous ? 1.0 : 0.5;
@@ -192,17 +211,28 @@ STAGE void fit_sites(Tile* t) {
               choose(has_code(t, j, MISSING_CODE), 0.0, first));
     store_row(t, t->sites, 2 * j + 1, 0.0);
   }
-  FOR(int sweep = 0; sweep < 12; ++sweep) {
-    SYNC_GLOBAL();
-    approximate_scores(t);
-    run_routine(t, t->shape.find_moments);
-    SYNC_GLOBAL();
-    EACH(j, t->form.items - t->form.continuous) {
-      update_site(t, t->form.continuous + j);
-    }
-  }
-  SYNC_GLOBAL();
+}
+
+STAGE void fit_tails(Tile* t) {
   EACH(a, t->shape.factors) {
     store_row(t, t->sites, 2 * t->form.items + a, tail_weight(t, a));
   }
+}
+
+#define SITE_SWEEPS 12
+
+// Fits the sites afresh, so that they depend on the parameters alone.
+STAGE void fit_sites(Tile* t) {
+  start_sites(t);
+  FOR(int sweep = 0; sweep < SITE_SWEEPS; ++sweep) {
+    SYNC_GLOBAL();
+    approximate_scores(t);
+    run_routine(t, t->shape.routines.find_moments);
+    SYNC_GLOBAL();
+    EACH(j, t->form.items - t->form.continuous) {
+      update_site(t, t->form.continuous + j, 0.0);
+    }
+  }
+  SYNC_GLOBAL();
+  fit_tails(t);
 }

@@ -88,6 +88,12 @@ INLINE void store_auxiliaries(Tile* t) {
   }
 }
 
+INLINE void load_auxiliaries(Tile* t) {
+  EACH(i, auxiliary_rows(t)) {
+    ROW(auxiliary, i) = load_row(t, t->auxiliaries, i);
+  }
+}
+
 // Replaces the stored auxiliaries with fresh ones, or with a batch of points.
 STAGE void redraw_task(Tile* t) {
   if (t->task.batches > 0) {
@@ -138,9 +144,7 @@ STAGE void accept_auxiliaries(Tile* t) {
 // parameters. They share one loop because a device's compiler inlines every
 // call, and takes seconds over each copy.
 STAGE void sample_task(Tile* t) {
-  EACH(i, auxiliary_rows(t)) {
-    ROW(auxiliary, i) = load_row(t, t->auxiliaries, i);
-  }
+  load_auxiliaries(t);
   prepare(t);
   SYNC();
   FOR(int proposed = 0; proposed <= t->task.refresh; ++proposed) {
@@ -181,6 +185,15 @@ STAGE void store_sum(Tile* t, const LogSum* s) {
   }
 }
 
+// Adds this share of the gradient of the log estimate.
+INLINE void share_gradient(Tile* t, real share) {
+  EACH(r, t->shape.replicates) {
+    ROW(weight, r) = ROW(weight, r) * share;
+  }
+  SYNC();
+  differentiate(t);
+}
+
 // Stores the log of the sum of the batches' estimates as the casewise value.
 // With the gradient, that value must instead hold the log of a larger sum, and
 // the task adds up these batches' part in its gradient.
@@ -195,12 +208,7 @@ STAGE void integrate_task(Tile* t) {
     const real x = ROW(estimate, 0);
     add_term(&total, x);
     if (!t->task.with_gradient) continue;
-    const real share = exponential(x - load_row(t, t->casewise, 0));
-    EACH(r, t->shape.replicates) {
-      ROW(weight, r) = ROW(weight, r) * share;
-    }
-    SYNC();
-    differentiate(t);
+    share_gradient(t, exponential(x - load_row(t, t->casewise, 0)));
     t->repeated = true;
     SYNC();
   }

@@ -2,7 +2,19 @@
 //
 // SPARSE tells whether the pass skips missing answers. If so, the persons of a
 // tile have answered different items, and each finds an item's parameters, and
-// the sums for their gradient, through places of their own.
+// the sums for their gradient, through places of their own. CLUSTERED tells
+// whether they belong to clusters, as effects.h describes.
+
+// The arrays of a whole data set, tile after tile.
+typedef struct {
+  GLOBAL const TileStart* starts;
+  GLOBAL const Form* forms;
+  GLOBAL const unsigned char* codes;
+  GLOBAL const double* values;
+  GLOBAL double* sites;
+  GLOBAL double* auxiliaries;
+  GLOBAL double* casewise;
+} Persons;
 
 typedef struct {
   Shape shape;
@@ -26,18 +38,14 @@ typedef struct {
   size_t first_place;
   bool repeated;  // whether the tile has added to the gradient before
   int lane;
+  // A panel of clusters.
+  Persons all;
+  int first_tile;
+  int members;
+  GLOBAL double* cluster_sites;  // tail weights
+  GLOBAL double* cluster_auxiliaries;
+  GLOBAL double* cluster_casewise;
 } Tile;
-
-// The arrays of a whole data set, tile after tile.
-typedef struct {
-  GLOBAL const TileStart* starts;
-  GLOBAL const Form* forms;
-  GLOBAL const unsigned char* codes;
-  GLOBAL const double* values;
-  GLOBAL double* sites;
-  GLOBAL double* auxiliaries;
-  GLOBAL double* casewise;
-} Persons;
 
 #define LIST(name, i) (t->lists[t->shape.lists.name + (i)])
 #define ITEM_LIST(name, i) (t->lists[t->form.lists.name + (i)])
@@ -72,6 +80,26 @@ INLINE void move_tile(Tile* t, Persons all, int number) {
   t->auxiliaries = all.auxiliaries + at * auxiliary_rows(t);
   t->casewise = all.casewise + at * t->shape.casewise_rows;
   t->repeated = false;
+}
+
+// Moves to the next work of a task, and returns how many tiles that covers.
+INLINE int begin_work(Tile* t, Persons all, int number) {
+  move_tile(t, all, number);
+  if (!CLUSTERED) return 1;
+  const TileStart start = all.starts[number];
+  const size_t columns = t->shape.between.columns;
+  const size_t panels = start.panel * LANES;
+  const size_t tiles = start.all_tiles * LANES;
+  t->all = all;
+  t->first_tile = number;
+  t->members = (int)start.members;
+  t->cluster_sites =
+      all.sites + all.starts[start.all_tiles].sites * LANES + panels * columns;
+  t->cluster_auxiliaries =
+      all.auxiliaries + tiles * auxiliary_rows(t) + panels * (columns + 1);
+  t->cluster_casewise =
+      all.casewise + tiles * t->shape.casewise_rows + panels * columns;
+  return t->members;
 }
 
 INLINE real load_row(const Tile* t, GLOBAL const double* rows, int row) {

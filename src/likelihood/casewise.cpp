@@ -26,14 +26,8 @@ int fitting_batch(int persons, int items, int samples, int draws) {
 std::optional<CasewiseDraw> draw_at(CompiledModel& model, const double* point,
                                     Key key) {
   if (!std::isfinite(model.move_to(point))) return std::nullopt;
-  CasewiseDraw draw = {
-      key, {model.pass_parameters(), model.free_parameters()}, {}};
-  for (int group = 0; group < model.design().groups; ++group) {
-    for (int item = 0; item < model.design().items(); ++item) {
-      draw.residual_sds.push_back(model.residual_sd(group, item));
-    }
-  }
-  return draw;
+  return CasewiseDraw{
+      key, {model.pass_parameters(), model.free_parameters()}, model.units()};
 }
 
 Casewise::Casewise(Design design, const People& people, Backend& backend,
@@ -47,6 +41,14 @@ Casewise::Casewise(Design design, const People& people, Backend& backend,
   const bool has_sites = design.estimator == Estimator::kScores;
   refitting_ = has_sites && (settings.samples >= kSamplesToRefit || !anchor);
   design.lattice_points = settings.samples;
+  if (design.is_clustered()) {
+    // A cluster's batches each start its members' sequence anew, and the
+    // members' errors must not be alike.
+    design.lattice_points = 0;
+    widening_ = 0.0;
+    settings_.common = false;
+    clusters_ = Roster(design, people).clusters;
+  }
   design.with_responses = settings.responses;
   design.own_sites = refitting_;
   pass_ = backend.make_pass(design, people, kReplicates, batch_size_);
@@ -73,20 +75,54 @@ void Casewise::integrate(const CasewiseDraw* batch, int count,
   std::vector<double> values = pass_->read(0, Store::kCasewise, count);
   const double log_batches = std::log(task.batches);
   const int rows = pass_->shape().casewise_rows;
-  double* value = values.data();
   for (int i = 0; i < count; ++i) {
+    double* value = values.data() + i * pass_->values_in(Store::kCasewise);
     const Results results(value, people_.size, rows);
-    for (int person = 0; person < people_.size; ++person) {
-      *value++ -= log_batches;
+    for (int person = 0; person < people_.size; ++person, ++value) {
+      if (settings_.responses || people_.leads(person)) *value -= log_batches;
     }
     for (int row = 1; row < rows; ++row) {
-      const double* sds = &batch[i].residual_sds[(row - 1) % items_];
+      const double* sds = &batch[i].units[(row - 1) % items_];
       for (const std::ptrdiff_t group : people_.group) {
         *value++ *= sds[group * items_];
       }
     }
-    take(i, results);
+    if (clusters_.empty() || !settings_.responses) {
+      take(i, results);
+      continue;
+    }
+    const std::vector<double> all = with_clusters(batch[i], results.data());
+    take(i, Results(all.data(), people_.size,
+                    static_cast<Eigen::Index>(all.size()) / people_.size));
   }
+}
+
+// Gives each person further columns, from their cluster's draw of v.
+std::vector<double> Casewise::with_clusters(const CasewiseDraw& draw,
+                                            const double* values) const {
+  using Eigen::MatrixXd;
+  const auto groups = static_cast<Eigen::Index>(clusters_.size());
+  const Eigen::Index columns = pass_->shape().between.columns;
+  const Eigen::Index latent =
+      (static_cast<Eigen::Index>(draw.units.size()) / groups - items_) /
+      columns;
+  const Eigen::Index own = people_.size * pass_->rows_of(Store::kCasewise);
+  const Eigen::Index size = pass_->values_in(Store::kCasewise);
+  const auto v = MatrixXd::Map(values + own, (size - own) / columns, columns);
+  std::vector<double> all(values, values + own);
+  all.resize(own + people_.size * latent);
+  auto added = MatrixXd::Map(all.data() + own, people_.size, latent);
+  Eigen::Index next = 0;
+  for (Eigen::Index g = 0; g < groups; ++g) {
+    const auto weights = MatrixXd::Map(
+        draw.units.data() + groups * items_ + g * columns * latent, columns,
+        latent);
+    for (const std::vector<int>& cluster : clusters_[g]) {
+      const Eigen::RowVectorXd departures = v.row(next++) * weights;
+      for (const int person : cluster) added.row(person) = departures;
+    }
+  }
+  return all;
 }
 
 }  // namespace ogive

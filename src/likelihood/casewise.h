@@ -28,7 +28,7 @@ struct CasewiseSettings {
 struct CasewiseDraw {
   Key key;
   std::vector<double> parameters;
-  std::vector<double> residual_sds;  // for each group, each item's
+  std::vector<double> units;  // as in a Packing
 };
 
 // Empty outside the model's limits.
@@ -42,6 +42,11 @@ class Casewise {
   // One draw's results, with a row for each person: the log-likelihood, and
   // with `responses` each item's expected latent response and then a draw of
   // each, less their means given the covariates.
+  //
+  // At two levels a cluster's leader has its log-likelihood, and the others 0.
+  // But with `responses` all is given a draw of the cluster's effects, and ends
+  // with that draw's variables of level 2, less their means and an item's
+  // residual.
   using Results = Eigen::Map<const Eigen::MatrixXd>;
   // Takes a draw's place in its batch too.
   using Consumer = std::function<void(int, const Results&)>;
@@ -55,7 +60,11 @@ class Casewise {
   void integrate(const CasewiseDraw* batch, int count, const Consumer& take);
 
  private:
+  std::vector<double> with_clusters(const CasewiseDraw& draw,
+                                    const double* values) const;
+
   const People& people_;
+  std::vector<std::vector<std::vector<int>>> clusters_;  // as in a Roster
   CasewiseSettings settings_;
   int items_;
   double widening_;

@@ -122,6 +122,15 @@ bool suits_scores(const Table& table, const Design& design, int persons) {
 
 CompiledModel compile_for(std::optional<Estimator> wanted, const Table& table,
                           Coordinates coordinates, int persons) {
+  if (table.has_levels()) {
+    auto model = CompiledModel::compile(table, coordinates, Estimator::kScores);
+    if (model && wanted != Estimator::kSequential) return std::move(*model);
+    throw std::invalid_argument(
+        "Two levels need the \"scores\" method. So at level 1 the factors must "
+        "not be collinear, and each observed variable must have a residual "
+        "variance of its own; use it directly in place of a factor that it "
+        "alone measures.");
+  }
   if (wanted != Estimator::kSequential) {
     auto model = CompiledModel::compile(table, coordinates, Estimator::kScores);
     if (model && (wanted || suits_scores(table, model->design(), persons))) {
@@ -140,6 +149,7 @@ CompiledModel compile_for(std::optional<Estimator> wanted, const Table& table,
 
 CompiledModel compile_for_integrals(const Table& table,
                                     Coordinates coordinates) {
+  if (table.has_levels()) return compile_for({}, table, coordinates, 0);
   auto model = CompiledModel::compile(table, coordinates, Estimator::kScores);
   if (model && sequential_surcharge(model->design()) > 1.0)
     return std::move(*model);

@@ -74,8 +74,7 @@ std::optional<CompiledModel> CompiledModel::compile(const Table& table,
     const int parameter = table.rows[i].parameter;
     if (parameter >= 0) outputs[first_free + parameter] = mapping.values[i];
   }
-  outputs.insert(outputs.end(), packing->residual_sds.begin(),
-                 packing->residual_sds.end());
+  outputs.insert(outputs.end(), packing->units.begin(), packing->units.end());
 
   CompiledModel model;
   model.design_ = packing->design;

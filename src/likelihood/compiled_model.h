@@ -44,9 +44,10 @@ class CompiledModel {
   const double* free_parameters() const {
     return pass_parameters() + packed_count();
   }
-  // The unit of an item's bounds in a pass.
-  double residual_sd(int group, int item) const {
-    return free_parameters()[parameters_ + group * design_.items() + item];
+  // As in a Packing.
+  std::vector<double> units() const {
+    return {free_parameters() + parameters_,
+            outputs() + program_.outputs().size()};
   }
 
   // The log-likelihood within a pass's sums.

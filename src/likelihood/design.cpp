@@ -22,6 +22,9 @@ Slots Design::slots() const {
   slots.slope = counter.take(items() * covariates);
   slots.loading = counter.take(static_cast<int>(loadings.size()));
   slots.precision = counter.take(static_cast<int>(precisions.size()));
+  slots.between = counter.next();
+  for (const Effect& effect : effects)
+    counter.take(static_cast<int>(effect.on.size()));
   slots.normalizer = counter.take(1);
   slots.parameters = counter.next() + tables + TABLE_PADDING;
   slots.log_likelihood = counter.take(1);

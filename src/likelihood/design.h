@@ -20,17 +20,29 @@ struct Loading {
   int factor;  // under "sequential", an earlier item; see list_bounders()
 };
 
+// What a cluster adds to an item's intercept, or to its slope on a covariate.
+struct Effect {
+  int item;
+  int covariate;        // -1 for the intercept
+  std::vector<int> on;  // the columns of R in which its row is not 0
+};
+
 struct Design {
   Estimator estimator = Estimator::kSequential;
   int groups = 1;
   std::vector<int> categories;  // for each item; 0 if it is continuous
   int covariates = 0;
+  // The last covariates are products of two of the others, each centred.
+  std::vector<std::pair<int, int>> products;
   int factors = 0;
   int residual_factors = 0;       // the last, for residual covariances
   std::vector<Loading> loadings;  // sorted by item, then factor
   // The row and column of each element in the lower triangle of the factors'
   // inverse correlation matrix that is not always 0.
   std::vector<std::pair<int, int>> precisions;
+  // Two levels, as in inst/kernels/effects.h. The effects are sorted by item.
+  std::vector<Effect> effects;
+  int columns = 0;
   // Integration: the size of a lattice rule, or 0 for an open-ended sequence.
   int lattice_points = 0;
   bool with_responses = false;
@@ -38,6 +50,7 @@ struct Design {
 
   int items() const { return static_cast<int>(categories.size()); }
   int continuous() const;
+  bool is_clustered() const { return columns > 0; }
   int cuts_of(int item) const {
     return categories[item] > 0 ? categories[item] - 1 : 1;
   }

@@ -161,7 +161,61 @@ class Algebra {
   std::vector<std::vector<int>> before_;  // each row's columns off the diagonal
 };
 
+Routines write_level(const Elimination& elimination, const Rows& rows,
+                     int replicates, StepWriter& steps) {
+  const int k = elimination.factors();
+  Routines routines{};
+  Algebra algebra(elimination, rows, steps);
+
+  // L from P, and the centre y = L' m from P m.
+  algebra.factorize();
+  algebra.solve(rows.centre, rows.total);
+  routines.factorize = steps.end_routine();
+
+  // Each replicate's scores, from L' eta = y + z.
+  for (int r = 0; r < replicates; ++r) {
+    algebra.solve_transposed(rows.score + r * k,
+                             {rows.centre, rows.auxiliary + r * (k + 1)});
+  }
+  routines.find_scores = steps.end_routine();
+
+  // Each weighted score slope g becomes u, with L u = g. The adjoint of P m is
+  // v, with L' v = sum(u). That of L is -(sum(eta u') + v y'), less the weights
+  // over its diagonal, and it equals L times twice the adjoint of P.
+  std::vector<int> whitened;
+  for (int r = 0; r < replicates; ++r) {
+    whitened.push_back(rows.score_slope + r * k);
+    algebra.solve(whitened[r], whitened[r]);
+  }
+  algebra.solve_transposed(rows.total, whitened);
+  algebra.solve_symmetric([&](int a, int c) {
+    Products products = {{rows.total + a, rows.centre + c}};
+    for (int r = 0; r < replicates; ++r) {
+      products.emplace_back(rows.score + r * k + a, whitened[r] + c);
+      if (a == c) products.emplace_back(rows.weight + r, algebra.unit(c));
+    }
+    return products;
+  });
+  routines.find_adjoints = steps.end_routine();
+
+  // The mean m in rows.score, and the inverse of P in rows.adjoint.
+  algebra.solve_transposed(rows.score, {rows.centre});
+  algebra.solve_symmetric([&](int a, int c) {
+    return a == c ? Products{{rows.minus_one, algebra.unit(c)}} : Products{};
+  });
+  routines.find_moments = steps.end_routine();
+  return routines;
+}
+
 }  // namespace
+
+Elimination::Elimination(int side)
+    : residual_factors_(0), below_(side), column_start_({side}) {
+  for (int c = 0; c < side; ++c) {
+    for (int a = c + 1; a < side; ++a) below_[c].push_back(a);
+    column_start_.push_back(entries() + side - c - 1);
+  }
+}
 
 Elimination::Elimination(const Design& design)
     : residual_factors_(design.residual_factors),
@@ -195,48 +249,12 @@ int Elimination::entry(int a, int b) const {
 }
 
 StepLists write_routines(const Elimination& elimination, Shape& shape) {
-  const Rows& rows = shape.rows;
-  const int k = shape.factors;
-  StepWriter steps(rows.count);
-  Algebra algebra(elimination, rows, steps);
-
-  // L from P, and the centre y = L' m from P m.
-  algebra.factorize();
-  algebra.solve(rows.centre, rows.total);
-  shape.factorize = steps.end_routine();
-
-  // Each replicate's scores, from L' eta = y + z.
-  for (int r = 0; r < shape.replicates; ++r) {
-    algebra.solve_transposed(rows.score + r * k,
-                             {rows.centre, rows.auxiliary + r * (k + 1)});
-  }
-  shape.find_scores = steps.end_routine();
-
-  // Each weighted score slope g becomes u, with L u = g. The adjoint of P m is
-  // v, with L' v = sum(u). That of L is -(sum(eta u') + v y'), less the weights
-  // over its diagonal, and it equals L times twice the adjoint of P.
-  std::vector<int> whitened;
-  for (int r = 0; r < shape.replicates; ++r) {
-    whitened.push_back(rows.score_slope + r * k);
-    algebra.solve(whitened[r], whitened[r]);
-  }
-  algebra.solve_transposed(rows.total, whitened);
-  algebra.solve_symmetric([&](int a, int c) {
-    Products products = {{rows.total + a, rows.centre + c}};
-    for (int r = 0; r < shape.replicates; ++r) {
-      products.emplace_back(rows.score + r * k + a, whitened[r] + c);
-      if (a == c) products.emplace_back(rows.weight + r, algebra.unit(c));
-    }
-    return products;
-  });
-  shape.find_adjoints = steps.end_routine();
-
-  // The mean m in rows.score, and the inverse of P in rows.adjoint.
-  algebra.solve_transposed(rows.score, {rows.centre});
-  algebra.solve_symmetric([&](int a, int c) {
-    return a == c ? Products{{rows.minus_one, algebra.unit(c)}} : Products{};
-  });
-  shape.find_moments = steps.end_routine();
+  StepWriter steps(shape.rows.count);
+  shape.routines =
+      write_level(elimination, shape.rows, shape.replicates, steps);
+  Between& between = shape.between;
+  between.routines =
+      write_level(Elimination(between.columns), between.rows, 1, steps);
   return steps.finish();
 }
 

@@ -16,6 +16,8 @@ namespace ogive {
 class Elimination {
  public:
   explicit Elimination(const Design& design);
+  // Of a matrix without zeros.
+  explicit Elimination(int side);
 
   // The number in that order of one of the design's factors.
   int rank(int factor) const {
@@ -41,7 +43,7 @@ struct StepLists {
   std::vector<int> product;
 };
 
-// Sets the shape's routines, for its rows and replicates.
+// Sets the shape's routines, for its rows and replicates, at both levels.
 StepLists write_routines(const Elimination& elimination, Shape& shape);
 
 }  // namespace ogive

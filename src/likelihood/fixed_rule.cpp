@@ -17,6 +17,8 @@ constexpr Key kRuleKey = 1;
 constexpr Key kFineKey = 2;
 constexpr int kFewestPoints = 4;
 constexpr int kMostPoints = 64;
+// Of a cluster's member, at each of the cluster's own points.
+constexpr int kMemberPoints = 2;
 // The root mean square of the mode's shift, in posterior SDs.
 constexpr double kAllowedShift = 0.05;
 
@@ -31,8 +33,26 @@ double weighting_effect(const std::vector<double>& weights) {
 
 Design with_rule(Design design, int points) {
   const bool power_of_two = (points & (points - 1)) == 0;
-  design.lattice_points = power_of_two && points >= kFewestPoints ? points : 0;
+  design.lattice_points =
+      power_of_two && points >= kFewestPoints && !design.is_clustered() ? points
+                                                                        : 0;
   return design;
+}
+
+int rule_replicates(const Design& design, int points) {
+  return design.is_clustered() ? kMemberPoints : points;
+}
+
+// A cluster's batches are summed first, so that each knows its share of the
+// gradient.
+void run_rule(PersonPass& pass, int chain, int points, const double* parameters,
+              double* sums) {
+  if (pass.shape().between.columns == 0)
+    return pass.run(chain, TaskKind::kSample, {}, parameters, sums);
+  Task task = keyed_task(subkey(0, kRuleKey));
+  task.batches = std::max(points / kMemberPoints, 1);
+  for (task.with_gradient = 0; task.with_gradient < 2; ++task.with_gradient)
+    pass.run(chain, TaskKind::kIntegrate, task, parameters, sums);
 }
 
 Task rule_task(const Design& design, int points) {

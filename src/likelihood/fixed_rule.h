@@ -17,6 +17,10 @@ namespace ogive {
 
 // The design of a pass whose replicates are a rule's points.
 Design with_rule(Design design, int points);
+int rule_replicates(const Design& design, int points);
+// Sums the log estimate and its gradient, as the sampling task does.
+void run_rule(PersonPass& pass, int chain, int points, const double* parameters,
+              double* sums);
 
 // The TaskKind::kRedraw that lays them out, once the sites are fitted.
 Task rule_task(const Design& design, int points);

@@ -69,6 +69,7 @@ std::vector<double> Integrator::summarize(int batches, Integral& result) const {
   for (int i = 0; i < people_.size; ++i) {
     for (const auto& shift : log_totals_)
       totals[i] = log_add(totals[i], shift[i]);
+    if (!people_.leads(i)) continue;
     const double count = people_.count[i];
     for (const auto& shift : log_totals_) {
       const double deviation = kShifts * std::exp(shift[i] - totals[i]) - 1.0;

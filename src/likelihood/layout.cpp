@@ -211,6 +211,54 @@ Rows scratch_rows(const Shape& s, bool scores, const Room& room, int slices) {
   return rows;
 }
 
+// Lists a two-level design's effects, and adds their rows to the scratch.
+void lay_out_between(const Design& design, Shape& shape, List& lists) {
+  Between& between = shape.between;
+  const int d = between.effects = static_cast<int>(design.effects.size());
+  const int q = between.columns = design.columns;
+  std::vector<List> items_of(design.items());
+  std::vector<List> rows;
+  std::vector<List> columns(q);
+  List covariates;
+  List element_row;
+  for (int n = 0; n < d; ++n) {
+    const Effect& effect = design.effects[n];
+    items_of[effect.item].push_back(effect.item);
+    covariates.push_back(effect.covariate);
+    rows.push_back(effect.on);
+    for (const int a : effect.on) {
+      append(columns[a], {n, between.elements++});
+      element_row.push_back(n);
+    }
+  }
+  BetweenLists& at = between.lists;
+  append_buckets(lists, items_of, 1, at.effect_start, at.effect_item);
+  append_buckets(lists, rows, 1, at.row_start, at.row_column);
+  append_buckets(lists, columns, 2, at.column_start, at.column_element);
+  at.effect_covariate = append(lists, covariates);
+  at.element_row = append(lists, element_row);
+  at.lattice = append(lists, kronecker_steps(q));
+
+  Counter counter;
+  counter.take(shape.rows.count);
+  Rows& own = between.rows = shape.rows;
+  EffectRows& more = between.effect_rows;
+  for (int* row : {&own.weight, &own.estimate}) *row = counter.take(1);
+  for (int* row : {&own.auxiliary, &more.kept}) *row = counter.take(q + 1);
+  for (int* row : {&own.score, &own.score_slope, &own.total, &own.centre})
+    *row = counter.take(q);
+  for (int* row : {&own.triangle, &own.adjoint})
+    *row = counter.take(q * (q + 1) / 2);
+  more.offset = counter.take(design.items());
+  for (int* row : {&more.multiplier, &more.effect, &more.slope, &more.total})
+    *row = counter.take(d);
+  for (int* row : {&more.gain, &more.carried_gain})
+    *row = counter.take(shape.factors * d);
+  more.square = counter.take(d * d);
+  more.halfway = counter.take(d * q);
+  shape.rows.count = counter.next();
+}
+
 }  // namespace
 
 Layout::Layout(const Design& design, const Roster& roster, int replicates,
@@ -251,6 +299,7 @@ Layout::Layout(const Design& design, const Roster& roster, int replicates,
   shape.form = forms[0];
   shape.rows = scratch_rows(shape, scores, room, slices);
   shape.kept_rows = shape.rows.partial;
+  if (design.is_clustered()) lay_out_between(design, shape, lists);
   if (scores) list_factors(design, elimination, shape, lists);
   shape.lists.lattice =
       append(lists, design.lattice_points > 0

@@ -1,24 +1,93 @@
 #include "likelihood/packing.h"
 
 #include <algorithm>
+#include <deque>
+#include <map>
 #include <set>
 
+#include "likelihood/between.h"
 #include "likelihood/regressions.h"
 #include "model/arithmetic.h"
 
 namespace ogive {
 namespace {
 
+Expr weight_of(const Weights& weights, int key) {
+  const auto found = weights.find(key);
+  return found == weights.end() ? Expr(0.0) : found->second;
+}
+
+// Adds the effects and products that any group has, and returns the variable
+// behind each column of R. Those that move the most effects come last, so that
+// a tail weight widens the whole of their direction.
+std::vector<int> design_between(const Table& table,
+                                const std::deque<Levels>& groups,
+                                Design& design) {
+  std::map<std::pair<int, int>, std::set<int>> effects;
+  std::set<std::pair<int, int>> products;
+  for (const Levels& group : groups) {
+    for (const auto& [effect, weights] : group.effects()) {
+      for (const auto& [variable, weight] : weights) {
+        if (!weight.is(0.0)) effects[effect].insert(variable);
+      }
+      const auto [item, covariate] = effect;
+      for (int q = 0; covariate >= 0 && q < table.covariates(); ++q) {
+        if (!group.product_slope(item, covariate, q).is(0.0))
+          products.insert({covariate, q});
+      }
+    }
+  }
+  design.products.assign(products.begin(), products.end());
+  design.covariates += static_cast<int>(products.size());
+
+  std::map<int, int> reach;
+  for (const Levels& group : groups) {
+    for (int v = table.items(); v < table.variables; ++v) {
+      for (const auto& term : group.departure(v)) reach[term.first] = 0;
+    }
+  }
+  for (const auto& effect : effects) {
+    for (const int variable : effect.second) ++reach[variable];
+  }
+  std::vector<int> columns;
+  columns.reserve(reach.size());
+  for (const auto& column : reach) columns.push_back(column.first);
+  std::stable_sort(columns.begin(), columns.end(),
+                   [&](int a, int b) { return reach[a] < reach[b]; });
+  if (columns.empty()) columns.push_back(-1);
+  design.columns = static_cast<int>(columns.size());
+  for (const auto& [effect, variables] : effects) {
+    design.effects.push_back({effect.first, effect.second, {}});
+    for (int a = 0; a < design.columns; ++a) {
+      if (variables.count(columns[a]) > 0)
+        design.effects.back().on.push_back(a);
+    }
+  }
+  return columns;
+}
+
+void append_departures(const Table& table, const Levels& levels,
+                       const std::vector<int>& columns, Packing& packing) {
+  for (int v = 0; v < table.variables; ++v) {
+    if (!table.is_between(v)) continue;
+    const Weights weights = levels.departure(v);
+    for (const int column : columns)
+      packing.units.push_back(weight_of(weights, column));
+  }
+}
+
 // Appends one group's parameters, with each item in units of its residual SD.
+// `levels` is null at one level.
 void append_group(const Table& table, const Moments& moments,
-                  const Regressions& regressions, Packing& packing) {
+                  const Regressions& regressions, const Levels* levels,
+                  const std::vector<int>& columns, Packing& packing) {
   const Design& design = packing.design;
   std::vector<Expr>& out = packing.parameters;
   std::vector<Expr> units;
   std::vector<Expr> tables;
   for (int j = 0; j < design.items(); ++j) {
     units.push_back(1.0 / regressions.residual_sds[j]);
-    packing.residual_sds.push_back(regressions.residual_sds[j]);
+    packing.units.push_back(regressions.residual_sds[j]);
     const Expr mean = moments.mean(j);
     tables.insert(tables.end(), {-OPEN_BOUND, OPEN_BOUND});
     if (table.is_ordinal(j)) {
@@ -35,18 +104,28 @@ void append_group(const Table& table, const Moments& moments,
   }
   out.insert(out.end(), units.begin(), units.begin() + design.continuous());
   for (int j = 0; j < design.items(); ++j) {
-    for (int q = 0; q < design.covariates; ++q) {
-      out.push_back(moments.effect(j, design.items() + q) * units[j]);
+    for (int q = 0; q < table.covariates(); ++q) {
+      const Expr added = levels ? levels->added_slope(j, q) : 0.0;
+      out.push_back((moments.effect(j, design.items() + q) + added) * units[j]);
+    }
+    for (const auto& [q, other] : design.products) {
+      if (levels) out.push_back(levels->product_slope(j, q, other) * units[j]);
     }
   }
   for (const auto& [item, factor] : design.loadings) {
-    const auto found = regressions.loadings[item].find(factor);
-    out.push_back(found == regressions.loadings[item].end()
-                      ? Expr(0.0)
-                      : found->second * units[item]);
+    out.push_back(weight_of(regressions.loadings[item], factor) * units[item]);
   }
   for (const auto& [a, b] : design.precisions) {
     out.push_back(regressions.precision[entry(a, b)]);
+  }
+  if (levels) {
+    auto effects = levels->effects();
+    for (const auto& [item, covariate, on] : design.effects) {
+      for (const int a : on) {
+        out.push_back(weight_of(effects[{item, covariate}], columns[a]) *
+                      units[item]);
+      }
+    }
   }
   out.push_back(regressions.normalizer);
   out.insert(out.end(), tables.begin(), tables.end());
@@ -57,7 +136,15 @@ void append_group(const Table& table, const Moments& moments,
 
 std::optional<Packing> pack(Estimator estimator, const Table& table,
                             const std::vector<Moments>& groups) {
-  const auto found = regress_items(estimator, table, groups);
+  std::deque<Levels> levels;
+  std::vector<Moments> within;
+  if (table.has_levels()) {
+    if (estimator != Estimator::kScores) return std::nullopt;
+    for (const Moments& group : groups)
+      within.push_back(levels.emplace_back(table, group).within());
+  }
+  const auto found =
+      regress_items(estimator, table, levels.empty() ? groups : within);
   if (!found) return std::nullopt;
   const std::vector<Regressions>& regressions = *found;
 
@@ -85,14 +172,20 @@ std::optional<Packing> pack(Estimator estimator, const Table& table,
       const auto is_zero = [&](const Regressions& group) {
         return group.precision[entry(a, b)].is(0.0);
       };
-      if (a == b ||
+      // The effects need all of the inverse of a person's P.
+      if (a == b || table.has_levels() ||
           !std::all_of(regressions.begin(), regressions.end(), is_zero))
         design.precisions.emplace_back(a, b);
     }
   }
+  std::vector<int> columns;
+  if (table.has_levels()) columns = design_between(table, levels, design);
   for (int g = 0; g < table.groups; ++g) {
-    append_group(table, groups[g], regressions[g], packing);
+    append_group(table, groups[g], regressions[g],
+                 levels.empty() ? nullptr : &levels[g], columns, packing);
   }
+  for (const Levels& group : levels)
+    append_departures(table, group, columns, packing);
   return packing;
 }
 

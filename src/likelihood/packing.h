@@ -15,8 +15,10 @@ struct Packing {
   Design design;
   // Group after group, each as Design::slots() lays it out.
   std::vector<Expr> parameters;
-  // For each group and item, the unit of its bounds.
-  std::vector<Expr> residual_sds;
+  // For each group and item, the unit of its bounds. At two levels these are
+  // followed by each group's variables of level 2, each with its weights
+  // on the columns of R.
+  std::vector<Expr> units;
 };
 
 // Empty if the estimator cannot express the model.

@@ -22,6 +22,13 @@ struct People {
   // For each item and group, the outermost categories that count as chosen.
   std::vector<int> lowest;
   std::vector<int> highest;
+  // In a two-level model, the first person of each one's cluster. That person
+  // holds the cluster's own answers, and its results.
+  std::vector<int> leader = {};
+
+  bool leads(int person) const {
+    return leader.empty() || leader[person] == person;
+  }
 
   double response(int person, std::size_t column) const {
     return responses[column * size + person];

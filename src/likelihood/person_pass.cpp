@@ -20,14 +20,28 @@ int PersonPass::rows_of(Store store) const {
   return s.casewise_rows;
 }
 
+int PersonPass::cluster_rows_of(Store store) const {
+  const int columns = shape().between.columns;
+  if (store == Store::kCasewise && shape().casewise_rows == 1) return 0;
+  return store == Store::kAuxiliaries && columns > 0 ? columns + 1 : columns;
+}
+
+std::size_t PersonPass::values_in(Store store) const {
+  return tiling_.seats.size() * rows_of(store) +
+         tiling_.cluster_seats.size() * cluster_rows_of(store);
+}
+
 std::size_t PersonPass::stride_of(Store store) const {
   return store == Store::kSites && !own_sites_ ? 0 : size_of(store, 1);
 }
 
 std::size_t PersonPass::size_of(Store store, int chains) const {
-  if (store != Store::kSites) return chains * tiling_.size(rows_of(store));
-  return (own_sites_ ? chains : 1) * tiling_.starts.back().sites *
-         tiling_.lanes;
+  const std::size_t panels = static_cast<std::size_t>(tiling_.panels) *
+                             cluster_rows_of(store) * tiling_.lanes;
+  if (store != Store::kSites)
+    return chains * (tiling_.size(rows_of(store)) + panels);
+  return (own_sites_ ? chains : 1) *
+         (tiling_.starts.back().sites * tiling_.lanes + panels);
 }
 
 template <class Action>
@@ -43,6 +57,15 @@ void PersonPass::for_each_value(Store store, Action action) const {
     for (std::size_t row = 0; row < rows; ++row) {
       for (std::size_t i = 0; i < persons; ++i)
         action(row * persons + i, firsts[i] + row * lanes);
+    }
+    const std::size_t first = tiling_.size(rows_of(store));
+    const std::size_t own_rows = cluster_rows_of(store);
+    std::size_t next = rows * persons;
+    for (std::size_t row = 0; row < own_rows; ++row) {
+      for (const std::size_t seat : tiling_.cluster_seats) {
+        action(next++,
+               first + (seat / lanes * own_rows + row) * lanes + seat % lanes);
+      }
     }
     return;
   }
@@ -69,7 +92,7 @@ std::vector<double> PersonPass::read(int first_chain, Store store, int chains) {
   if (!tiles.empty()) {
     copy_out(store, first_chain * stride, tiles.size(), tiles.data());
   }
-  const std::size_t size = tiling_.seats.size() * rows_of(store);
+  const std::size_t size = values_in(store);
   std::vector<double> matrices(size * chains);
   for (int chain = 0; chain < chains; ++chain) {
     for_each_value(store, [&](std::size_t to, std::size_t from) {

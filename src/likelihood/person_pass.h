@@ -48,11 +48,15 @@ class PersonPass {
 
   // A store as a matrix, column after column, with a row for each person; then
   // the next chain's, up to `chains` of them. No chain may be running
-  // meanwhile. The sites have columns for all of the model's items.
+  // meanwhile. The sites have columns for all of the model's items. At two
+  // levels each matrix is followed by one with a row for each cluster.
   std::vector<double> read(int first_chain, Store store, int chains = 1);
   void write(int chain, Store store, const std::vector<double>& matrix);
 
+  // How many numbers read() gives for one chain.
+  std::size_t values_in(Store store) const;
   int rows_of(Store store) const;
+  int cluster_rows_of(Store store) const;
   const Shape& shape() const { return layout_.shape; }
   // Whether the pass skips missing answers.
   bool is_sparse() const { return sparse_; }

@@ -33,7 +33,7 @@ class Posterior::ChainTarget : public Target {
 
   double refresh(Key key, const double* x, double* gradient) override {
     Task task = keyed_task(key);
-    task.refresh = owner_.sampled_ ? 1 : 0;
+    task.refresh = 1;
     return try_flip(key, x, run_at(task, x, gradient), gradient);
   }
 
@@ -92,7 +92,12 @@ class Posterior::ChainTarget : public Target {
     const double log_prior = model_.move_to(sides_.turn(x));
     const bool valid = std::isfinite(log_prior);
     if (valid) {
-      run(TaskKind::kSample, task);
+      if (owner_.sampled_) {
+        run(TaskKind::kSample, task);
+      } else if (owner_.pass_) {
+        run_rule(*owner_.pass_, chain_, owner_.replicates_,
+                 model_.pass_parameters(), sums_.data());
+      }
       model_.gradient(sums_, gradient);
       sides_.turn_gradient(gradient);
     }
@@ -135,7 +140,9 @@ void Posterior::make_pass() {
   pass_.reset();
   pass_ = backend_->make_pass(
       sampled_ ? model_.design() : with_rule(model_.design(), replicates_),
-      people_, replicates_, chains());
+      people_,
+      sampled_ ? replicates_ : rule_replicates(model_.design(), replicates_),
+      chains());
   pass_->expect(TaskKind::kSample);
   pass_->expect(TaskKind::kRedraw);
 }
@@ -191,10 +198,10 @@ void Posterior::restore(const EnsembleState& state) {
   tune(state.tuned_at.data());
   for (int chain = 0; pass_ && chain < chains(); ++chain) {
     const std::vector<double>& own = state.auxiliaries[chain];
-    const std::size_t rows = sampled_ ? pass_->rows_of(Store::kAuxiliaries) : 0;
-    if (own.size() < rows * people_.size) throw BadState();
-    const auto signs =
-        own.begin() + static_cast<std::ptrdiff_t>(rows * people_.size);
+    const std::size_t size =
+        sampled_ ? pass_->values_in(Store::kAuxiliaries) : 0;
+    if (own.size() < size) throw BadState();
+    const auto signs = own.begin() + static_cast<std::ptrdiff_t>(size);
     if (!targets_[chain]->sides().set_signs({signs, own.end()}))
       throw BadState();
     if (sampled_)

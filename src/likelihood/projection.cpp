@@ -72,7 +72,7 @@ std::optional<Projection> project_items(const Table& table,
                                         const Moments& moments,
                                         const std::vector<int>& factors) {
   const Standardized s = standardize(moments.covariance(factors));
-  const Triangle root = cholesky(s.correlations);
+  const Triangle root = factors.empty() ? Triangle() : cholesky(s.correlations);
   if (is_singular(root)) return std::nullopt;
   std::map<int, Weights> standardized;
   std::map<int, Weights> with_factors;

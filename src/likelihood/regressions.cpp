@@ -193,7 +193,7 @@ bool add_block_factors(const Table& table, const std::vector<int>& block,
 std::optional<std::vector<Regressions>> on_factors(
     const Table& table, const std::vector<Moments>& groups) {
   const std::vector<int> factors = find_factors(table, groups);
-  if (factors.empty()) return std::nullopt;
+  if (factors.empty() && !table.has_levels()) return std::nullopt;
   std::vector<Projection> projections;
   for (const Moments& group : groups) {
     auto projection = project_items(table, group, factors);
@@ -215,6 +215,8 @@ std::optional<std::vector<Regressions>> on_factors(
     for (const std::vector<int>& block : blocks) {
       if (!add_block_factors(table, block, group, on)) return std::nullopt;
     }
+    // A pass needs a factor, even if no item loads on it.
+    if (on.precision.empty()) on.precision = {1.0};
   }
   return result;
 }

@@ -98,6 +98,18 @@ std::optional<Roster> skip_missing(const Roster& dense, const Design& design,
   return sparse;
 }
 
+std::vector<List> sort_clusters(const List& persons, const People& people) {
+  std::map<int, List> members;
+  for (const int i : persons) members[people.leader.at(i)].push_back(i);
+  std::vector<List> clusters;
+  clusters.reserve(members.size());
+  for (auto& cluster : members) clusters.push_back(std::move(cluster.second));
+  std::stable_sort(
+      clusters.begin(), clusters.end(),
+      [](const List& a, const List& b) { return a.size() > b.size(); });
+  return clusters;
+}
+
 }  // namespace
 
 Roster::Roster(const Design& design, const People& people)
@@ -107,6 +119,11 @@ Roster::Roster(const Design& design, const People& people)
   forms = {kinds};
   for (const List& group : seats) {
     panels.emplace_back((group.size() + kPanel - 1) / kPanel, 0);
+  }
+  if (design.is_clustered()) {
+    for (const List& group : seats)
+      clusters.push_back(sort_clusters(group, people));
+    return;
   }
   // Under "sequential" a missing answer has an innovation like any other, and
   // responses are wanted for every item.

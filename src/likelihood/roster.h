@@ -26,6 +26,9 @@ struct Roster {
   int mean_items;  // in a panel's form, roughly, and at least 1
   // Each group's persons, in the order in which they sit.
   std::vector<std::vector<int>> seats;
+  // At two levels, each group's clusters, the largest first, with their
+  // persons.
+  std::vector<std::vector<std::vector<int>>> clusters;
   // For each item, the first of its kind; in a dense pass, itself.
   std::vector<int> kinds;
   // Each form's kinds, in order.

@@ -119,9 +119,12 @@ Matrix Sandwich::block_scores(const People& people,
   for (int i = first; i < end; ++i) {
     block.group.push_back(cells[i] - cells[first]);
     group_of[block.group.back()] = people.group[i];
+    if (design.is_clustered()) block.leader.push_back(people.leader[i] - first);
   }
   std::vector<double> responses;
-  for (int j = 0; j < design.items() + design.covariates; ++j) {
+  for (int j = 0;
+       j < design.items() + static_cast<int>(block.covariate_means.size());
+       ++j) {
     for (int i = first; i < end; ++i)
       responses.push_back(people.response(i, j));
   }
@@ -138,14 +141,15 @@ Matrix Sandwich::block_scores(const People& people,
     parameters.insert(parameters.end(), own, own + slots.parameters);
   }
 
-  const auto pass = backend_.make_pass(design, block, points, 1);
+  const auto pass =
+      backend_.make_pass(design, block, rule_replicates(design, points), 1);
   Matrix sums(slots.sums, design.groups);
   const auto run = [&](TaskKind kind, const Task& task) {
     pass->run(0, kind, task, parameters.data(), sums.data());
   };
   if (design.estimator == Estimator::kScores) run(TaskKind::kFitSites, {});
   run(TaskKind::kRedraw, rule_task(design, points));
-  run(TaskKind::kSample, {});
+  run_rule(*pass, 0, points, parameters.data(), sums.data());
   return sums.topRows(slots.normalizer + 1);
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace ogive {
 namespace {
@@ -34,11 +35,15 @@ class Scribe {
     const Form& form = layout_.forms[start.form];
     value(person, 0) = people_.count[person];
     value(person, 1) = number;
-    for (int q = 0; q < design_.covariates; ++q) {
-      value(person, 2 + form.continuous + q) =
-          people_.response(person, design_.items() + q) -
-          people_.covariate_means[q];
-    }
+    const auto centred = [&](int q) {
+      return people_.response(person, design_.items() + q) -
+             people_.covariate_means[q];
+    };
+    int row = 2 + form.continuous;
+    for (int q = 0; q < static_cast<int>(people_.covariate_means.size()); ++q)
+      value(person, row++) = centred(q);
+    for (const auto& [q, other] : design_.products)
+      value(person, row++) = centred(q) * centred(other);
     if (!roster_.sparse) {
       for (int j = 0; j < form.items; ++j) write_answer(person, j, j);
       return;
@@ -134,24 +139,58 @@ class Scribe {
 
 }  // namespace
 
+std::vector<int> Tiling::seat_persons(const Roster& roster, int group,
+                                      int tiles_per_chunk) {
+  const int size = static_cast<int>(roster.seats[group].size());
+  const int own_tiles = (size + lanes - 1) / lanes;
+  for (int i = 0; i < size; ++i)
+    seats[roster.seats[group][i]] = tiles() * lanes + i;
+  for (int tile = 0; tile < own_tiles; tile += tiles_per_chunk) {
+    chunks.push_back(
+        {group, tiles() + tile, std::min(tiles_per_chunk, own_tiles - tile)});
+  }
+  std::vector<int> forms(own_tiles);
+  for (int tile = 0; tile < own_tiles; ++tile)
+    forms[tile] = roster.panels[group][tile * lanes / Roster::kPanel];
+  return forms;
+}
+
+// A panel has a tile for each member of its largest cluster.
+std::vector<int> Tiling::seat_clusters(const Roster& roster, int group,
+                                       int tiles_per_chunk) {
+  const auto& clusters = roster.clusters[group];
+  int first = tiles();
+  int end = first;
+  for (int c = 0; c < static_cast<int>(clusters.size()); ++c) {
+    const int size = static_cast<int>(clusters[c].size());
+    if (c % lanes == 0) {
+      if (c == 0 || chunks.back().tiles >= tiles_per_chunk)
+        chunks.push_back({group, end, 0});
+      chunks.back().tiles += size;
+      first = std::exchange(end, end + size);
+      ++panels;
+    }
+    cluster_seats.push_back((panels - 1) * lanes + c % lanes);
+    for (int i = 0; i < size; ++i)
+      seats[clusters[c][i]] = (first + i) * lanes + c % lanes;
+  }
+  return std::vector<int>(end - tiles(), 0);
+}
+
 Tiling::Tiling(const Design& design, const People& people, const Roster& roster,
                const Layout& layout, int tile_lanes, int tiles_per_chunk)
     : lanes(tile_lanes), seats(people.size), starts(1), group_start({0}) {
   const bool has_sites = design.estimator == Estimator::kScores;
   std::vector<int> next_number = {0};
   for (int g = 0; g < design.groups; ++g) {
-    const int size = static_cast<int>(roster.seats[g].size());
-    const int own_tiles = (size + lanes - 1) / lanes;
-    next_number.push_back(next_number.back() + size);
-    for (int i = 0; i < size; ++i)
-      seats[roster.seats[g][i]] = tiles() * lanes + i;
-    for (int tile = 0; tile < own_tiles; tile += tiles_per_chunk) {
-      chunks.push_back(
-          {g, tiles() + tile, std::min(tiles_per_chunk, own_tiles - tile)});
-    }
+    next_number.push_back(next_number.back() +
+                          static_cast<int>(roster.seats[g].size()));
+    const std::vector<int> forms =
+        design.is_clustered() ? seat_clusters(roster, g, tiles_per_chunk)
+                              : seat_persons(roster, g, tiles_per_chunk);
     group_start.push_back(static_cast<int>(chunks.size()));
-    for (int tile = 0; tile < own_tiles; ++tile) {
-      starts.back().form = roster.panels[g][tile * lanes / Roster::kPanel];
+    for (const int number : forms) {
+      starts.back().form = number;
       TileStart next = starts.back();
       const Form& form = layout.forms[next.form];
       next.codes += 2 * form.items;
@@ -159,6 +198,15 @@ Tiling::Tiling(const Design& design, const People& people, const Roster& roster,
       next.places += form.places.count;
       next.sites += has_sites ? 2 * form.items + design.factors : 0;
       starts.push_back(next);
+    }
+  }
+  auto seat = cluster_seats.begin();
+  for (const auto& group : roster.clusters) {
+    for (const std::vector<int>& cluster : group) {
+      TileStart& start = starts[seats[cluster[0]] / lanes];
+      start.panel = *seat++ / lanes;
+      start.members = std::max<key_type>(start.members, cluster.size());
+      start.all_tiles = tiles();
     }
   }
 

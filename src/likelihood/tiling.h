@@ -31,7 +31,10 @@ struct Tiling {
   }
 
   int lanes;
-  std::vector<int> seats;         // each person's lane, counted over all tiles
+  std::vector<int> seats;  // each person's lane, counted over all tiles
+  // Each cluster's lane, counted over all panels, in the order of the roster.
+  std::vector<int> cluster_seats;
+  int panels = 0;
   std::vector<TileStart> starts;  // each tile's, and the end
   std::vector<Chunk> chunks;
   std::vector<int> group_start;  // each group's first chunk, and the end
@@ -43,6 +46,14 @@ struct Tiling {
   // In a sparse pass, the item in each blank, or -1. A tile has half as many
   // rows of these as of codes.
   std::vector<int> items;
+
+ private:
+  // Each gives one group's persons their seats and chunks, and returns the form
+  // of each of its tiles.
+  std::vector<int> seat_persons(const Roster& roster, int group,
+                                int tiles_per_chunk);
+  std::vector<int> seat_clusters(const Roster& roster, int group,
+                                 int tiles_per_chunk);
 };
 
 }  // namespace ogive

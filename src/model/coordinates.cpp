@@ -96,15 +96,41 @@ class Mapper {
   void set_group(const GroupRows& rows) {
     const std::vector<Reach> reach = reach_of(table_, rows);
     errors_ = vanishing_errors(rows, reach);
-    set_variances(rows);
-    set_paths(rows, reach);
+    sds_.assign(table_.variables, 1.0);
+    stretches_ = sds_;
+    set_variances(rows, false);
+    set_paths(rows, reach, false);
+    if (table_.has_levels()) set_between(rows, reach);
     for (const auto& block : rows.blocks) set_block(rows, block);
     set_covariances(rows);
     if (table_.delta && is_settled(rows, false)) values_.derive_scales(rows);
     settled_ = is_settled(rows, true);
     const Moments moments(table_, rows, values_.values());
-    for (const int v : rows.order) set_intercept(moments, v);
+    for (const bool between : {false, true}) {
+      for (const int v : rows.order) {
+        if (table_.is_between(v) == between) set_intercept(moments, v);
+      }
+    }
     for (int j = 0; j < table_.items(); ++j) set_thresholds(moments, j);
+  }
+
+  // An ordinal item's part is in units that grow with its SD within clusters,
+  // as its thresholds are. Paths that are tied across levels are set by now,
+  // and no longer keep their source's variance from vanishing.
+  void set_between(const GroupRows& rows, std::vector<Reach> reach) {
+    for (const RandomPart& part : table_.parts) {
+      if (part.is_slope() || !table_.is_ordinal(part.target)) continue;
+      const Expr& sd = sds_[part.target];
+      stretches_[part.variable] = sd / constant_unit(sd.value());
+    }
+    for (Reach& own : reach) own.any_free = false;
+    for (const GroupRows::Links& links : rows.paths) {
+      for (const auto& [source, row] : links)
+        reach[source].any_free = reach[source].any_free || pending(row);
+    }
+    errors_ = vanishing_errors(rows, reach);
+    set_variances(rows, true);
+    set_paths(rows, reach, true);
   }
 
   // An item's residual variance follows from its scale factor. But where that
@@ -242,7 +268,9 @@ class Mapper {
   }
 
   double persons(int row) const {
-    return 1.0 + table_.group_sizes[table_.rows[row].group];
+    const TableRow& r = table_.rows[row];
+    return 1.0 + (table_.is_between(r.row) ? table_.cluster_counts
+                                           : table_.group_sizes)[r.group];
   }
 
   // The error variance of each variable whose own variance may well be 0, and
@@ -264,23 +292,26 @@ class Mapper {
   }
 
   // The inputs are log SDs, for the variances that have no error variance.
-  void set_variances(const GroupRows& rows) {
+  void set_variances(const GroupRows& rows, bool between) {
     for (const int row : rows.scale) {
       if (pending(row)) set_scaled(row, &Mapper::positive, 1.0);
     }
     for (int v = 0; v < table_.variables; ++v) {
       const int row = rows.variance[v];
-      if (!pending(row)) continue;
+      if (!pending(row) || table_.is_between(v) != between) continue;
       Range range = range_of(row);
       if (table_.delta) cap_by_markers(rows, v, range);
       if (!range.is_open()) {
         set_bounded_variance(row, range);
       } else if (errors_[v] > 0.0) {
-        const VarianceMap map(persons(row));
+        // Most variances of level 2 are near 0, and with the usual bend the
+        // shoulders there would double the steps of a trajectory.
+        const VarianceMap map(persons(row) * (between ? 5.0 : 1.0));
+        const Expr error = errors_[v] * stretches_[v] * stretches_[v];
         const auto image =
-            map(graph_.input(map.inverse(start(row) / errors_[v])));
-        log_slopes_.push_back(image.log_slope + std::log(errors_[v]));
-        set(row, errors_[v] * image.ratio);
+            map(graph_.input(map.inverse(start(row) / error.value())));
+        log_slopes_.push_back(image.log_slope + log(error));
+        set(row, error * image.ratio);
       } else {
         const Expr sd = positive(std::sqrt(start(row)));
         log_slopes_.push_back(log(2.0 * sd));
@@ -319,6 +350,7 @@ class Mapper {
   double starting_sd(const GroupRows& rows, int v,
                      const std::vector<Expr>& sds) const {
     double variance = start(rows.variance[v]);
+    if (table_.part_of(v) != nullptr) variance += errors_[v];
     for (const auto& [source, row] : rows.paths[v]) {
       variance += std::pow(start(row) * sds[source].value(), 2);
     }
@@ -330,14 +362,16 @@ class Mapper {
   // Each is in SDs of the residual and of the effects of narrower sources: data
   // tell those apart worst, and a broad factor's share of the whole best.
   // Shrunk paths come last, and add nothing to speak of to the SD.
-  void set_paths(const GroupRows& rows, const std::vector<Reach>& reach) {
-    std::vector<Expr> sds(table_.variables, 1.0);
+  void set_paths(const GroupRows& rows, const std::vector<Reach>& reach,
+                 bool between) {
+    std::vector<Expr>& sds = sds_;
     KnownVariances known(rows, values_);
     for (const int v : rows.order) {
       if (rows.variance[v] < 0) {
         sds[v] = table_.covariate_sds[v - table_.items()];
         continue;
       }
+      if (table_.is_between(v) != between) continue;
       if (has_total(rows, v) && !values_.is_final(rows.variance[v])) {
         set_shares(rows, v, sds, known);
         continue;
@@ -349,7 +383,7 @@ class Mapper {
       // A neutral prior gives such tails to effects in residual SDs, and data
       // shorten them only where something else sets the variable's scale.
       const bool in_residual_sds =
-          !residual.is(0.0) &&
+          !residual.is(0.0) && table_.part_of(v) == nullptr &&
           (!standardized_ || (table_.is_latent(v) && residual.is_constant()));
       const bool nested = ordinal && !residual.is(0.0);
       Expr variance = residual;
@@ -360,7 +394,8 @@ class Mapper {
           set_scaled(row, &Mapper::heavy_tailed, sqrt(residual) / sds[source]);
         }
         if (pending(row)) {
-          const Expr scale = nested ? sqrt(variance / residual) : unit;
+          const Expr scale =
+              nested ? sqrt(variance / residual) : unit * stretches_[v];
           set_path(row, map_of_effect(v, source, paths),
                    scale / floored(sds[source], row, unit));
         }
@@ -546,7 +581,7 @@ class Mapper {
   // A variable's SD given the covariates, or 1 if it has none. Stand-ins could
   // make its variance negative.
   Expr sd_of(const Moments& moments, int v) {
-    const Expr variance = moments.covariance({v})[0];
+    const Expr variance = moments.covariance({table_.whole_of(v)})[0];
     const Expr sd = variance.value() > 0.0 ? sqrt(variance) : 1.0;
     return settled_ ? sd : constant_unit(sd.value());
   }
@@ -563,11 +598,11 @@ class Mapper {
     if (!standardized_ && !prior(row).is_neutral())
       return set_location(row, 1.0, 0.0);
     const Expr sd = sd_of(moments, v);
-    const Expr offset = 0.0 - moments.mean(v);
+    const Expr offset = 0.0 - moments.mean(table_.whole_of(v));
     if (standardized_)
       return set_location(row, constant_unit(sd.value()), offset);
     set_scaled(row, &Mapper::heavy_tailed,
-               table_.has_unit(v) ? table_.item_sds[v] : sd,
+               table_.has_unit(v) ? table_.sample_sd(v) : sd,
                offset + prior(row).a);
   }
 
@@ -611,6 +646,8 @@ class Mapper {
   std::vector<bool> constrained_;  // by parameter
   std::vector<int> exchanged_;     // the scale factors that have no input
   std::vector<double> errors_;     // of the current group's variables
+  std::vector<Expr> sds_;          // the same, with uncorrelated sources
+  std::vector<Expr> stretches_;    // the same: what multiplies their units
   bool settled_ = true;            // that group's covariances
   std::vector<Expr> log_slopes_;
   std::vector<int> set_rows_;

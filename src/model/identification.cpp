@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <exception>
+#include <map>
 #include <numeric>
 #include <utility>
 
@@ -229,6 +230,9 @@ class Search {
       variance = unexplained_variance(moments, v);
     }
     const Triangle covariance = moments.covariance(items);
+    std::optional<Moments> levels;
+    if (table_.has_levels())
+      levels.emplace(table_, groups_[group], values_, Moments::kByLevel);
     const std::vector<Respondents>& who = evidence_.respondents[group];
     // An ordinal item is seen only in units of its own SD.
     const auto unit = [&](int i) {
@@ -246,6 +250,9 @@ class Search {
       for (int j = split > 0 ? split - 1 : i; j >= 0; --j) {
         observe(covariance[entry(i, j)], i, j, unit(j));
       }
+      for (const auto& [x, j] : between_moments(levels, items, i, split)) {
+        observe(x, i, j < 0 ? i : j, j < 0 ? 1.0 : unit(j));
+      }
       if (split > 0) continue;
       for (const Expr& x : locations(moments, items[i], who[items[i]].span)) {
         observe(x, i, i, 1.0);
@@ -253,6 +260,48 @@ class Search {
       if (graph.size() > kMostNodes) throw TooLarge();
     }
     work_ += graph.work();
+  }
+
+  // What clusters show of item i besides: the covariances of its random parts
+  // with those of the earlier items, each with that item's place, and its
+  // random slopes' regressions, with -1.
+  std::vector<std::pair<Expr, int>> between_moments(
+      const std::optional<Moments>& levels, const std::vector<int>& items,
+      int i, int split) const {
+    std::vector<std::pair<Expr, int>> result;
+    if (!levels) return result;
+    // An item's parts by covariate, as weights on the variables of level 2.
+    const auto parts_of = [&](int item) {
+      std::map<int, Weights> parts;
+      if (table_.is_between(item)) parts[-1][item] = 1.0;
+      for (const auto& [variable, target, source] : table_.parts) {
+        const Expr weight = source < 0 ? Expr(target == item ? 1.0 : 0.0)
+                                       : levels->effect(item, target);
+        if (!weight.is(0.0)) parts[source][variable] = weight;
+      }
+      return parts;
+    };
+    const auto covariance = [&](const Weights& a, const Weights& b) {
+      Expr total;
+      for (const auto& [v, x] : a) {
+        for (const auto& [w, y] : b)
+          total = total + x * y * levels->covariance({v, w})[1];
+      }
+      return total;
+    };
+    for (const auto& [source, own] : parts_of(items[i])) {
+      for (int j = split > 0 ? split - 1 : i; j >= 0; --j) {
+        for (const auto& other : parts_of(items[j]))
+          result.emplace_back(covariance(own, other.second), j);
+      }
+      for (int q = 0; source >= 0 && q < table_.covariates(); ++q) {
+        Expr slope;
+        for (const auto& [v, x] : own)
+          slope = slope + x * levels->effect(v, table_.items() + q);
+        result.emplace_back(slope, -1);
+      }
+    }
+    return result;
   }
 
   // An item's slopes on the covariates, and its mean or the distances from that

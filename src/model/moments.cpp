@@ -23,7 +23,7 @@ void add_multiple(Weights& to, const Expr& multiple, const Weights& from) {
 // Solves v = B v + disturbances by eliminating one variable at a time from the
 // right-hand sides, which copes with feedback loops and keeps B's zeros.
 Moments::Moments(const Table& table, const GroupRows& rows,
-                 const RowValues& values)
+                 const RowValues& values, View view)
     : table_(table), rows_(rows), values_(values), effects_(table.variables) {
   std::vector<Weights> sources(table.variables);
   std::vector<std::set<int>> targets(table.variables);
@@ -44,6 +44,24 @@ Moments::Moments(const Table& table, const GroupRows& rows,
       add_multiple(sources[other], weight, sources[v]);
       add_multiple(effects_[other], weight, effects_[v]);
       for (const auto& term : sources[v]) targets[term.first].insert(other);
+    }
+  }
+  if (view == kWhole) add_parts();
+}
+
+// An item passes its random slopes on to what it predicts, but not its own
+// part.
+void Moments::add_parts() {
+  for (const RandomPart& part : table_.parts) {
+    const Weights& own = effects_[part.variable];
+    if (!part.is_slope()) {
+      add_multiple(effects_[part.target], 1.0, own);
+      continue;
+    }
+    const double at = table_.covariate_means[part.source - table_.items()];
+    for (int v = 0; v < table_.variables; ++v) {
+      const Expr weight = at * effect(v, part.target);
+      if (!weight.is(0.0)) add_multiple(effects_[v], weight, own);
     }
   }
 }

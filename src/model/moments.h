@@ -21,8 +21,13 @@ void add_multiple(Weights& to, const Expr& multiple, const Weights& from);
 
 class Moments {
  public:
+  // Whether an item of a two-level model is all that a person answers, or its
+  // part at level 1. Random slopes count as they do at their covariates' means.
+  enum View : bool { kWhole, kByLevel };
+
   // The paths must be final. Other values are read when they are needed.
-  Moments(const Table& table, const GroupRows& rows, const RowValues& values);
+  Moments(const Table& table, const GroupRows& rows, const RowValues& values,
+          View view = kWhole);
 
   const GroupRows& rows() const { return rows_; }
   const RowValues& values() const { return values_; }
@@ -47,6 +52,8 @@ class Moments {
   Weights disturbance_moments(int variable) const;
 
  private:
+  void add_parts();
+
   const Table& table_;
   const GroupRows& rows_;
   const RowValues& values_;

@@ -120,8 +120,16 @@ class NeutralTerms {
   }
 
   Expr log_sample_sd(int variable) const {
-    return table_.has_unit(variable) ? std::log(table_.item_sds[variable])
+    return table_.has_unit(variable) ? std::log(table_.sample_sd(variable))
                                      : 0.0;
+  }
+
+  // A random part may well have no variance. Its unit moves its target by one
+  // residual SD.
+  Expr log_part_unit(int group, const RandomPart& part) {
+    const Expr unit = log_residual_sd({group, part.target});
+    if (!part.is_slope()) return unit;
+    return unit - std::log(table_.covariate_sds[part.source - table_.items()]);
   }
 
   // A variable without a residual is measured by what else sets its scale.
@@ -142,6 +150,8 @@ class NeutralTerms {
   // stands for it.
   Expr log_gain(int i) {
     const TableRow& r = row(i);
+    if (const RandomPart* part = table_.part_of(r.row))
+      return log_sd(source(i)) - log_part_unit(r.group, *part);
     const bool loops = !groups_[r.group].effect(r.column, r.row).is(0.0);
     return (loops ? log_residual_sd(source(i)) : log_sd(source(i))) -
            log_residual_sd(target(i));
@@ -168,7 +178,7 @@ class NeutralTerms {
     const Expr& value = values_[tie[0]];
     const auto pooled = [&](auto f) { return mean_of(tie, f); };
     const auto implied_mean = [&](int i) {
-      return groups_[row(i).group].mean(row(i).row);
+      return groups_[row(i).group].mean(table_.whole_of(row(i).row));
     };
     const auto sample_unit = [&](int i) { return log_sample_sd(row(i).row); };
     if (first.kind == RowKind::kPath) {
@@ -185,6 +195,11 @@ class NeutralTerms {
                        std::log(first.column + 1.0));
     } else if (first.is_variance()) {
       terms_.push_back(0.0 - log(2.0 * value));
+      if (const RandomPart* part = table_.part_of(first.row)) {
+        const Expr size = 0.5 * log(value) - log_part_unit(first.group, *part);
+        terms_.push_back(effect_density(exp(size)) + size + std::log(2.0));
+        return;
+      }
       if (!has_unit(tie)) return;
       terms_.push_back(
           normal_density(0.5 * log(value) - pooled(sample_unit), 0.0, 1.0));
@@ -250,8 +265,11 @@ class NeutralTerms {
     }
     for (const int i : paths) {
       if (table_.is_item(row(i).column)) continue;
-      const Expr unit = table_.has_unit(row(i).row) ? log_sample_sd(row(i).row)
-                                                    : log_sd(target(i));
+      const RandomPart* part = table_.part_of(row(i).row);
+      const Expr unit = part ? log_part_unit(row(i).group, *part)
+                        : table_.has_unit(row(i).row)
+                            ? log_sample_sd(row(i).row)
+                            : log_sd(target(i));
       squares.push_back(values_[i] * values_[i] / exp(2.0 * unit));
     }
     return squares.empty() ? 0.0 : -0.5 * log(mean(squares));

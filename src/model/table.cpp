@@ -22,6 +22,13 @@ bool Table::has_neutral_prior() const {
                      [](const TableRow& r) { return r.prior.is_neutral(); });
 }
 
+const RandomPart* Table::part_of(int variable) const {
+  const auto found =
+      std::find_if(parts.begin(), parts.end(),
+                   [&](const RandomPart& p) { return p.variable == variable; });
+  return found == parts.end() ? nullptr : &*found;
+}
+
 std::vector<std::vector<int>> Table::rows_by_parameter() const {
   std::vector<std::vector<int>> result(parameters);
   for (int i = 0; i < static_cast<int>(rows.size()); ++i) {

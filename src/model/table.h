@@ -69,6 +69,16 @@ struct LinearForm {
   double constant = 0.0;
 };
 
+// A latent variable of level 2 that is an item's own part there, or a cluster's
+// departure from the mean slope of a path of level 1.
+struct RandomPart {
+  int variable = 0;
+  int target = 0;
+  int source = -1;  // the path's covariate
+
+  bool is_slope() const { return source >= 0; }
+};
+
 // Variables are numbered: items (continuous before ordinal), covariates, then
 // latent variables.
 struct Table {
@@ -81,6 +91,10 @@ struct Table {
   std::vector<double> covariate_correlations;  // a whole matrix
   std::vector<double> item_sds;                // the units of neutral priors
   std::vector<double> group_sizes;             // persons with an answer
+  // Two levels. No row joins them: the parts do.
+  std::vector<bool> between;  // by variable, covariates aside
+  std::vector<RandomPart> parts;
+  std::vector<double> cluster_counts;  // by group
   std::vector<TableRow> rows;
   bool delta = false;
   // Formulas and forms read only the first row of each tie.
@@ -95,7 +109,22 @@ struct Table {
   bool is_ordinal(int v) const { return is_item(v) && categories[v] > 0; }
   bool is_latent(int v) const { return v >= items() + covariates(); }
   // Continuous items and covariates have a unit whatever the model says.
-  bool has_unit(int v) const { return !is_ordinal(v) && !is_latent(v); }
+  // Random parts take their target's.
+  bool has_unit(int v) const {
+    return is_latent(v) ? part_of(v) != nullptr : !is_ordinal(v);
+  }
+  bool has_levels() const { return !between.empty(); }
+  bool is_between(int v) const { return has_levels() && between[v]; }
+  const RandomPart* part_of(int variable) const;
+  // The item of which a variable is the part at level 2, or else itself.
+  int whole_of(int v) const {
+    const RandomPart* part = part_of(v);
+    return part != nullptr && !part->is_slope() ? part->target : v;
+  }
+  // The unit of neutral priors.
+  double sample_sd(int v) const {
+    return is_item(whole_of(v)) ? item_sds[whole_of(v)] : 1.0;
+  }
 
   bool has_neutral_prior() const;
   std::vector<std::vector<int>> rows_by_parameter() const;

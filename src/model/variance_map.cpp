@@ -31,16 +31,15 @@ std::vector<double> coarseness(const Table& table, const GroupRows& rows) {
   return totals;
 }
 
-}  // namespace
-
 // Passes precisions up from the answers to the sources, and variances down.
-std::vector<double> error_variances(const Table& table, const GroupRows& rows) {
+// `from_below` has the precisions that come from no path.
+std::vector<double> pass_precisions(const Table& table, const GroupRows& rows,
+                                    std::vector<double> from_below) {
   constexpr double kTiny = 1e-100;
   std::vector<double> errors = coarseness(table, rows);
   const auto precision_through = [&](int v) {
     return 1.0 / (value_of(table, rows.variance[v]) + errors[v] + kTiny);
   };
-  std::vector<double> from_below(table.variables, 0.0);
   for (auto v = rows.order.rbegin(); v != rows.order.rend(); ++v) {
     if (table.is_latent(*v)) errors[*v] = 1.0 / from_below[*v];
     for (const auto& [source, row] : rows.paths[*v]) {
@@ -63,6 +62,25 @@ std::vector<double> error_variances(const Table& table, const GroupRows& rows) {
     errors[v] += uncertainty;
   }
   return errors;
+}
+
+}  // namespace
+
+// A cluster's members each measure its random parts.
+std::vector<double> error_variances(const Table& table, const GroupRows& rows) {
+  std::vector<double> precisions(table.variables, 0.0);
+  std::vector<double> errors = pass_precisions(table, rows, precisions);
+  if (table.parts.empty()) return errors;
+  const int group = table.rows[rows.variance[0]].group;
+  const double size = table.group_sizes[group] / table.cluster_counts[group];
+  for (const auto& [variable, target, source] : table.parts) {
+    const double spread =
+        source < 0 ? 1.0 : table.covariate_sds[source - table.items()];
+    precisions[variable] =
+        size * square(spread) /
+        (value_of(table, rows.variance[target]) + errors[target]);
+  }
+  return pass_precisions(table, rows, precisions);
 }
 
 // Other free parameters widen the likelihood from 0.7 / sqrt(persons). Half or

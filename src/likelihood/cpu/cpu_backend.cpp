@@ -50,8 +50,9 @@ class CpuPass : public PersonPass {
                                    set.lanes)),
         run_chunk_(design.estimator == Estimator::kSequential
                        ? set.run_sequential
-                   : roster.sparse ? set.run_sparse_scores
-                                   : set.run_scores),
+                   : design.is_clustered() ? set.run_clustered_scores
+                   : roster.sparse         ? set.run_sparse_scores
+                                           : set.run_scores),
         workers_(workers),
         monitor_(monitor),
         sums_stride_((static_cast<std::size_t>(shape().slots.sums) + 7) / 8 *

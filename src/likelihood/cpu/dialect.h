@@ -22,6 +22,7 @@
 #define SLICES 1
 #define SLICE 0
 #define SPARSE kSparse
+#define CLUSTERED kClustered
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define FOR(clauses) for (clauses)

@@ -6,29 +6,47 @@
 
 namespace scores {
 constexpr bool kSparse = false;
+constexpr bool kClustered = false;
 #include "../../../inst/kernels/tile.h"
 #include "../../../inst/kernels/answers.h"
 #include "../../../inst/kernels/steps.h"
 #include "../../../inst/kernels/sites.h"
 #include "../../../inst/kernels/scores.h"
+#include "likelihood/cpu/run_task.h"
 #include "likelihood/cpu/run_chunk.h"
 }  // namespace scores
 
 namespace sparse_scores {
 constexpr bool kSparse = true;
+constexpr bool kClustered = false;
 #include "../../../inst/kernels/tile.h"
 #include "../../../inst/kernels/answers.h"
 #include "../../../inst/kernels/steps.h"
 #include "../../../inst/kernels/sites.h"
 #include "../../../inst/kernels/scores.h"
+#include "likelihood/cpu/run_task.h"
 #include "likelihood/cpu/run_chunk.h"
 }  // namespace sparse_scores
 
+namespace clustered_scores {
+constexpr bool kSparse = false;
+constexpr bool kClustered = true;
+#include "../../../inst/kernels/tile.h"
+#include "../../../inst/kernels/answers.h"
+#include "../../../inst/kernels/steps.h"
+#include "../../../inst/kernels/sites.h"
+#include "../../../inst/kernels/scores.h"
+#include "likelihood/cpu/run_cluster_task.h"
+#include "likelihood/cpu/run_chunk.h"
+}  // namespace clustered_scores
+
 namespace sequential {
 constexpr bool kSparse = false;
+constexpr bool kClustered = false;
 #include "../../../inst/kernels/tile.h"
 #include "../../../inst/kernels/answers.h"
 #include "../../../inst/kernels/sequential.h"
+#include "likelihood/cpu/run_task.h"
 #include "likelihood/cpu/run_chunk.h"
 }  // namespace sequential
 

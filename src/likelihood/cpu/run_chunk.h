@@ -1,23 +1,5 @@
-// Runs one task on the tiles of a chunk, under the estimator that precedes this
-// file in its namespace.
-
-#include "../../../inst/kernels/tasks.h"
-
-inline void run_task(TaskKind kind, Tile* t) {
-  switch (kind) {
-    case TaskKind::kRedraw:
-      return redraw_task(t);
-    case TaskKind::kSample:
-      return sample_task(t);
-    case TaskKind::kIntegrate:
-      return integrate_task(t);
-    case TaskKind::kRespond:
-      if (!kSparse) respond_task(t);
-      return;
-    case TaskKind::kFitSites:
-      return fit_sites(t);
-  }
-}
+// Calls the run_task() that precedes this file in its namespace, on the tiles
+// of a chunk.
 
 inline void run_chunk(const ChunkJob& job) {
   const Persons all = {job.starts, job.forms,       job.codes,   job.values,
@@ -37,8 +19,8 @@ inline void run_chunk(const ChunkJob& job) {
   const int common = tile.shape.slots.sums - first;
   for (int i = 0; i < common; ++i) tile.sums[i] = sum_type{};
   for (int i = 0; i < first; ++i) job.sums[i] = 0.0;
-  for (int i = 0; i < job.chunk.tiles; ++i) {
-    move_tile(&tile, all, job.chunk.first_tile + i);
+  for (int i = 0; i < job.chunk.tiles;) {
+    i += begin_work(&tile, all, job.chunk.first_tile + i);
     run_task(job.kind, &tile);
   }
   for (int i = 0; i < common; ++i) job.sums[first + i] = total_of(tile.sums[i]);

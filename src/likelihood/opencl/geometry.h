@@ -16,7 +16,7 @@ namespace ogive {
 struct Geometry {
   Geometry(const DeviceInfo& device, const Design& design, const Roster& roster,
            int persons, int replicates)
-      : sparse(roster.sparse) {
+      : sparse(roster.sparse), clustered(design.is_clustered()) {
     // On a CPU a work-group is one thread anyway, and PoCL 3.1 takes minutes
     // over these kernels' barriers, or miscompiles them.
     if (!device.is_gpu) lanes = slices = 1;
@@ -47,10 +47,12 @@ struct Geometry {
            " -DSLICES=" + std::to_string(slices) +
            " -DSUMS_AT_ONCE=" + std::to_string(sums_at_once()) +
            " -DSPARSE=" + (sparse ? "1" : "0") +
+           " -DCLUSTERED=" + (clustered ? "1" : "0") +
            " -DLOCAL_SCRATCH=" + (local_scratch ? "1" : "0");
   }
 
   bool sparse;
+  bool clustered;
   int lanes = Roster::kPanel;
   int slices = 8;
   int rows = 0;

@@ -18,17 +18,23 @@ namespace {
 constexpr std::array<const char*, kTaskKinds> kTaskNames = {
     "redraw_task", "sample_task", "integrate_task", "respond_task",
     "fit_sites"};
+constexpr std::array<const char*, kTaskKinds> kClusterTaskNames = {
+    "redraw_clusters", "sample_clusters", "integrate_clusters",
+    "respond_clusters", "fit_cluster_sites"};
 constexpr std::size_t kHeaderDoubles = sizeof(TaskHeader) / sizeof(double);
 
-std::vector<std::string> source_files(Estimator estimator) {
+std::vector<std::string> source_files(const Design& design) {
   std::vector<std::string> files = {"dialect.cl", "shape.h", "normal.h",
                                     "random.h",   "tile.h",  "answers.h"};
-  if (estimator == Estimator::kScores) {
+  if (design.estimator == Estimator::kScores) {
     files.insert(files.end(), {"steps.h", "sites.h", "scores.h"});
   } else {
     files.emplace_back("sequential.h");
   }
-  files.insert(files.end(), {"tasks.h", "kernels.cl"});
+  files.emplace_back("tasks.h");
+  if (design.is_clustered())
+    files.insert(files.end(), {"effects.h", "clusters.h"});
+  files.emplace_back("kernels.cl");
   return files;
 }
 
@@ -69,7 +75,7 @@ class OpenclPass : public PersonPass {
                    geometry.lanes, geometry.tiles_per_chunk),
         session_(session),
         geometry_(geometry),
-        estimator_(design.estimator),
+        files_(source_files(design)),
         groups_(design.groups),
         rendezvous_(chains),
         queue_(session.device.make_queue()),
@@ -125,8 +131,8 @@ class OpenclPass : public PersonPass {
 
   void expect(TaskKind kind) override {
     explaining_failures([&] {
-      session_.device.expect_program(session_.kernel_folder,
-                                     source_files(estimator_), options(kind));
+      session_.device.expect_program(session_.kernel_folder, files_,
+                                     options(kind));
     });
   }
 
@@ -162,7 +168,9 @@ class OpenclPass : public PersonPass {
   std::string options(TaskKind kind) const {
     const bool read_ahead = kind == TaskKind::kSample && team() > 1;
     return geometry_.options() + " -DREAD_AHEAD=" + (read_ahead ? "1" : "0") +
-           " -DTASK=" + kTaskNames[static_cast<std::size_t>(kind)];
+           " -DTASK=" +
+           (geometry_.clustered ? kClusterTaskNames
+                                : kTaskNames)[static_cast<std::size_t>(kind)];
   }
 
   cl::Buffer doubles(std::size_t count) const {
@@ -226,8 +234,7 @@ class OpenclPass : public PersonPass {
     if (kernels.run_chunk() != nullptr) return kernels;
     Stopwatch stopwatch;
     const cl::Program program = session_.device.program(
-        session_.kernel_folder, source_files(estimator_), options(kind),
-        session_.monitor);
+        session_.kernel_folder, files_, options(kind), session_.monitor);
     rehearse(program);
     session_.seconds.compilation += stopwatch.lap();
     kernels = {
@@ -337,7 +344,7 @@ class OpenclPass : public PersonPass {
 
   Session& session_;
   Geometry geometry_;
-  Estimator estimator_;
+  std::vector<std::string> files_;
   std::size_t groups_;
   Rendezvous<Request> rendezvous_;
   cl::CommandQueue queue_;
