@@ -165,9 +165,13 @@ warn_of_adjustment <- function(fit) {
     warn(class = "ogive_weighted_integral", c(
       "The error of the weighted integral may move an estimate by
        {signif(adjustment$integration_error, 2)} of its standard deviation.",
-      i = "In {.arg control}, try the {.arg method} other than
-           {.val {fit$tuning$method}}{if (fit$tuning$replicates < 64)
-           paste(', or more `replicates` than', fit$tuning$replicates)}.",
+      i = if (is_two_level(fit$model)) {
+        "In {.arg control}, raise {.arg replicates}, up to 64."
+      } else {
+        "In {.arg control}, try the {.arg method} other than
+         {.val {fit$tuning$method}}{if (fit$tuning$replicates < 64)
+         paste(', or more `replicates` than', fit$tuning$replicates)}."
+      },
       i = "See {.code ?ogive_surveys}."
     ))
   }

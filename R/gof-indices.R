@@ -141,6 +141,10 @@ fit_indices <- function(fit, ..., level = 0.95, ndraws = 1000, seed = NULL,
   check_flag(summary)
   check_posterior(fit, "fit_indices")
   check_one_data_set(fit$model, "fit_indices")
+  check_one_level(
+    fit$model, "fit_indices()",
+    "Use {.fn residuals} and {.fn predictive_p_values}, which check each level."
+  )
   seed <- report_seed(fit, seed)
   linear <- linearize_fit(fit$model, spaced_draws(fit, ndraws), seed)
   triads <- NROW(fit$model[["triads"]])

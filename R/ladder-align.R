@@ -119,6 +119,9 @@ align_groups <- function(fit, ..., reference = NULL, power = 0.5,
   cores <- check_cores(cores)
   check_posterior(fit, "align_groups")
   model <- fit$model
+  check_one_level(
+    model, "align_groups()", "Give {.arg cluster} without {.code level:}."
+  )
   design <- alignment_design(model)
   if (!is.null(reference)) {
     reference <- check_reference(reference, model$groups, FALSE)

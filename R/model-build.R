@@ -16,6 +16,7 @@
 #' quotes, dashes, tildes and spaces are read as the plain ones.
 #'
 #' `efa()` on the left of `=~` makes exploratory factors; see [oefa()].
+#' `level:` blocks and `rv()` make a two-level model; see [ogive_levels].
 #'
 #' `group:` blocks give each group a model of its own. As in lavaan, they go to
 #' the groups by their order, whatever they are called. What follows them under

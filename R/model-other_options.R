@@ -107,7 +107,7 @@ inert_options <- function() {
 #' @noRd
 refused_options <- function() {
   c(
-    level.label = "Models have one level.",
+    level.label = "Levels are called 1 and 2, or within and between.",
     because(
       "Give the persons' responses in `data`.", "sample.th", "WLS.V", "NACOV"
     ),

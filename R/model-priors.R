@@ -81,7 +81,7 @@
 #'   `dpriors()`.
 #' @param base String: the set that the other classes follow, `"blavaan"` or
 #'   `"neutral"`. If it is left out, they follow the model's default, which for
-#'   exploratory factors is `"neutral"`.
+#'   exploratory factors and two levels is `"neutral"`.
 #' @param scales Named list: for any continuous variables, the mean and the SD
 #'   that neutral priors take in place of the sample's, as in
 #'   `list(iq = c(100, 15))`. Give them all for a prior that owes nothing to the

@@ -142,7 +142,11 @@ table_arguments <- function(table, parameterization) {
     parameterization <- if (any(scales) && !computed) "delta" else "theta"
   }
   rows <- rows[!if (parameterization == "delta") residuals else scales, ]
-  groups <- split(table_statements(rows), match(rows$group, unique(rows$group)))
+  statements <- table_statements(rows)
+  if (length(unique(rows$level)) > 1) {
+    statements <- paste0("level: ", rows$level, "; ", statements)
+  }
+  groups <- split(statements, match(rows$group, unique(rows$group)))
   if (length(groups) > 1) {
     groups <- Map(c, paste("group:", seq_along(groups)), groups)
   }
@@ -179,7 +183,7 @@ has_orthogonal_block <- function(rows) {
   any(within & rows$free == 0, na.rm = TRUE)
 }
 
-# A parameter table with every column that is read, and no second level.
+# A parameter table with every column that is read.
 complete_columns <- function(table) {
   defaults <- list(
     lhs = "", op = "", rhs = "", group = "1", level = "1", free = 1,
@@ -203,11 +207,10 @@ complete_columns <- function(table) {
     x <- suppressWarnings(as.vector(x, typeof(default)))
     replace(x, is.na(x), default)
   }))
-  levels <- setdiff(table$level, "0")
-  if (length(levels) > 1 || any(table$rv != "")) {
+  if (any(table$rv != "") || !all(grepl("^\\w+$", table$level))) {
     abort(c(
-      "A table cannot have levels or random slopes.",
-      i = "Give a model of one level."
+      "A table cannot have random slopes, or levels that are not words.",
+      i = "Give the model as syntax."
     ))
   }
   check_table_cells(table)

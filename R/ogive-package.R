@@ -6,6 +6,7 @@
 #' * Fit it: [ocfa()] or [osem()]; a growth curve, [ogrowth()]; with no
 #'   defaults, [olavaan()].
 #' * Explore the factors: [oefa()], [rotate_fit()].
+#' * Model clusters at two levels: [ogive_levels].
 #' * Constrain it: [ogive_constraints].
 #' * See its parameters and priors first: [ogive_model()].
 #' * Fit rankings: [ogive_forced_choice].

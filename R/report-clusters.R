@@ -155,6 +155,7 @@ map_clusters <- function(job, persons, f) {
       values <- values[seq_len(size), , drop = FALSE]
       moments <- lapply(solutions, function(solve) solve(job$draws[at[k], ]))
       departures <- matrix(0, size, nrow(variables))
+      colnames(departures) <- variables$name
       departures[, second] <- values[, -seq_len(1 + 2 * length(items))]
       results[at[k]] <- list(f(at[k], list(
         log_lik = values[, 1], moments = moments,

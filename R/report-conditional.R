@@ -59,6 +59,10 @@ conditional_probabilities <- function(fit, predictor, values = NULL, ...,
   check_proportion(level)
   check_flag(summary)
   model <- fit$model
+  if (any(!is.na(model$variables[["slope_on"]]))) {
+    abort("A random slope gives each cluster its own probabilities; use
+           {.fn predict} with {.arg newdata} and {.val probabilities}.")
+  }
   if (!is.null(model[["moments"]])) {
     check_real_persons(model, "conditional_probabilities")
   }

@@ -8,6 +8,9 @@
 #' @return A character vector: some of `scale$scores`.
 #' @noRd
 reported_scores <- function(model, scale, group, chosen) {
+  if (is_two_level(model)) {
+    return(scale$scores)
+  }
   rows <- group_members(model)[[group]]
   seen <- !is.na(model$responses[rows, scale$items, drop = FALSE])
   seen <- seen[rowSums(seen) > 0, , drop = FALSE]

@@ -108,8 +108,8 @@ omega_reliability <- function(fit, ..., scales = NULL, reverse = TRUE,
   if (is_two_level(model)) {
     first <- vapply(scales, function(scale) scale$items[1], "")
     owner <- match(rows$scale, vapply(scales, `[[`, "", "name"))
-    level <- model$variables$level[match(first, model$variables$name)][owner]
-    rows <- data.frame(rows[1:2], level, rows[-(1:2)])
+    own <- model$variables$level[match(first, model$variables$name)][owner]
+    rows <- data.frame(rows[1:2], level = own, rows[-(1:2)])
   }
   omegas <- do.call(cbind, lapply(seq_along(model$groups), function(g) {
     group_omegas(model, draws, g, scales)

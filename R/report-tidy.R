@@ -55,6 +55,8 @@ tidy.ogive_fit <- function(x, ..., estimate.method = "mean", conf.int = TRUE,
   check_choice(estimate.method, c("mean", "median"))
   check_proportion(level)
   rows <- estimate_table(x, check_proportion(conf.level), check_flag(hpd))
+  hidden <- is_hidden(x$model, rows)
+  rows <- with_level_column(rows, x$model)
   or_fixed <- function(values) ifelse(rows$fixed, rows$estimate, values)
   columns <- c(
     list(
@@ -65,6 +67,7 @@ tidy.ogive_fit <- function(x, ..., estimate.method = "mean", conf.int = TRUE,
       ),
       std.error = replace(rows$sd, rows$fixed, 0)
     ),
+    if (is_two_level(x$model)) list(level = rows$level),
     if (check_flag(conf.int)) {
       list(conf.low = or_fixed(rows$lower), conf.high = or_fixed(rows$upper))
     },
@@ -76,7 +79,7 @@ tidy.ogive_fit <- function(x, ..., estimate.method = "mean", conf.int = TRUE,
     if (check_flag(ess)) list(ess = rows$ess_bulk),
     if (check_flag(priors)) list(prior = rows$prior)
   )
-  result <- as.data.frame(columns)[!is_hidden(x$model, rows), ]
+  result <- as.data.frame(columns)[!hidden, ]
   data.frame(result, row.names = NULL)
 }
 

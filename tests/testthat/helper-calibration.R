@@ -217,7 +217,54 @@ shrunk_calibration <- function(...) {
   )
 }
 
+# A factor at each level with a tied loading, a random slope that a cluster's
+# covariate predicts, and an ordinal item of the clusters.
+draw_levels_case <- function(sizes, spread = 1) {
+  cluster <- rep(seq_along(sizes), sizes)
+  n <- length(cluster)
+  loadings <- stats::rnorm(5, 1, 0.3)
+  sds <- c(stats::rgamma(3, 8, 12), stats::rgamma(3, 2, 6))
+  slopes <- stats::rnorm(2, 0, 0.4)
+  truth <- c(
+    stats::setNames(c(loadings, sds^2, slopes), c(
+      "f=~y2", "f=~y3", "f=~y4", "h=~y3.l2", "h=~c.l2", "f~~f", "h~~h.l2",
+      "s~~s.l2", sprintf("y%1$d~~y%1$d.l2", 1:3), "f~x", "s~w.l2"
+    )),
+    unlist(unname(Map(draw_thresholds, c(paste0("y", 1:4), "c"), c(3, 2, 4, 3, 3))))
+  )
+  between <- function(sd) stats::rnorm(length(sizes), 0, sd)[cluster]
+  x <- stats::rnorm(n, 0.5)
+  w <- between(1)
+  h <- between(sds[2])
+  f <- (slopes[1] + slopes[2] * w + between(sds[3])) * x +
+    stats::rnorm(n, 0, sds[1])
+  latent <- draw_rows(n, diag(4), paste0("y", 1:4)) + f %o% c(1, loadings[1:3]) +
+    h %o% c(1, loadings[c(1, 4)], 0) + spread * sapply(c(sds[4:6], 0), between)
+  latent <- cbind(latent, c = loadings[5] * h + between(1))
+  list(truth = truth, data = cbind(cut_responses(latent, truth), x, w, cluster))
+}
+
+levels_calibration <- function(...) {
+  list(
+    method = "scores", draw = function() draw_levels_case(...),
+    arguments = list(
+      model = "
+        level: 1; f =~ y1 + a*y2 + y3 + y4; f ~ rv('s')*x
+        level: 2; h =~ y1 + a*y2 + y3 + c; s ~ w
+      ",
+      cluster = "cluster",
+      dp = c(
+        lambda = "normal(1,0.3)", beta = "normal(0,0.4)",
+        tau = "normal(-0.4,0.4)", psi = "gamma(8,12)[sd]",
+        theta = "gamma(2,6)[sd]"
+      )
+    )
+  )
+}
+
 calibration_cases <- list(
+  small_clusters = levels_calibration(rep(1:3, 16)),
+  large_clusters = levels_calibration(c(10, 15, 20, 25, 30, 30, 30, 30)),
   shrunk = shrunk_calibration(),
   cfa = cfa_calibration(shape = 2),
   groups = list(method = "scores", draw = draw_groups_case, arguments = list(
@@ -254,6 +301,9 @@ calibration_controls <- list(
   shifted = cfa_calibration(shape = 2, loadings = "normal(1.4,0.3)"),
   # Loadings that are twice as large as the prior has them.
   doubled = efa_calibration(spread = 2),
+  # Items whose parts between clusters are larger than the prior has them.
+  small_clusters = levels_calibration(rep(1:3, 16), spread = 1.7),
+  large_clusters = levels_calibration(rep(25, 8), spread = 1.7),
   # Cross-loadings that are three times as large as the prior has them.
   unshrunk = shrunk_calibration(spread = 3),
   # Wide priors on the loadings, which pull the marker.

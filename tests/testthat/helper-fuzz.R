@@ -5,6 +5,7 @@
 fuzz_kinds <- c(
   "model", "syntax", "prior", "data", "argument", "syntax", "data",
   "checkpoint", "constraint", "design", "source", "exploratory", "shrinkage",
+  "levels",
   "alignment", "survey"
 )
 

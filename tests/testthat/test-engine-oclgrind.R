@@ -18,7 +18,7 @@ expect_clean <- function(code, limits = character()) {
     is.null(utils::packageDescription("ogive")$Built), "ogive is not installed"
   )
   helpers <- normalizePath(testthat::test_path(
-    c("helper-engine.R", "helper-model.R", "helper-sparse.R")
+    c("helper-engine.R", "helper-model.R", "helper-sparse.R", "helper-levels.R")
   ))
   file <- withr::local_tempfile()
   task <- rlang::set_env(evaluate_on, baseenv())
@@ -118,5 +118,29 @@ test_that("the augmented density's kernels and a split product are clean", {
     par <- withr::with_seed(1, stats::runif(size, -0.5, 0.5))
     found <- log_density(model, par, device, "augmented", cores = 1)
     found[c("log_lik", "gradient")]
+  }))
+})
+
+test_that("the clusters' kernels are clean", {
+  expect_clean(quote({
+    model <- school_model(
+      "level: 1; f =~ x1 + y1; f ~ rv('s')*u; level: 2; x1 ~~ y1; s ~ w",
+      school_data(7, c(3, 1, 3)),
+      std.lv = TRUE, allow_constant = TRUE
+    )
+    hardware <- choose_hardware(device, 2L)
+    probe <- probe_density(model, hardware, replicates = 2L, refreshes = 1L)
+    integral <- log_density(
+      model, start_point(model), device,
+      samples = 64, seed = 1, cores = 1
+    )
+    draw <- rbind(model$table$value[model$table$parameter > 0])
+    responses <- casewise_pass(model, structure(draw, rows = 1))(
+      1:7, 1, 8L, 1L, hardware, TRUE
+    )
+    c(
+      probe[c("log_density", "gradient", "auxiliaries")], list(responses),
+      integral[c("log_lik", "gradient")]
+    )
   }))
 })

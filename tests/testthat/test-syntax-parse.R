@@ -33,7 +33,7 @@ test_that("names may be in any alphabet, and tildes copied from a PDF", {
 
 test_that("unsupported syntax is refused by name", {
   refused <- c(
-    "f <~ x1 + x2" = "<~", "level: 1\nf =~ x1" = "level:",
+    "f <~ x1 + x2" = "<~", "class: 1\nf =~ x1" = "class:",
     "f =~ efa('e')*x1" = "efa", "y ~ rv('s')*x" = "rv",
     "x1 ~*~ x2" = "scale factor"
   )

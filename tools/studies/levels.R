@@ -116,7 +116,7 @@ sections$cost <- function() {
 }
 
 sections$hard <- function() {
-  floored <- simulated(rep(2, 500), loading = 2.5, residual = 0.3, floor = 0.6)
+  floored <- simulated(rep(2, 500), loading = 2.5, residual = 0.3, floor = 0.68)
   lowest <- tapply(rowSums(floored[items]) == 0, floored$cluster, all)
   cat("Clusters at the lowest answer throughout:", mean(lowest), "\n")
   sizes <- round(500^seq(0, 1, length.out = 50))
