@@ -105,5 +105,43 @@ cluster_weights <- function(sample, options) {
   leaders <- unique(first[rows])
   by_group <- options$sampling.weights.normalization == "group"
   means <- stats::ave(weights[leaders], sample$group[leaders] * by_group)
-  replace(weights, rows, signif(weights / means[match(first, leaders)], 8)[rows])
+  replace(
+    weights, rows, signif(weights / means[match(first, leaders)], 8)[rows]
+  )
+}
+
+#' Give new persons their clusters
+#'
+#' An id that the fit knows in their group is that cluster, and any other is a
+#' new one. Without an id, a person has a new cluster of their own.
+#'
+#' @param persons The model, with the rows of `newdata`.
+#' @return `persons`, with `cluster`, and with the new ones in `clusters`.
+#' @noRd
+with_new_clusters <- function(persons, newdata) {
+  name <- persons$options$cluster
+  ids <- rep(NA_character_, nrow(newdata))
+  if (!is.na(find_columns(newdata, name))) {
+    ids <- as_labels(pull_columns(newdata, name, "newdata")[[1]])
+  }
+  known <- persons$clusters
+  key <- ifelse(is.na(ids), seq_along(ids), paste(persons$group, ids))
+  keys <- union(paste(known$group, known$label), key)
+  first <- match(keys[-seq_len(nrow(known))], key)
+  persons$cluster <- match(key, keys)
+  persons$clusters <- rbind(
+    known, data.frame(label = ids[first], group = persons$group[first])
+  )
+  spread_cluster_responses(persons)
+}
+
+spread_cluster_responses <- function(persons) {
+  own <- which(is_cluster_column(persons$variables))
+  spread <- spread_cluster_columns(
+    as.data.frame(persons$responses[, own, drop = FALSE]),
+    persons$variables$name[own], persons$cluster
+  )
+  filled <- which(!is.na(persons$cluster))
+  persons$responses[filled, own] <- as.matrix(spread)[filled, ]
+  persons
 }

@@ -25,7 +25,8 @@ level_correlations <- function(x, cluster, cells) {
   ifelse(cells$level == 1, correlate(rest)[at], between[at])
 }
 
-# A data frame of the `first` and `second` item and the `level` of each of those.
+# A data frame of the `first` and `second` item and the `level` of each of
+# those.
 level_cells <- function(model) {
   items <- item_columns(model)
   own <- model$variables$level[items] == 1

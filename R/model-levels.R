@@ -1,46 +1,6 @@
-# The two levels in a model's variables and table. No row joins the levels: an
+# The two levels in a model's table. No row joins the levels: an
 # item is the sum of what the table says of it and of its part at level 2, which
 # is a latent variable. The core reads those sums from `variables`.
-
-is_two_level <- function(model) !is.null(model$variables[["level"]])
-
-# Each of some `variables`' level, 1 or 2.
-variable_levels <- function(variables) {
-  variables[["level"]] %||% rep(1L, nrow(variables))
-}
-
-# Which of some `variables` are random parts: of an item, or of a slope.
-is_part <- function(variables) {
-  !is.na(variables[["part_of"]] %||% rep(NA, nrow(variables)))
-}
-
-# Which of them are an item's part.
-is_item_part <- function(variables) {
-  is_part(variables) & is.na(variables[["slope_on"]] %||% NA)
-}
-
-# Which of them are factors: latent, and no such part.
-is_factor <- function(variables) variables$kind == "latent" & !is_part(variables)
-
-# Which of them are observed for clusters, and not for persons.
-is_cluster_column <- function(variables) {
-  variable_levels(variables) == 2 & variables$kind != "latent"
-}
-
-#' Add the columns `level`, `part_of` and `slope_on` to two levels' variables
-#'
-#' @param roles List from `variable_roles()`.
-#' @noRd
-with_levels <- function(variables, roles) {
-  if (is.null(roles[["parts"]])) {
-    return(variables)
-  }
-  part <- roles$parts[match(variables$name, roles$parts$name), ]
-  variables$level <- 1L + variables$name %in% roles$between
-  variables$part_of <- part$target
-  variables$slope_on <- as.character(part$source)
-  variables
-}
 
 #' What the core needs of the levels
 #'
@@ -72,7 +32,8 @@ with_level_defaults <- function(value, rows, variables, options) {
   intercept <- !rows$user & rows$op == "~1"
   continuous <- variables$name[variables$kind == "continuous"]
   free <- is_item_part(own) & own$part_of %in% continuous & options$int.ov.free
-  value[intercept & is_part(own)] <- ifelse(free, NA, 0)[intercept & is_part(own)]
+  value[intercept & is_part(own)] <-
+    ifelse(free, NA, 0)[intercept & is_part(own)]
   split <- variables$part_of[is_item_part(variables)]
   replace(value, intercept & own$name %in% split, 0)
 }
@@ -166,7 +127,9 @@ with_level_column <- function(rows, model) {
   variables <- model$variables
   level <- c(0L, variables$level)[match(rows$lhs, variables$name, 0L) + 1L]
   level[rows[["op"]] == "icc"] <- 0L
-  rows[c("lhs", "rhs")] <- lapply(rows[c("lhs", "rhs")], written_names, variables)
+  rows[c("lhs", "rhs")] <- lapply(
+    rows[c("lhs", "rhs")], written_names, variables
+  )
   before <- seq_len(match("group", names(rows), ncol(rows)))
   data.frame(rows[before], level, rows[-before])
 }

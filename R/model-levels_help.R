@@ -16,10 +16,10 @@
 #'   else, write `x ~~ x` under `level: 2`.
 #' * One of **level 2 alone** must be the same throughout a cluster, though it
 #'   may be missing in some rows. An ordinal one cannot predict others.
-#' * `y ~ rv("s")*x` at level 1 gives a factor or an item a **random slope** on a
-#'   complete covariate. The path `y~x` is the slopes' intercept, which `s ~ 1`
-#'   also names, and `s` is a cluster's departure from it. At level 2 it can be
-#'   regressed, covary and predict.
+#' * `y ~ rv("s")*x` at level 1 gives a factor or an item a **random slope** on
+#'   a complete covariate. The path `y~x` is the slopes' intercept, which `s ~
+#'   1` also names, and `s` is a cluster's departure from it. At level 2 it can
+#'   be regressed, covary and predict.
 #'
 #' Parameters of level 2 end in `.l2`, before any group's `.g2`: `fb=~x2.l2`,
 #' `x2~~x2.l2`. Thresholds keep their names. Labels tie parameters across
@@ -28,7 +28,8 @@
 #'
 #' With `group`, each cluster lies in one group, and the same id in two groups
 #' makes two clusters. `sampling.weights` must be those of whole clusters; see
-#' [ogive_surveys]. With ordinal items they make a fit some tens of times slower.
+#' [ogive_surveys]. With ordinal items they make a fit some tens of times
+#' slower.
 #'
 #' @section Neutral priors:
 #' A random part is measured in its target's residual SD at level 1, and a
@@ -46,11 +47,11 @@
 #' * [predict()][predict.ogive_fit] scores the factors of level 1, and with
 #'   `unit = "cluster"` the factors, slopes and parts of level 2. With one
 #'   `seed`, the two levels' plausible values belong together.
-#' * In `newdata`, a cluster id that the fit knows brings what the fitted members
-#'   say of that cluster, and any other id is a new cluster. Without the column,
-#'   each person is alone in a new one. A row that equals a fitted member is
-#'   taken to be that member. [posterior_predict()] keeps the known clusters'
-#'   effects unless `clusters = "new"`.
+#' * In `newdata`, a cluster id that the fit knows brings what the fitted
+#'   members say of that cluster, and any other id is a new cluster. Without the
+#'   column, each person is alone in a new one. A row that equals a fitted
+#'   member is taken to be that member. [posterior_predict()] keeps the known
+#'   clusters' effects unless `clusters = "new"`.
 #' * [loo()][loo.ogive_fit] and [log_lik()] leave out whole clusters. Few or
 #'   large ones give a high Pareto k; `unit = "person"` then leaves out one
 #'   person, given a draw of their cluster. That asks how well a further member
@@ -79,7 +80,10 @@
 #' "
 #' data <- simulate_sem(syntax, 300, seed = 1, cluster_size = 5)
 #' data <- ordinalize(data, 3, vars = c("a", "b", "c", "d"), seed = 1)
-#' fit <- ocfa(syntax, data, TRUE, cluster = "cluster", device = "cpu", cores = 2)
+#' fit <- ocfa(
+#'   syntax, data, TRUE,
+#'   cluster = "cluster", device = "cpu", cores = 2
+#' )
 #' standardized(fit, "icc")
 #' head(predict(fit, unit = "cluster", ndraws = 100), 3)
 #' @name ogive_levels

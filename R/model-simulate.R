@@ -142,7 +142,8 @@ simulate_group <- function(population, group, n, cluster = NULL) {
   passed_on <- moments$total %*% own[sources, , drop = FALSE]
   own[sources, ] <- 0
   values <- unname(t(add_random_parts(
-    own + passed_on, function(at) moments$total[, match(at, sources), drop = FALSE],
+    own + passed_on,
+    function(at) moments$total[, match(at, sources), drop = FALSE],
     population$variables
   )))
   only_described(population, values, rep(group, n))

@@ -151,9 +151,8 @@ row_values <- function(model, draws, rows = seq_len(nrow(model$table))) {
 #' @return A list of matrices: draws by [stacked_index()].
 #' @noRd
 stacked_moments <- function(model, draws, parts) {
-  groups <- lapply(group_solutions(model, parts, whole = FALSE), function(solve) {
-    lapply(solve(draws)[parts], t)
-  })
+  solutions <- group_solutions(model, parts, whole = FALSE)
+  groups <- lapply(solutions, function(solve) lapply(solve(draws)[parts], t))
   do.call(Map, c(cbind, groups))
 }
 

@@ -31,7 +31,8 @@ split_summary <- function(summary, cluster, variables) {
       icc <- min(max(1 - within, 0.03), 0.9)
       summary$proxies[, j] <- unit_length(rest)
       summary$sd[j] <- summary$sd[j] * sqrt(1 - icc)
-      summary$sd[v] <- sds[j] * sqrt(icc / if (is.na(summary$sd[j])) 1 - icc else 1)
+      whole <- if (is.na(summary$sd[j])) sds[j] / sqrt(1 - icc) else sds[j]
+      summary$sd[v] <- whole * sqrt(icc)
     } else {
       source <- match(variables$slope_on[v], variables$name)
       items <- which(variables$kind %in% c("continuous", "ordinal"))

@@ -249,7 +249,8 @@ default_values <- function(rows, roles, variables, options) {
   value[variance & !options$auto.var] <- 0
   value[variance & options$auto.fix.single & rows$lhs %in% single] <- 0
   value[variance & kind == "ordinal"] <- 1
-  value[is_variance(rows) & is_factor(variables)[rows$row] & options$std.lv] <- 1
+  of_factor <- is_factor(variables)[rows$row]
+  value[is_variance(rows) & of_factor & options$std.lv] <- 1
   value[marker_rows(rows, options)] <- 1
   value[between(variables$name[is_factor(variables)]) & options$orthogonal] <- 0
   value[between(roles$sources) & options$orthogonal.x] <- 0

@@ -1,41 +1,5 @@
-# What a two-level model's reports have in common: new persons' clusters, and
-# the passes that draw each cluster's variables of level 2.
-
-#' Give new persons their clusters
-#'
-#' An id that the fit knows in their group is that cluster, and any other is a
-#' new one. Without an id, a person has a new cluster of their own.
-#'
-#' @param persons The model, with the rows of `newdata`.
-#' @return `persons`, with `cluster`, and with the new ones in `clusters`.
-#' @noRd
-with_new_clusters <- function(persons, newdata) {
-  name <- persons$options$cluster
-  ids <- rep(NA_character_, nrow(newdata))
-  if (!is.na(find_columns(newdata, name))) {
-    ids <- as_labels(pull_columns(newdata, name, "newdata")[[1]])
-  }
-  known <- persons$clusters
-  key <- ifelse(is.na(ids), seq_along(ids), paste(persons$group, ids))
-  keys <- union(paste(known$group, known$label), key)
-  first <- match(keys[-seq_len(nrow(known))], key)
-  persons$cluster <- match(key, keys)
-  persons$clusters <- rbind(
-    known, data.frame(label = ids[first], group = persons$group[first])
-  )
-  spread_cluster_responses(persons)
-}
-
-spread_cluster_responses <- function(persons) {
-  own <- which(is_cluster_column(persons$variables))
-  spread <- spread_cluster_columns(
-    as.data.frame(persons$responses[, own, drop = FALSE]),
-    persons$variables$name[own], persons$cluster
-  )
-  filled <- which(!is.na(persons$cluster))
-  persons$responses[filled, own] <- as.matrix(spread)[filled, ]
-  persons
-}
+# What a two-level model's reports have in common: the passes that integrate or
+# draw each cluster's variables of level 2.
 
 #' Put after some persons the fitted members of their clusters
 #'
@@ -84,7 +48,9 @@ check_unit <- function(model, unit, default) {
   }
   check_choice(unit, c("person", "cluster"))
   if (unit == "cluster" && !is_two_level(model)) {
-    abort("{.code unit = \"cluster\"} needs a model with {.code level:} blocks.")
+    abort(
+      "{.code unit = \"cluster\"} needs a model with {.code level:} blocks."
+    )
   }
   unit
 }
@@ -191,7 +157,8 @@ means_given_clusters <- function(persons, moments, departures) {
 #' Make a plan of log-likelihoods one of whole clusters
 #'
 #' @param plan List, as `likelihood_plan()` begins it.
-#' @return `plan`, whose `rows` lead the clusters. `share` is their share of all.
+#' @return `plan`, whose `rows` lead the clusters. `share` is their share of
+#'   all.
 #' @noRd
 with_cluster_patterns <- function(plan, draws, persons) {
   plan$rows <- plan$rows[!duplicated(persons$cluster[plan$rows])]
@@ -213,7 +180,9 @@ with_cluster_patterns <- function(plan, draws, persons) {
 #' @noRd
 conditional_plan <- function(plan, draws, persons, samples) {
   model <- plan$model
-  own <- intersect(which(is_cluster_column(model$variables)), item_columns(model))
+  own <- intersect(
+    which(is_cluster_column(model$variables)), item_columns(model)
+  )
   if (length(own) > 0) {
     abort("{.code unit = \"person\"} has no place for
            {first_few(model$variables$name[own])}, observed for whole clusters.

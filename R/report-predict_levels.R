@@ -54,8 +54,8 @@ predict_levels <- function(job, persons, type, level, unit) {
 #' @param state List, as in `map_clusters()`.
 #' @param latent Integer vector: those variables.
 #' @param type String, as in [predict.ogive_fit()].
-#' @return A list of matrices by person: their `mean` given that draw, and unless
-#'   only scores are wanted, values that are `drawn`.
+#' @return A list of matrices by person: their `mean` given that draw, and
+#'   unless only scores are wanted, values that are `drawn`.
 #' @noRd
 scores_in_clusters <- function(model, persons, state, latent, type) {
   mean <- drawn <- state$means[, latent, drop = FALSE]
@@ -67,7 +67,8 @@ scores_in_clusters <- function(model, persons, state, latent, type) {
     given <- given_responses(model, state$moments[[g]])
     slopes <- utils::tail(given$weights, ncol(state$sampled))[, place]
     normals <- matrix(stats::rnorm(length(rows) * length(place)), length(rows))
-    mean[rows, ] <- mean[rows, ] + state$expected[rows, , drop = FALSE] %*% slopes
+    mean[rows, ] <-
+      mean[rows, ] + state$expected[rows, , drop = FALSE] %*% slopes
     drawn[rows, ] <- drawn[rows, ] +
       state$sampled[rows, , drop = FALSE] %*% slopes +
       normals %*% symmetric_root(given$covariance[place, place, drop = FALSE])

@@ -163,7 +163,9 @@ estimate_lines <- function(x) {
     members <- split(members, stubs$section[members])
     c(
       unlist(Map(section, names(members), members), use.names = FALSE),
-      section("R-Square", which(own & rows$op == "r2"), lines_of(derived = TRUE))
+      section(
+        "R-Square", which(own & rows$op == "r2"), lines_of(derived = TRUE)
+      )
     )
   }
   groups <- lapply(seq_along(x$groups), function(g) {

@@ -107,5 +107,6 @@ append_syntax <- function(text, more) {
   # New formulas must say their level, and not fall into the last one.
   has_levels <- length(more) > 0 &&
     !is.null(split_blocks(split_statements(tokenize(text)))$level)
-  c(text, if (isTRUE(blocks > 1)) "group: 0" else if (has_levels) "level: none", more)
+  header <- if (isTRUE(blocks > 1)) "group: 0" else "level: none"[has_levels]
+  c(text, header, more)
 }

@@ -12,7 +12,8 @@
   samples = NULL,
   seed = NULL,
   device = "auto",
-  cores = parallelly::availableCores()
+  cores = parallelly::availableCores(),
+  unit = NULL
 )
 }
 \arguments{
@@ -33,6 +34,9 @@ missing answer is \code{NA}; covariates and the group are needed.}
 \item{device}{String: where to compute; see \code{\link[=ogive_devices]{ogive_devices()}}.}
 
 \item{cores}{Integer: the most threads to use.}
+
+\item{unit}{String, for two levels: a term for each \code{"cluster"}, the default,
+or for each \code{"person"} given their cluster? See \link{ogive_levels}.}
 }
 \value{
 A numeric matrix, with the rows of

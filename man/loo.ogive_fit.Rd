@@ -14,7 +14,8 @@
   seed = NULL,
   device = "auto",
   cores = parallelly::availableCores(),
-  save_psis = FALSE
+  save_psis = FALSE,
+  unit = NULL
 )
 
 \method{waic}{ogive_fit}(
@@ -24,7 +25,8 @@
   samples = NULL,
   seed = NULL,
   device = "auto",
-  cores = parallelly::availableCores()
+  cores = parallelly::availableCores(),
+  unit = NULL
 )
 
 \method{loo_compare}{ogive_fit}(x, ...)
@@ -50,6 +52,9 @@ Otherwise it must be empty.}
 \item{save_psis}{Logical: keep the smoothed weights as \code{psis_object}, for
 \code{\link[loo:E_loo]{loo::E_loo()}} and bayesplot's \verb{ppc_loo_*()}? They take memory for all
 draws and persons.}
+
+\item{unit}{String, for two levels: a term for each \code{"cluster"}, the default,
+or for each \code{"person"} given their cluster? See \link{ogive_levels}.}
 }
 \value{
 What \code{\link[loo:loo]{loo::loo()}}, \code{\link[loo:waic]{loo::waic()}} and \code{\link[loo:loo_compare]{loo::loo_compare()}} return. The

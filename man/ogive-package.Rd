@@ -15,6 +15,7 @@ from lavaan syntax. Start with \code{vignette("ogive", package = "ogive")}.
 \item Fit it: \code{\link[=ocfa]{ocfa()}} or \code{\link[=osem]{osem()}}; a growth curve, \code{\link[=ogrowth]{ogrowth()}}; with no
 defaults, \code{\link[=olavaan]{olavaan()}}.
 \item Explore the factors: \code{\link[=oefa]{oefa()}}, \code{\link[=rotate_fit]{rotate_fit()}}.
+\item Model clusters at two levels: \link{ogive_levels}.
 \item Constrain it: \link{ogive_constraints}.
 \item See its parameters and priors first: \code{\link[=ogive_model]{ogive_model()}}.
 \item Fit rankings: \link{ogive_forced_choice}.

@@ -212,6 +212,7 @@ elementary functions, \code{sum()}, \code{prod()} and \code{mean()} only. A word
 quotes, dashes, tildes and spaces are read as the plain ones.
 
 \code{efa()} on the left of \verb{=~} makes exploratory factors; see \code{\link[=oefa]{oefa()}}.
+\verb{level:} blocks and \code{rv()} make a two-level model; see \link{ogive_levels}.
 
 \verb{group:} blocks give each group a model of its own. As in lavaan, they go to
 the groups by their order, whatever they are called. What follows them under

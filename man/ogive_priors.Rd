@@ -15,7 +15,7 @@ effect, as under its Stan target.}
 
 \item{base}{String: the set that the other classes follow, \code{"blavaan"} or
 \code{"neutral"}. If it is left out, they follow the model's default, which for
-exploratory factors is \code{"neutral"}.}
+exploratory factors and two levels is \code{"neutral"}.}
 
 \item{scales}{Named list: for any continuous variables, the mean and the SD
 that neutral priors take in place of the sample's, as in

@@ -11,7 +11,8 @@
   ndraws = 100,
   keep_missing = is.null(newdata),
   seed = NULL,
-  item = NULL
+  item = NULL,
+  clusters = "known"
 )
 }
 \arguments{
@@ -30,6 +31,9 @@ If it is not given, it is lowered to keep the result within 200 MB.}
 \item{seed}{Integer, or \code{NULL} to use R's generator.}
 
 \item{item}{String: one response, whose replicates are wanted as a matrix.}
+
+\item{clusters}{String, for two levels: do the clusters that the fit knows
+keep their effects, \code{"known"}, or are all \code{"new"}? See \link{ogive_levels}.}
 }
 \value{
 A list of data frames, each with one row for each input row and the

@@ -13,7 +13,8 @@
   level = 0.95,
   seed = NULL,
   device = "auto",
-  cores = parallelly::availableCores()
+  cores = parallelly::availableCores(),
+  unit = NULL
 )
 }
 \arguments{
@@ -47,6 +48,9 @@ all. The default is 1,000, and 20 for \code{"plausible"} and \code{"imputed"}.}
 \item{device}{String: where to compute; see \code{\link[=ogive_devices]{ogive_devices()}}.}
 
 \item{cores}{Integer: the most threads to use.}
+
+\item{unit}{String, for two levels: score each \code{"person"}, the default, or
+each \code{"cluster"}? See \link{ogive_levels}.}
 }
 \value{
 With one row for each row of the data, in their order:

@@ -4,7 +4,7 @@
 \alias{simulate_sem}
 \title{Simulate continuous responses from a model}
 \usage{
-simulate_sem(model, n, seed = NULL, selection = NULL)
+simulate_sem(model, n, seed = NULL, selection = NULL, cluster_size = NULL)
 }
 \arguments{
 \item{model}{Character vector: the model, in lavaan syntax, with values as
@@ -20,6 +20,10 @@ that stream as it was.}
 \item{selection}{A function for an informative sample. It takes a data frame
 of the population's observed and latent variables, and gives each row's
 probability of being sampled. See \link{ogive_surveys}.}
+
+\item{cluster_size}{Integer vector, for a model with \verb{level:} blocks: the
+clusters' sizes, which are recycled until each group has its persons. The
+data then have a column \code{cluster}.}
 }
 \value{
 A data frame with a column for each observed variable and, if there

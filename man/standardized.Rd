@@ -17,8 +17,8 @@ standardized(
 \arguments{
 \item{fit}{An \code{ogive_fit}, from \code{\link[=ocfa]{ocfa()}}.}
 
-\item{type}{String: \code{"std.all"}, \code{"std.lv"}, \code{"std.nox"}, \code{"delta"}, \code{"irt"}
-or \code{"rsquare"}.}
+\item{type}{String: \code{"std.all"}, \code{"std.lv"}, \code{"std.nox"}, \code{"delta"}, \code{"irt"},
+\code{"rsquare"}, or for two levels \code{"icc"}; see \link{ogive_levels}.}
 
 \item{...}{Must be empty.}
 

@@ -192,7 +192,7 @@ STAGE void integrate_members(Tile* t, int batch, bool with_gradient,
 // gradient it sums the log estimate, as if these were all the batches.
 STAGE void integrate_clusters(Tile* t) {
   const Cluster cluster = find_cluster(t);
-  const real larger = load_row(t, t->casewise, 0);
+  const real larger = t->task.with_gradient ? load_row(t, t->casewise, 0) : 0.0;
   LogSum total;
   begin_sum(&total);
   FOR(int i = 0; i < t->task.batches; ++i) {

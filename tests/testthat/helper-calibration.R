@@ -230,7 +230,9 @@ draw_levels_case <- function(sizes, spread = 1) {
       "f=~y2", "f=~y3", "f=~y4", "h=~y3.l2", "h=~c.l2", "f~~f", "h~~h.l2",
       "s~~s.l2", sprintf("y%1$d~~y%1$d.l2", 1:3), "f~x", "s~w.l2"
     )),
-    unlist(unname(Map(draw_thresholds, c(paste0("y", 1:4), "c"), c(3, 2, 4, 3, 3))))
+    unlist(
+      unname(Map(draw_thresholds, c(paste0("y", 1:4), "c"), c(3, 2, 4, 3, 3)))
+    )
   )
   between <- function(sd) stats::rnorm(length(sizes), 0, sd)[cluster]
   x <- stats::rnorm(n, 0.5)
@@ -238,8 +240,9 @@ draw_levels_case <- function(sizes, spread = 1) {
   h <- between(sds[2])
   f <- (slopes[1] + slopes[2] * w + between(sds[3])) * x +
     stats::rnorm(n, 0, sds[1])
-  latent <- draw_rows(n, diag(4), paste0("y", 1:4)) + f %o% c(1, loadings[1:3]) +
-    h %o% c(1, loadings[c(1, 4)], 0) + spread * sapply(c(sds[4:6], 0), between)
+  latent <- draw_rows(n, diag(4), paste0("y", 1:4)) +
+    f %o% c(1, loadings[1:3]) + h %o% c(1, loadings[c(1, 4)], 0) +
+    spread * sapply(c(sds[4:6], 0), between)
   latent <- cbind(latent, c = loadings[5] * h + between(1))
   list(truth = truth, data = cbind(cut_responses(latent, truth), x, w, cluster))
 }

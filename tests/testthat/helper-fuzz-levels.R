@@ -11,12 +11,16 @@ fuzz_levels <- function() {
   data[1:8][matrix(holes, nrow(data))] <- NA
   syntax <- c(
     "level: 1",
-    fuzz_pick("f =~ x1 + a*x2 + x3 + y1", "f =~ x1 + x2; k =~ x3 + y1", "y1 ~ x1"),
+    fuzz_pick(
+      "f =~ x1 + a*x2 + x3 + y1", "f =~ x1 + x2; k =~ x3 + y1", "y1 ~ x1"
+    ),
     fuzz_some(n = fuzz_pick(0, 1, 2), c(
       "f ~ rv('s')*u", "y2 ~ rv('r')*v", "y2 ~ y1 + u", "x1 ~~ x2", "m =~ y2"
     )),
     "level: 2",
-    fuzz_pick("h =~ x1 + a*x2 + x3", "f =~ x1 + x2 + o", "x1 ~~ x2 + y1", "w ~~ w"),
+    fuzz_pick(
+      "h =~ x1 + a*x2 + x3", "f =~ x1 + x2 + o", "x1 ~~ x2 + y1", "w ~~ w"
+    ),
     fuzz_some(n = fuzz_pick(0, 1, 2), c(
       "y1 ~ w", "s ~ w", "s ~~ 0*s", "y1 ~ u", "x1 ~~ 0*x1", "o ~ y1", "w ~~ o",
       "x1 | t1", "o | t1 + t2"

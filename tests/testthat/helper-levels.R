@@ -28,7 +28,9 @@ school_model <- function(syntax, data = school_data(), ...) {
   ordinal <- intersect(c(paste0("x", 1:5), "c1"), names(data))
   suppressWarnings(
     classes = c("ogive_few_clusters", "ogive_empty_category"),
-    suppressMessages(ogive_model(syntax, data, ordinal, cluster = "cluster", ...))
+    suppressMessages(
+      ogive_model(syntax, data, ordinal, cluster = "cluster", ...)
+    )
   )
 }
 
@@ -105,7 +107,9 @@ cluster_normal <- function(model, matrices, rows) {
   map <- do.call(rbind, lapply(maps, `[[`, 1))
   sources <- diag(1 + length(rows)) %x% matrices$covariance
   list(
-    mean = unlist(lapply(maps, `[[`, 2)), covariance = map %*% sources %*% t(map)
+    mean = unlist(lapply(maps, `[[`, 2)), covariance = map %*% sources %*% t(
+      map
+    )
   )
 }
 
@@ -127,7 +131,8 @@ normal_cluster_twin <- function(model, point) {
     answers <- cluster_answers(model, rows)
     seen <- !is.na(answers)
     mvtnorm::dmvnorm(
-      answers[seen], joint$mean[seen], joint$covariance[seen, seen, drop = FALSE],
+      answers[seen], joint$mean[seen],
+      joint$covariance[seen, seen, drop = FALSE],
       log = TRUE
     )
   }, 0)
@@ -160,7 +165,8 @@ quadrature_cluster_twin <- function(model, point, step = 0.4) {
       probability(item, model$responses[row, item], means)
     })) %*% weights
   }
-  mass <- sapply(split(seq_along(model$cluster), model$cluster), function(rows) {
+  members <- split(seq_along(model$cluster), model$cluster)
+  mass <- sapply(members, function(rows) {
     c(weights %o% weights) * Reduce(`*`, lapply(rows, person)) *
       probability("c1", model$responses[rows[1], "c1"], offset("c1"))
   })

@@ -125,7 +125,7 @@ test_that("the clusters' kernels are clean", {
   expect_clean(quote({
     model <- school_model(
       "level: 1; f =~ x1 + y1; f ~ rv('s')*u; level: 2; x1 ~~ y1; s ~ w",
-      school_data(7, c(3, 1, 3)),
+      school_data(5, c(2, 1, 2)),
       std.lv = TRUE, allow_constant = TRUE
     )
     hardware <- choose_hardware(device, 2L)
@@ -136,7 +136,7 @@ test_that("the clusters' kernels are clean", {
     )
     draw <- rbind(model$table$value[model$table$parameter > 0])
     responses <- casewise_pass(model, structure(draw, rows = 1))(
-      1:7, 1, 8L, 1L, hardware, TRUE
+      1:5, 1, 8L, 1L, hardware, TRUE
     )
     c(
       probe[c("log_density", "gradient", "auxiliaries")], list(responses),

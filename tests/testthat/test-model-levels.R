@@ -48,7 +48,7 @@ test_that("a random slope's intercept is its path", {
   expect_identical(table$parameter[table$name == "s~1.l2"], 0L)
 })
 
-test_that("ids as text, another order and sparse cluster columns change nothing", {
+test_that("text ids, another order and sparse columns change nothing", {
   data <- school_data()
   messy <- data[rev(seq_len(nrow(data))), ]
   messy$cluster <- paste(" school", messy$cluster)

@@ -156,6 +156,8 @@ test_that("syntax and options that are not supported are refused by name", {
     expect_refusal(osem(syntax, survey_data(30), TRUE, ...), pattern)
   }
   refuse("<~", "f <~ x1 + x2; y ~ f")
-  refuse("cluster", "level: 1\n f =~ x1 + x2 + x3\n level: 2\n g =~ x1 + x2 + x3")
+  refuse(
+    "cluster", "level: 1\n f =~ x1 + x2 + x3\n level: 2\n g =~ x1 + x2 + x3"
+  )
   refuse("latent variable", "f =~ x1 + x2 + x3; x4 ~ f:u")
 })

@@ -13,7 +13,9 @@ still_fit <- function(name, draws = 1500, changes = NULL) {
   fit <- school_fit(name)
   point <- replace(school_point(fit$model), names(changes), changes)
   free <- free_parameters(fit$model)
-  values <- matrix(point[free], draws, length(free), TRUE, list(NULL, names(free)))
+  values <- matrix(
+    point[free], draws, length(free), TRUE, list(NULL, names(free))
+  )
   fit$draws <- draws_array(fit$model, values, 1)
   fit
 }
@@ -36,7 +38,9 @@ test_that("scores at both levels are those of the clusters' joint normal", {
     seen <- !is.na(answers)
     weights <- solve(joint$covariance[seen, seen], joint$covariance[seen, ])
     mean <- joint$mean + c((answers - joint$mean)[seen] %*% weights)
-    sd <- sqrt(abs(diag(joint$covariance - joint$covariance[, seen] %*% weights)))
+    sd <- sqrt(
+      abs(diag(joint$covariance - joint$covariance[, seen] %*% weights))
+    )
     at <- match(c("f", colnames(clusters)), model$variables$name)
     found <- rbind(
       persons[rows[1], "f", ], clusters[model$clusters$label[cluster], , ]
@@ -59,7 +63,7 @@ test_that("ordinal items' clusters have the scores and terms of quadrature", {
   expect_lt(max(abs(terms - log(colSums(twin$mass)))), 0.03)
 })
 
-test_that("new persons borrow from known clusters, and fitted ones count once", {
+test_that("new persons borrow from known clusters; fitted ones count once", {
   fit <- still_fit("small", 300, c("h~~h.l2" = 1))
   data <- school_data(120)
   scores <- function(newdata, ...) {
@@ -81,7 +85,9 @@ test_that("new persons borrow from known clusters, and fitted ones count once", 
   }
   expect_gt(-diff(means()), 0.2)
   expect_lt(abs(diff(means(clusters = "new"))), 0.2)
-  shares <- suppressMessages(on_cpu(predict, fit, newcomers, "probabilities"))$x3
+  shares <- suppressMessages(
+    on_cpu(predict, fit, newcomers, "probabilities")
+  )$x3
   expect_equal(c(shares %*% 0:2), means(), tolerance = 0.15)
 })
 
@@ -150,7 +156,9 @@ test_that("LOO leaves out clusters, or persons, and the two do not compare", {
 test_that("the checks find a misfit at the level where it lies", {
   items <- "a + b + c + d"
   within <- c("level: 1", paste("f =~", items), "level: 2")
-  data <- simulate_sem(c(within, paste("h =~", items)), 400, 1, cluster_size = 8)
+  data <- simulate_sem(
+    c(within, paste("h =~", items)), 400, 1, cluster_size = 8
+  )
   fit <- short_fit(
     c(within, "a ~~ a; b ~~ b; c ~~ c; d ~~ d"), data,
     cluster = "cluster", chains = 1, sample = 100
@@ -194,7 +202,9 @@ test_that("a cluster of weight 2 counts as two clusters", {
   data <- school_data(120)
   data$weight <- 1 + (data$cluster %% 3 == 0)
   copies <- within(data[data$weight == 2, ], cluster <- cluster + 100)
-  weighted <- school_model(school_syntax$normal, data, sampling.weights = "weight")
+  weighted <- school_model(
+    school_syntax$normal, data, sampling.weights = "weight"
+  )
   doubled <- school_model(school_syntax$normal, rbind(data, copies))
   mean_log_lik <- function(model) {
     log_density(model, school_point(weighted), "cpu", samples = 64)$log_lik /

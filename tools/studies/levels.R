@@ -8,7 +8,9 @@
 library(ogive)
 options(width = 120, cli.progress_show_after = Inf, warn = 1)
 words <- commandArgs(TRUE)
-cores <- as.integer(c(sub(".*=", "", grep("^--cores=", words, value = TRUE)), 1))
+cores <- as.integer(
+  c(sub(".*=", "", grep("^--cores=", words, value = TRUE)), 1)
+)
 
 data_of <- function(name, package) {
   store <- new.env()
@@ -31,7 +33,9 @@ timed_fit <- function(...) {
   ess <- min(fit$diagnostics[c("ess_bulk", "ess_tail")])
   structure(fit, cost = data.frame(
     seconds = sum(time[1:2]), ess, per_second = ess / sum(time[1:2]),
-    rhat = max(fit$diagnostics$rhat), divergent = sum(fit$transitions$divergent),
+    rhat = max(fit$diagnostics$rhat), divergent = sum(
+      fit$transitions$divergent
+    ),
     fit$tuning[c("transition", "replicates", "burnin")],
     steps = mean(fit$transitions$steps),
     worst = fit$diagnostics$variable[which.min(fit$diagnostics$ess_bulk)]
@@ -75,7 +79,9 @@ sections$pisa <- function() {
   draws <- as.array(fit)
   for (factor in c("fw=~", "fb=~")) {
     own <- startsWith(dimnames(draws)[[3]], factor)
-    draws[, , own] <- draws[, , own] * c(sign(rowSums(draws[, , own], dims = 2)))
+    draws[, , own] <- draws[, , own] * c(
+      sign(rowSums(draws[, , own], dims = 2))
+    )
   }
   draws <- draws[, , reference$variable]
   error <- sqrt(
@@ -134,7 +140,9 @@ sections$scaling <- function() {
     parallel::mccollect(parallel::mcparallel({
       fit <- fit_simulated(simulated(rep(shape[2], shape[1])))
       peak <- grep("VmHWM", readLines("/proc/self/status"), value = TRUE)
-      cbind(attr(fit, "cost"), peak_mb = as.numeric(gsub("\\D", "", peak)) / 1e3)
+      cbind(
+        attr(fit, "cost"), peak_mb = as.numeric(gsub("\\D", "", peak)) / 1e3
+      )
     }))[[1]]
   })))
 }
