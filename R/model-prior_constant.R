@@ -117,7 +117,10 @@ unnormalized_rows <- function(model) {
       is_covariance(table) & !table$family %in% c("", "beta", "lkj", "neutral")
     ),
     thresholds = cut_thresholds(table),
-    neutral = entangled_rows(model)
+    neutral = entangled_rows(model),
+    levels = which(
+      row_levels(table, model$variables) == 2 & table$family == "neutral"
+    )
   ))
 }
 

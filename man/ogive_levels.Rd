@@ -22,10 +22,9 @@ are then modelled as jointly normal with it.
 else, write \code{x ~~ x} under \code{level: 2}.
 \item One of \strong{level 2 alone} must be the same throughout a cluster, though it
 may be missing in some rows. An ordinal one cannot predict others.
-\item \code{y ~ rv("s")*x} at level 1 gives a factor or an item a \strong{random slope} on a
-complete covariate. The path \code{y~x} is the slopes' intercept, which \code{s ~ 1}
-also names, and \code{s} is a cluster's departure from it. At level 2 it can be
-regressed, covary and predict.
+\item \code{y ~ rv("s")*x} at level 1 gives a factor or an item a \strong{random slope} on
+a complete covariate. The path \code{y~x} is the slopes' intercept, which \code{s ~ 1} also names, and \code{s} is a cluster's departure from it. At level 2 it can
+be regressed, covary and predict.
 }
 
 Parameters of level 2 end in \code{.l2}, before any group's \code{.g2}: \code{fb=~x2.l2},
@@ -35,7 +34,8 @@ scores and \code{scales}, it is \code{x2.l2}.
 
 With \code{group}, each cluster lies in one group, and the same id in two groups
 makes two clusters. \code{sampling.weights} must be those of whole clusters; see
-\link{ogive_surveys}. With ordinal items they make a fit some tens of times slower.
+\link{ogive_surveys}. With ordinal items they make a fit some tens of times
+slower.
 }
 
 \section{Neutral priors}{
@@ -58,11 +58,11 @@ lies between clusters, on that scale too.
 \item \link[=predict.ogive_fit]{predict()} scores the factors of level 1, and with
 \code{unit = "cluster"} the factors, slopes and parts of level 2. With one
 \code{seed}, the two levels' plausible values belong together.
-\item In \code{newdata}, a cluster id that the fit knows brings what the fitted members
-say of that cluster, and any other id is a new cluster. Without the column,
-each person is alone in a new one. A row that equals a fitted member is
-taken to be that member. \code{\link[=posterior_predict]{posterior_predict()}} keeps the known clusters'
-effects unless \code{clusters = "new"}.
+\item In \code{newdata}, a cluster id that the fit knows brings what the fitted
+members say of that cluster, and any other id is a new cluster. Without the
+column, each person is alone in a new one. A row that equals a fitted
+member is taken to be that member. \code{\link[=posterior_predict]{posterior_predict()}} keeps the known
+clusters' effects unless \code{clusters = "new"}.
 \item \link[=loo.ogive_fit]{loo()} and \code{\link[=log_lik]{log_lik()}} leave out whole clusters. Few or
 large ones give a high Pareto k; \code{unit = "person"} then leaves out one
 person, given a draw of their cluster. That asks how well a further member
@@ -95,7 +95,10 @@ syntax <- "
 "
 data <- simulate_sem(syntax, 300, seed = 1, cluster_size = 5)
 data <- ordinalize(data, 3, vars = c("a", "b", "c", "d"), seed = 1)
-fit <- ocfa(syntax, data, TRUE, cluster = "cluster", device = "cpu", cores = 2)
+fit <- ocfa(
+  syntax, data, TRUE,
+  cluster = "cluster", device = "cpu", cores = 2
+)
 standardized(fit, "icc")
 head(predict(fit, unit = "cluster", ndraws = 100), 3)
 }

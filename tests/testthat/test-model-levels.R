@@ -100,6 +100,16 @@ test_that("each level must be identified by itself", {
   for (syntax in school_syntax) expect_no_warning(school_model(syntax))
 })
 
+test_that("the neutral prior of two levels integrates to 1", {
+  skip_if_not_installed("bridgesampling")
+  model <- school_model(
+    "level: 1; f =~ x2 + y1 + y2; f ~ rv('s')*u; level: 2; x2 + s ~ w; y1 ~~ y1"
+  )
+  found <- prior_integral(model, 1L, measure = TRUE)
+  expect_lt(found$se, 0.05)
+  expect_lt(abs(found$logml), 4 * found$se)
+})
+
 test_that("simulated clusters have the model's moments", {
   data <- simulate_sem(
     "level: 1; y ~ rv('s')*0.5*x; level: 2; y ~~ 0.4*y; s ~~ 0.2*s; s ~ 0.3*w",
