@@ -60,37 +60,21 @@ check_measurable_prior <- function(model, what) {
 
 #' Stop at priors that misbehave as a factor's variance nears 0
 #'
-#' A neutral prior reaches a residual variance through the marker's effect. If a
-#' path that is not in residual SDs keeps up that effect, the prior is flat in
-#' the log of the variance. Under the delta parameterization, loadings whose
-#' priors are not in the factor's SDs form a funnel that no chain explores.
+#' Under the delta parameterization, loadings whose priors are not in the
+#' factor's SDs form a funnel that no chain explores.
 #'
 #' @inheritParams check_closed_priors
 #' @noRd
 check_vanishing_variances <- function(model, what) {
   table <- model$table
-  family <- table$family[tie_leaders(table)]
   target <- stacked_index(model, table$row, table$group)
   source <- stacked_index(model, table$col, table$group)
   path <- table$kind == "path" & is_live(table)
   fixed <- table$parameter == 0
   free_factors <- is_variance(table) & !fixed &
     model$variables$kind[table$row] == "latent"
-  marked <- intersect(
-    target[free_factors & family == "neutral"], source[path & fixed]
-  )
-  flat <- path & target %in% marked & family != "neutral" &
-    !(fixed & source %in% marked)
   funnel <- path & !table$family %in% c("", "neutral") &
     source %in% target[free_factors] & target %in% target[table$kind == "scale"]
-  if (any(flat)) {
-    abort(class = "ogive_unknown_prior", c(
-      "{.fn {what}} needs a prior with an integral. The neutral one on the
-       residual variance of {.val {model$variables$name[table$row[flat][1]]}}
-       has none, since {.code {table$name[flat][1]}} is not neutral.",
-      i = "Use {.code std.lv = TRUE}, or give that variance a prior too."
-    ))
-  }
   if (any(funnel)) {
     abort(class = "ogive_unknown_prior", c(
       "{.fn {what}} needs the prior's normalizing constant, which is unknown for

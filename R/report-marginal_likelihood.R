@@ -41,8 +41,6 @@
 #' * `shrink_t` and `horseshoe`, whose scales are not among the draws;
 #' * nonlinear constraints, rankings, and linear equalities other than of paths
 #'   and intercepts with normal priors;
-#' * a factor with a marker and a neutral variance, if a path into it has
-#'   another prior or is fixed. That prior has no integral; use `std.lv`;
 #' * under the delta parameterization, loadings that are not neutral on a factor
 #'   whose variance is free.
 #'

@@ -102,8 +102,6 @@ These are refused, with an error of class \code{ogive_unknown_prior}:
 \item \code{shrink_t} and \code{horseshoe}, whose scales are not among the draws;
 \item nonlinear constraints, rankings, and linear equalities other than of paths
 and intercepts with normal priors;
-\item a factor with a marker and a neutral variance, if a path into it has
-another prior or is fixed. That prior has no integral; use \code{std.lv};
 \item under the delta parameterization, loadings that are not neutral on a factor
 whose variance is free.
 }

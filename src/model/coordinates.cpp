@@ -133,6 +133,14 @@ class Mapper {
     set_paths(rows, reach, true);
   }
 
+  // As under neutral priors.
+  Expr part_unit(const GroupRows& rows, const RandomPart& part) const {
+    const Expr& variance = values_[rows.variance[part.target]];
+    const Expr sd = variance.is(0.0) ? 1.0 : sqrt(variance);
+    if (!part.is_slope()) return sd;
+    return sd / table_.covariate_sds[part.source - table_.items()];
+  }
+
   // An item's residual variance follows from its scale factor. But where that
   // factor is free of all constraints the variance takes its input, since it
   // then stays positive by itself.
@@ -313,8 +321,10 @@ class Mapper {
         log_slopes_.push_back(image.log_slope + log(error));
         set(row, error * image.ratio);
       } else {
-        const Expr sd = positive(std::sqrt(start(row)));
-        log_slopes_.push_back(log(2.0 * sd));
+        const RandomPart* part = table_.part_of(v);
+        const Expr unit = part && !standardized_ ? part_unit(rows, *part) : 1.0;
+        const Expr sd = unit * positive(std::sqrt(start(row)) / unit.value());
+        log_slopes_.push_back(log(2.0 * sd * unit));
         set(row, sd * sd);
       }
     }
@@ -380,18 +390,22 @@ class Mapper {
       const double unit =
           ordinal ? 1.0 : constant_unit(starting_sd(rows, v, sds));
       const Expr residual = values_[rows.variance[v]];
+      const RandomPart* part = table_.part_of(v);
       // A neutral prior gives such tails to effects in residual SDs, and data
       // shorten them only where something else sets the variable's scale.
       const bool in_residual_sds =
-          !residual.is(0.0) && table_.part_of(v) == nullptr &&
-          (!standardized_ || (table_.is_latent(v) && residual.is_constant()));
+          (!residual.is(0.0) || part != nullptr) &&
+          (!standardized_ ||
+           (table_.is_latent(v) && residual.is_constant() && part == nullptr));
       const bool nested = ordinal && !residual.is(0.0);
       Expr variance = residual;
       const auto paths = narrowest_first(table_, rows.paths[v], reach);
       for (const auto& [source, row] : paths) {
         if (pending(row) && in_residual_sds &&
             (prior(row).is_neutral() || prior(row).bundle >= 0)) {
-          set_scaled(row, &Mapper::heavy_tailed, sqrt(residual) / sds[source]);
+          set_scaled(
+              row, &Mapper::heavy_tailed,
+              (part ? part_unit(rows, *part) : sqrt(residual)) / sds[source]);
         }
         if (pending(row)) {
           const Expr scale =

@@ -72,7 +72,10 @@ class NeutralTerms {
         groups_(groups),
         rows_of_(table.rows_by_parameter()),
         variances_(table.groups,
-                   std::vector<std::optional<Expr>>(table.variables)) {}
+                   std::vector<std::optional<Expr>>(table.variables)) {
+    for (int g = 0; table.has_levels() && g < table.groups; ++g)
+      levels_.emplace_back(table, groups[g].rows(), values, Moments::kByLevel);
+  }
 
   Expr total() {
     for (const std::vector<int>& tie : rows_of_) {
@@ -110,8 +113,27 @@ class NeutralTerms {
 
   Expr variance(GroupVariable x) {
     std::optional<Expr>& known = variances_[x.group][x.variable];
-    if (!known) known = groups_[x.group].total_covariance({x.variable})[0];
+    const Moments& own = (levels_.empty() ? groups_ : levels_)[x.group];
+    if (!known) known = own.total_covariance({x.variable})[0];
     return *known;
+  }
+
+  // At two levels only this is not level by level.
+  Expr log_response_sd(GroupVariable x) {
+    if (levels_.empty()) return log_sd(x);
+    return 0.5 * log(groups_[x.group].total_covariance({x.variable})[0]);
+  }
+
+  // Whether a path into a variable has a size that no neutral prior ties to
+  // the variable's residual SD.
+  bool has_stated_path(GroupVariable x) const {
+    const GroupRows::Links& paths = rows(x).paths[x.variable];
+    return std::any_of(paths.begin(), paths.end(), [&](const auto& path) {
+      const TableRow& r = row(path.second);
+      if (r.parameter < 0) return !is_covered(rows(x).variance[path.first]);
+      return !is_neutral(path.second) &&
+             row(rows_of_[r.parameter][0]).prior.bundle < 0;
+    });
   }
 
   // A constant counts as having an SD of 1.
@@ -189,7 +211,8 @@ class NeutralTerms {
       terms_.push_back(normal_density(log(value), 0.0, 1.0) - log(value));
     } else if (first.kind == RowKind::kThreshold) {
       // Ordered standard normals make the categories' shares uniform.
-      const Expr unit = pooled([&](int i) { return log_sd(target(i)); });
+      const Expr unit =
+          pooled([&](int i) { return log_response_sd(target(i)); });
       const Expr z = (value - pooled(implied_mean)) / exp(unit);
       terms_.push_back(normal_density(z, 0.0, 1.0) - unit +
                        std::log(first.column + 1.0));
@@ -242,7 +265,13 @@ class NeutralTerms {
     std::vector<Expr> log_stretches;
     for (const int i : set.paths) {
       if (row(i).parameter >= 0 || variance(source(i)).is(0.0)) continue;
-      log_effects.push_back(std::log(std::abs(row(i).value)) + log_gain(i));
+      Expr gain = log_gain(i);
+      // Nothing else would keep that residual from vanishing.
+      if (has_residuals && has_stated_path(source(i)) &&
+          is_covered(rows(source(i)).variance[row(i).column])) {
+        gain = gain + log_residual_sd(source(i)) - log_sd(source(i));
+      }
+      log_effects.push_back(std::log(std::abs(row(i).value)) + gain);
       log_stretches.push_back(log_stretch(i));
     }
     if (!log_effects.empty()) {
@@ -305,6 +334,7 @@ class NeutralTerms {
   const Table& table_;
   const RowValues& values_;
   const std::vector<Moments>& groups_;
+  std::vector<Moments> levels_;  // the same level by level, if there are two
   std::vector<std::vector<int>> rows_of_;
   std::vector<std::vector<std::optional<Expr>>> variances_;
   std::vector<Expr> terms_;

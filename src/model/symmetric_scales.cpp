@@ -35,7 +35,14 @@ SymmetricScales::SymmetricScales(const Table& table, Coordinates coordinates)
 
 std::map<int, int> SymmetricScales::powers_of(const ScaleSet& set) const {
   std::map<int, int> powers;
-  for (const auto& [group, variable] : set.members) {
+  // A random slope is in the units of its target.
+  std::vector<GroupVariable> scaled = set.members;
+  for (const RandomPart& part : table_.parts) {
+    for (const GroupVariable& x : set.members) {
+      if (part.target == x.variable) scaled.push_back({x.group, part.variable});
+    }
+  }
+  for (const auto& [group, variable] : scaled) {
     for (const int i : touching_[group][variable]) {
       const TableRow& r = table_.rows[i];
       const bool outgoing = r.kind == RowKind::kPath && r.column == variable;
@@ -64,6 +71,7 @@ bool SymmetricScales::allows(const Exchange& exchange) const {
         if (power_of(tied) != power) return false;
       }
     } else if (power != -1 || r.value != exchange.marker_value ||
+               table_.part_of(r.column) != nullptr ||
                !marked.insert({r.group, r.column}).second) {
       return false;
     }
@@ -84,7 +92,8 @@ bool SymmetricScales::exchange(const ScaleSet& set) {
   std::size_t free_means = 0;
   for (const auto& entry : next.powers) {
     const TableRow& r = table_.rows[entry.first];
-    if (r.is_variance() && variance < 0) variance = entry.first;
+    if (r.is_variance() && variance < 0 && table_.part_of(r.row) == nullptr)
+      variance = entry.first;
     if (r.kind == RowKind::kIntercept) ++free_means;
   }
   // Without a mean of 0, the data would tie the means to the SD in a curve.

@@ -20,6 +20,20 @@ test_that("continuous items have their clusters' joint normal density", {
   }
 })
 
+test_that("the sampler's coordinates keep that likelihood", {
+  for (syntax in school_syntax[c("normal", "split")]) {
+    model <- school_model(syntax)
+    probe <- probe_density(
+      model, cpu, "auto", random_offsets(model), "standardized"
+    )
+    expect_equal(
+      probe$log_density - probe$log_prior,
+      sum(normal_cluster_twin(model, probe$parameters[, 1])),
+      tolerance = 1e-6
+    )
+  }
+})
+
 test_that("ordinal items have the likelihood of nested quadrature", {
   model <- school_model(school_syntax$small)
   point <- school_point(model)

@@ -29,7 +29,10 @@ for (name in names(neutral_cases)) {
     direct <- array(direct, c(2000, 1, ncol(direct)), list(
       NULL, NULL, colnames(direct)
     ))
-    run <- run_sampler(neutral_model(case), "sequential", prisamp = TRUE)
+    run <- run_sampler(
+      neutral_model(case), "sequential",
+      sample = 4000L, prisamp = TRUE
+    )
     z <- quartile_z(quartiles_of(run$draws), quartiles_of(direct))
     expect_figure("|z|, neutral prior quartiles", abs(z), 4)
   })
@@ -161,5 +164,19 @@ test_that("the user's scales replace the sample's, and must be of use", {
   expect_refusal(build(scales = list(yy = c(5, 2))), "yy.*nearest")
   for (bad in list(c(y = 1), list(c(0, 1)), list(y = c(0, 0)), list(y = NA))) {
     expect_refusal(build(scales = bad), "mean and a")
+  }
+})
+
+test_that("a stated path into a marked factor leaves its residual a prior", {
+  for (path in c("prior('normal(0,0.5)')", "1")) {
+    model <- ogive_model(
+      sprintf("f =~ x1 + x2 + x3; f ~ %s*u", path), survey_data(30),
+      paste0("x", 1:3),
+      dp = "neutral", parameterization = "theta"
+    )
+    variance <- run_sampler(model, "auto", prisamp = TRUE)$draws[, , "f~~f"]
+    # The marker's effect through the residual alone is a uniform correlation.
+    share <- sqrt(variance / (1 + variance))
+    expect_lt(abs(mean(share) - 0.5), 4 * posterior::mcse_mean(share))
   }
 })

@@ -126,7 +126,7 @@ test_that("a table that is no model is refused with the cause", {
   build <- function(table) ogive_model(table, sources_data)
   expect_refusal(build(table), "y ~ u.*no value")
   expect_refusal(build(table[1:3]), "needs the columns")
-  expect_refusal(build(cbind(table, level = 1:2)), "cannot have levels")
+  expect_refusal(build(cbind(table, rv = "s")), "cannot have random slopes")
   expect_refusal(build(replace(table, "lhs", "y; z")), "y; z.*lhs")
   expect_refusal(build(replace(table, "op", list(list(1:2)))), "plain")
 })
