@@ -46,6 +46,9 @@ covariates_beside_parts <- function(roles) {
 check_level_data <- function(sample) {
   variables <- sample$variables
   sloped <- stats::na.omit(variables$slope_on)
+  check_limit(
+    "effects", length(item_columns(sample)) * (1 + length(unique(sloped)))
+  )
   for (name in setdiff(sloped, variables$name[variables$kind == "covariate"])) {
     abort(c(
       "{.val {name}} has a random slope, so every person needs a value of it.",

@@ -73,6 +73,12 @@ count_answers <- function(model) {
   as.numeric(nrow(model$responses)) * length(item_columns(model))
 }
 
+# The answers that a device can take at once. A cluster's members go in turn.
+parallel_answers <- function(model) {
+  share <- if (is_two_level(model)) nrow(model$clusters) / length(model$group)
+  count_answers(model) * (share %||% 1)
+}
+
 #' Pool the persons who have the same group, answers and covariates
 #'
 #' @param persons List of `responses` and `group`.

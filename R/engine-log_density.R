@@ -88,7 +88,7 @@ log_density <- function(model, par, device = "auto", method = "auto",
   check_choice(method, c("auto", "scores", "sequential", "augmented"))
   check_flag(gradient)
   cores <- check_cores(cores)
-  hardware <- choose_hardware(device, cores, count_answers(model))
+  hardware <- choose_hardware(device, cores, parallel_answers(model))
   if (method == "augmented") {
     if (is_weighted(model)) {
       check_simple_sample(model, "log_density", "Use another `method`.")

@@ -9,7 +9,7 @@ run_fit <- function(model, settings, earlier, checkpoint, started) {
   whole <- model
   model <- sampled_model(whole)
   hardware <- choose_hardware(
-    settings$device, settings$cores, count_answers(model), settings$chains
+    settings$device, settings$cores, parallel_answers(model), settings$chains
   )
   if (!settings$prisamp) check_adjustable(model)
   check_memory(model, settings, hardware)

@@ -9,7 +9,8 @@
 #' |---|---|
 #' | Items (observed variables other than covariates) | 2,000 |
 #' | Categories of an item | 50; 21 for a numeric column |
-#' | Factors | 200 |
+#' | Factors; at two levels, random parts and slopes too | 200 |
+#' | At two levels, items times (1 + covariates with a random slope) | 600 |
 #' | Covariates | 500 |
 #' | Groups | 200 |
 #' | Free parameters, each tie counted once | 20,000 |
@@ -48,6 +49,10 @@ limits <- list(
   ),
   factors = list(
     most = 200, counts = "factors", remedy = "Fit the scales in parts."
+  ),
+  effects = list(
+    most = 600, counts = "possible effects of a cluster on its items",
+    remedy = "Use fewer items or random slopes."
   ),
   covariates = list(
     most = 500, counts = "covariates", remedy = "Leave some out."

@@ -26,13 +26,16 @@ fuzz_levels <- function() {
       "x1 | t1", "o | t1 + t2"
     ))
   )
-  syntax <- fuzz_pick(syntax, syntax, syntax, fuzz_text(toString(syntax)))
+  syntax <- fuzz_pick(
+    syntax, syntax, syntax, fuzz_text(paste(syntax, collapse = "; "))
+  )
   list(arguments = c(
     fuzz_arguments(syntax, data, cluster = "school"),
     fuzz_pick(
       NULL, NULL, list(std.lv = TRUE), list(prisamp = TRUE),
       list(dp = "blavaan"), list(cross_loadings = "horseshoe"),
-      list(sampling.weights = "weight"), list(fixed.x = FALSE),
+      list(sampling.weights = "weight", control = list(replicates = 4)),
+      list(fixed.x = FALSE),
       list(group = "g", group.equal = fuzz_some(group_equal_keywords, 3))
     )
   ))
