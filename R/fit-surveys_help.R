@@ -68,9 +68,9 @@
 #' `design` without replicate weights counts as its first stage, drawn with
 #' replacement.
 #'
-#' Predictive checks, bivariate residuals, priors that learn their scale (see
-#' [ogive_shrinkage]) and whatever needs a true likelihood are refused, with an
-#' error of class `ogive_survey`.
+#' Predictive checks, bivariate residuals and priors that learn their scale (see
+#' [ogive_shrinkage]) are refused, with an error of class `ogive_survey`. Bayes
+#' factors and power-scaling are refused too.
 #'
 #' @section Warnings:
 #' * `ogive_few_clusters`: a group has under 20 clusters, or under 10 degrees of

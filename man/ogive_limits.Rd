@@ -13,7 +13,8 @@ large is allocated.
    What \tab Limit \cr
    Items (observed variables other than covariates) \tab 2,000 \cr
    Categories of an item \tab 50; 21 for a numeric column \cr
-   Factors \tab 200 \cr
+   Factors; at two levels, random parts and slopes too \tab 200 \cr
+   At two levels, items times (1 + covariates with a random slope) \tab 600 \cr
    Covariates \tab 500 \cr
    Groups \tab 200 \cr
    Free parameters, each tie counted once \tab 20,000 \cr

@@ -79,9 +79,9 @@ statistics and the design's variance of them, group by group. For that a
 \code{design} without replicate weights counts as its first stage, drawn with
 replacement.
 
-Predictive checks, bivariate residuals, priors that learn their scale (see
-\link{ogive_shrinkage}) and whatever needs a true likelihood are refused, with an
-error of class \code{ogive_survey}.
+Predictive checks, bivariate residuals and priors that learn their scale (see
+\link{ogive_shrinkage}) are refused, with an error of class \code{ogive_survey}. Bayes
+factors and power-scaling are refused too.
 }
 
 \section{Warnings}{
