@@ -34,6 +34,7 @@
 #' * Could the model have made the data? [predictive_p_values()],
 #'   [pp_check()][pp_check.ogive_fit],
 #'   [posterior_predict()][posterior_predict.ogive_fit].
+#' * Which items or persons misfit? [item_fit()], [person_fit()].
 #' * Which model predicts better? [loo()][loo.ogive_fit],
 #'   [log_lik()][log_lik.ogive_fit].
 #' * Which model do the data favour? [ogive_bayes_factors], [savage_dickey()].

@@ -19,32 +19,42 @@ plot_residuals <- function(fit, chosen, level, ndraws, seed) {
     abort("A heat map needs two items or more; widen {.arg items} or
            {.arg factors}.")
   }
-  left <- match(data$lhs, items)
-  right <- match(data$rhs, items)
-  data$column <- factor(items[pmin(left, right)], items)
-  data$row <- factor(items[pmax(left, right)], rev(items))
   data$group <- group_labels(model, data$group)
   panels <- group_panels(model)
   if (is_two_level(model)) {
     data$level <- factor(data$level, 1:2, c("Within", "Between clusters"))
     panels <- ggplot2::facet_wrap(c(if (!is.null(panels)) "group", "level"))
   }
+  pair_heat_map(
+    data, items, data$estimate, data$lower > 0 | data$upper < 0, panels,
+    "Residual\ncorrelation", sprintf("%g%% interval excludes 0.", 100 * level)
+  )
+}
+
+#' A heat map of pairs of items
+#'
+#' @param data Data frame with `lhs` and `rhs`, which are among `items`.
+#' @param values,marked Vectors: each pair's number, and whether it gets a dot.
+#' @param panels A ggplot2 facet specification, or `NULL`.
+#' @param name,dot Strings: what the numbers are, and what a dot says.
+#' @noRd
+pair_heat_map <- function(data, items, values, marked, panels, name, dot) {
+  left <- match(data$lhs, items)
+  right <- match(data$rhs, items)
+  data$column <- factor(items[pmin(left, right)], items)
+  data$row <- factor(items[pmax(left, right)], rev(items))
   # A floor keeps trifling residuals pale.
-  reach <- max(0.1, abs(data$estimate), na.rm = TRUE)
+  reach <- max(0.1, abs(values), na.rm = TRUE)
   ggplot2::ggplot(data, ggplot2::aes(.data$column, .data$row)) +
-    ggplot2::geom_tile(ggplot2::aes(fill = .data$estimate), colour = "grey90") +
-    ggplot2::geom_point(
-      data = data[which(data$lower > 0 | data$upper < 0), ], size = 0.7
-    ) +
+    ggplot2::geom_tile(ggplot2::aes(fill = values), colour = "grey90") +
+    ggplot2::geom_point(data = data[which(marked), ], size = 0.7) +
     panels +
     ggplot2::scale_fill_gradient2(
-      name = "Residual\ncorrelation", low = "#0072B2", high = "#D55E00",
-      limits = c(-reach, reach)
+      name = name, low = "#0072B2", high = "#D55E00", limits = c(-reach, reach)
     ) +
     ggplot2::coord_fixed() +
-    ggplot2::labs(x = NULL, y = NULL, caption = sprintf(
-      "Orange: more correlated than the model says. Dot: the %g%% %s",
-      100 * level, "interval excludes 0."
+    ggplot2::labs(x = NULL, y = NULL, caption = paste(
+      "Orange: more correlated than the model says. Dot: the", dot
     )) +
     plot_theme() +
     ggplot2::theme(

@@ -65,12 +65,24 @@ imputed_answers <- function(job, persons) {
   check_result_size(prod(nrow(job$draws), dim(persons$responses)))
   model <- job$model
   map_persons(job, persons, function(state) {
-    drawn <- simulate_answers(model, state$sampled, state$moments$thresholds)
-    # The items come first, and only they can be missing.
-    missing <- which(is.na(state$responses))
-    replace(state$responses, missing, drawn[missing])
+    completed_answers(
+      model, state$responses, state$sampled, state$moments$thresholds
+    )
   }, function(responses) {
     responses <- only_described(model, responses, persons$group)
     decode_rows(model, responses, persons$group, persons[["sources"]])
   })
+}
+
+#' Fill in the missing answers from sampled latent responses
+#'
+#' @param responses,sampled Numeric matrices: one group's persons by variables,
+#'   and by items.
+#' @inheritParams simulate_answers
+#' @noRd
+completed_answers <- function(model, responses, sampled, own) {
+  drawn <- simulate_answers(model, sampled, own)
+  # The items come first, and only they can be missing.
+  missing <- which(is.na(responses))
+  replace(responses, missing, drawn[missing])
 }

@@ -195,3 +195,15 @@ scale_moments <- function(model, group, scale, signs = 1) {
     size = length(sources)^2 + 10 * length(items)
   )
 }
+
+#' What an item's categories count in a score that users see
+#'
+#' @param codes Vector: the item's codes, or `NULL` for a continuous one.
+#' @return A numeric vector: the codes if they are whole numbers in increasing
+#'   order, and otherwise 1, 2 and so on.
+#' @noRd
+answer_scores <- function(codes) {
+  if (is.logical(codes)) codes <- as.numeric(codes)
+  own <- is.numeric(codes) && all(codes == round(codes)) && !is.unsorted(codes)
+  as.numeric(if (own) codes else seq_along(codes))
+}

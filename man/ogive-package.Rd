@@ -51,6 +51,7 @@ defaults, \code{\link[=olavaan]{olavaan()}}.
 \item Could the model have made the data? \code{\link[=predictive_p_values]{predictive_p_values()}},
 \link[=pp_check.ogive_fit]{pp_check()},
 \link[=posterior_predict.ogive_fit]{posterior_predict()}.
+\item Which items or persons misfit? \code{\link[=item_fit]{item_fit()}}, \code{\link[=person_fit]{person_fit()}}.
 \item Which model predicts better? \link[=loo.ogive_fit]{loo()},
 \link[=log_lik.ogive_fit]{log_lik()}.
 \item Which model do the data favour? \link{ogive_bayes_factors}, \code{\link[=savage_dickey]{savage_dickey()}}.

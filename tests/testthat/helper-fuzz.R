@@ -125,6 +125,11 @@ fuzz_reports <- function(fit, data) {
       fit, fuzz_one(fit$model$variables$name),
       type = fuzz_pick("categories", "mean"), ndraws = 5
     ),
+    item_fit = utils::capture.output(on_cpu(
+      item_fit, fuzz_pick("items", "rest_scores", "pairs"),
+      ndraws = 3
+    )),
+    person_fit = utils::capture.output(on_cpu(person_fit, ndraws = 3)),
     omega_reliability = omega_reliability(fit),
     residuals = residuals(fit, fuzz_pick("polychoric", "bivariate"), seed = 1),
     fit_indices = fit_indices(fit, seed = 1),

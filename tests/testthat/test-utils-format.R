@@ -47,6 +47,8 @@ test_that("every report works on a saved fit", {
       fit_indices(fit), posterior_predict(fit, ndraws = 2),
       predictive_p_values(fit)$overall,
       conditional_probabilities(fit, "f", ndraws = 2),
+      item_fit(fit, ndraws = 2, cores = 1),
+      person_fit(fit, ndraws = 2, cores = 1),
       predict(fit, ndraws = 5, cores = 1),
       predict(fit, type = "imputed", ndraws = 2, cores = 1),
       predict(fit, stored_data(fit$model)[1, ], "probabilities", cores = 1)
@@ -169,7 +171,7 @@ test_that("every function refuses an object of a newer format", {
     ogive_fit = c(
       "align_groups",
       "conditional_probabilities", "extend_fit", "fit_indices", "glance",
-      "latent_means", "log_lik", "model_matrices",
+      "item_fit", "latent_means", "log_lik", "model_matrices", "person_fit",
       "omega_reliability", "posterior_predict", "predictive_p_values",
       "rotate_fit", "savage_dickey", "standardized", "tidy", "timings"
     ),

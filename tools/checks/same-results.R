@@ -87,6 +87,8 @@ reports <- alist(
   irt = standardized(fit, "irt"), omega = omega_reliability(fit),
   latent_means = latent_means(fit), aligned = align_groups(fit, cores = 1),
   conditional = conditional_probabilities(fit, "f", type = "mean", ndraws = 6),
+  item_fit = quietly(on_cpu(item_fit, fit, ndraws = 4)),
+  person_fit = on_cpu(person_fit, fit, ndraws = 4),
   log_lik = on_cpu(log_lik, fit, samples = 16),
   loo = on_cpu(loo::loo, fit, samples = 16)$pointwise,
   predict = lapply(
