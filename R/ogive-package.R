@@ -22,7 +22,8 @@
 #' * Standardized values, IRT parameters and R-squared: [standardized()].
 #' * Effects: [latent_means()], [conditional_probabilities()].
 #' * Reliability: [omega_reliability()].
-#' * Scores and imputations: [predict()][predict.ogive_fit].
+#' * Scores, their reliability, sum scores and imputations:
+#'   [predict()][predict.ogive_fit].
 #' * Matrices and moments: [model_matrices()], [fitted()][fitted.ogive_fit].
 #' * Draws: [as_draws()][as_draws.ogive_fit], [as.array()][as.array.ogive_fit].
 #' * Plots and path diagrams: [plot()][plot.ogive_fit].

@@ -36,8 +36,9 @@
 #' @section Curves and information:
 #' * `"curves"`: the probability of each category of an ordinal item.
 #' * `"item_information"`: the Fisher information of one answer about a factor.
-#' * `"test_information"`: that of a factor's items together. One over its
-#'   square root is about the standard error of a maximum-likelihood score.
+#' * `"test_information"`: that of a factor's items together.
+#' * `"standard_error"`: one over the square root of that, which is about the
+#'   standard error of a maximum-likelihood score, in the factor's SDs.
 #'
 #' Lines are posterior means and bands are pointwise credible intervals (the
 #' prior's, under `prisamp = TRUE`). The factor is measured, in each draw, in
@@ -64,6 +65,14 @@
 #' weighted sum of the scores: exact for continuous items, and a lower bound for
 #' ordinal ones.
 #'
+#' @section Items against persons:
+#' `"map"` shows whether the items are where the persons are. For each factor it
+#' draws the density of the persons' plausible values, from up to 20 draws and
+#' with any sampling weights. Below it are the ordinal items, from the highest
+#' to the lowest, with a point for each threshold: the place on the scale of
+#' `"curves"` where an answer is as likely above it as below. A two-level model
+#' has no map.
+#'
 #' @section Residuals:
 #' `"residuals"` is a heat map of `residuals(x, type = "polychoric")`. A dot
 #' marks each pair whose interval excludes 0. The intervals are not adjusted for
@@ -71,7 +80,8 @@
 #'
 #' @param x An `ogive_fit`, from [ocfa()].
 #' @param type String: `"trace"`, `"intervals"`, `"prior"`, `"paths"`,
-#'   `"curves"`, `"item_information"`, `"test_information"` or `"residuals"`.
+#'   `"curves"`, `"item_information"`, `"test_information"`,
+#'   `"standard_error"`, `"map"` or `"residuals"`.
 #' @param ... Must be empty.
 #' @param pars Character or integer vector, for the first three types: names or
 #'   positions in the draws, labels, or the kinds `"loadings"`, `"regressions"`,
@@ -82,13 +92,14 @@
 #'   information stop at 30 panels.
 #' @param groups Character or integer vector: the groups' labels or numbers.
 #' @param level Number between 0 and 1: the intervals' probability.
-#' @param limits Two numbers: the range of the factor, for curves and
-#'   information.
+#' @param limits Two numbers: the range of the factor, for curves,
+#'   information and the map.
 #' @param ndraws Integer: how many evenly spaced draws curves, information and
 #'   residuals use, or `NULL` for all. A path diagram uses all by default.
 #' @param cutoff Number: a path diagram leaves out the cross-loadings and
 #'   correlations that are smaller in every group. With 0 it draws all.
-#' @param seed Integer, for priors and residuals. By default, the fit's.
+#' @param seed Integer, for priors, residuals and the map. By default, the
+#'   fit's.
 #' @param plot.type,showplot blavaan's arguments: another name for `type`, and a
 #'   logical that returns the plot invisibly if `FALSE`.
 #' @return A ggplot, whose `data` holds the numbers that are drawn.
@@ -131,6 +142,7 @@ plot.ogive_fit <- function(x, type = "trace", ..., pars = NULL, items = NULL,
     prior = plot_priors(x, chosen, level, seed),
     paths = plot_paths(x, chosen, level, if (!missing(ndraws)) ndraws, cutoff),
     residuals = plot_residuals(x, chosen, level, ndraws, seed),
+    map = plot_map(x, chosen, level, limits, ndraws, seed),
     plot_along_factors(x, type, chosen, level, factor_grid(limits), ndraws)
   )
   if (showplot) picture else invisible(picture)
@@ -140,7 +152,7 @@ plot.ogive_fit <- function(x, type = "trace", ..., pars = NULL, items = NULL,
 check_plot_type <- function(type) {
   types <- c(
     "trace", "intervals", "prior", "paths", "curves", "item_information",
-    "test_information", "residuals"
+    "test_information", "standard_error", "map", "residuals"
   )
   if (!rlang::is_string(type) || !type %in% types) {
     abort(c(

@@ -2,6 +2,8 @@
 
 max_item_panels <- 30L
 
+whole_test_types <- c("test_information", "standard_error")
+
 factor_grid <- function(limits) {
   if (length(limits) != 2 || !is_increasing(limits)) {
     abort("{.arg limits} must be two finite numbers, the lower first.")
@@ -22,7 +24,7 @@ plot_along_factors <- function(fit, type, chosen, level, grid, ndraws) {
     "%s means with %g%% bands.",
     distribution_title(fit$settings$prisamp, is_adjusted(model)), 100 * level
   )
-  if (type != "test_information" && nrow(pairs) > max_item_panels &&
+  if (!type %in% whole_test_types && nrow(pairs) > max_item_panels &&
     is.null(c(chosen$items, chosen$factors))) {
     caption <- sprintf(
       "%s The first %d of %d panels: choose others with `items` or `factors`.",
@@ -47,23 +49,27 @@ plot_along_factors <- function(fit, type, chosen, level, grid, ndraws) {
     )
   }
   data$panel <- in_order(data$panel)
-  origin <- "its mean"
-  if (length(model$groups) > 1) {
-    origin <- sprintf("its mean in group \"%s\"", model$groups[1])
-  }
-  layers <- if (type == "curves") category_layers else information_layers
-  layers(data, model) +
+  layers <- switch(type,
+    curves = category_layers(data, model),
+    standard_error = information_layers(data, "Standard error"),
+    information_layers(data, "Information")
+  )
+  layers +
     ggplot2::geom_ribbon(
       ggplot2::aes(ymin = .data$lower, ymax = .data$upper),
       colour = NA, alpha = 0.2
     ) +
     ggplot2::geom_line() +
     ggplot2::facet_wrap("panel") +
-    ggplot2::labs(
-      x = paste("Factor, in standard deviations from", origin),
-      caption = caption
-    ) +
+    ggplot2::labs(x = factor_axis(model), caption = caption) +
     plot_theme()
+}
+
+factor_axis <- function(model) {
+  paste0(
+    "Factor, in standard deviations from its mean",
+    if (length(model$groups) > 1) sprintf(" in group \"%s\"", model$groups[1])
+  )
 }
 
 #' One group's curves, summarized over the draws
@@ -82,7 +88,8 @@ curve_table <- function(model, draws, group, pairs, type, grid, level) {
   heights <- switch(type,
     curves = function(x) lapply(x$items, function(i) i$ask("probabilities")),
     item_information = function(x) lapply(x$items, item_information),
-    test_information = test_information
+    test_information = test_information,
+    standard_error = function(x) 1 / sqrt(pmax(test_information(x), 1e-100))
   )
   do.call(rbind, lapply(unique(pairs$factor), function(factor) {
     items <- pairs$item[pairs$factor == factor]
@@ -111,7 +118,7 @@ curve_table <- function(model, draws, group, pairs, type, grid, level) {
 #'   where they apply.
 #' @noRd
 curve_lines <- function(model, factor, items, type) {
-  if (type == "test_information") {
+  if (type %in% whole_test_types) {
     panel <- sprintf("%s (%s)", factor, count_of(length(items), "item"))
     return(data.frame(panel, factor))
   }
@@ -155,13 +162,14 @@ category_layers <- function(data, model) {
 #' The mappings and scales of information curves
 #'
 #' @inheritParams category_layers
+#' @param name String: what is drawn.
 #' @return A ggplot without layers.
 #' @noRd
-information_layers <- function(data, model) {
+information_layers <- function(data, name) {
   ggplot2::ggplot(data, ggplot2::aes(
     .data$value, .data$estimate,
     colour = .data$group, fill = .data$group
   )) +
     plot_colours(data$group) +
-    ggplot2::scale_y_continuous("Information", limits = c(0, NA))
+    ggplot2::scale_y_continuous(name, limits = c(0, NA))
 }

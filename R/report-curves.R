@@ -13,8 +13,9 @@
 #' @param families List from [item_families()].
 #' @return A list of the responses' `covariance` given the factor, and of
 #'   `items`. Each has its `slope` (on the grid's scale, per standard deviation
-#'   of the response given the factor), and `ask`, which calls one of its
-#'   family's functions along the grid.
+#'   of the response given the factor), the response's `means`, and `ask`,
+#'   which calls one of its family's functions along the grid. That may `shift`
+#'   the means, and multiply the standard deviation by `spread`.
 #' @noRd
 given_factor <- function(moments, reference, factor, items, grid, families) {
   unit <- sqrt(reference$covariance[factor, factor])
@@ -34,9 +35,12 @@ given_factor <- function(moments, reference, factor, items, grid, families) {
   }
   describe <- function(item, slope, sd) {
     means <- moments$mean[[item]] + slope * distance
-    list(slope = slope * unit / sd, ask = function(what, ...) {
-      families[[item]][[what]](means, sd, moments$thresholds[[item]], ...)
-    })
+    ask <- function(what, ..., shift = 0, spread = 1) {
+      families[[item]][[what]](
+        means + shift, sd * spread, moments$thresholds[[item]], ...
+      )
+    }
+    list(slope = slope * unit / sd, means = means, ask = ask)
   }
   list(
     items = Map(describe, items, slopes, sqrt(variances)),

@@ -10,6 +10,27 @@
 #' draws of `"plausible"` and `"imputed"` are independent between persons, given
 #' the parameters.
 #'
+#' @section Reliability:
+#' `"reliability"` is the squared correlation between the `"scores"` and the
+#' true values of the same persons, for which each draw's plausible values
+#' stand. So it allows for missing answers, and for what other factors' items
+#' and covariates add. It counts a group's persons who gave an answer, by their
+#' sampling weights. For the reliability of a sum, see [omega_reliability()];
+#' for the standard error along a factor, [plot()][plot.ogive_fit].
+#'
+#' @section Sum scores:
+#' `"sum_scores"` converts the sum of a scale's ordinal items into the factor's
+#' posterior, on the scale of the `"scores"`, for a person of whom only that sum
+#' and the group are known. Answers count as their codes if those are whole
+#' numbers, and otherwise as 1, 2 and so on. A reversed item's scores are
+#' mirrored between its lowest and highest in the data. Scales and keys are
+#' those of [omega_reliability()]; give each booklet or short form in `scales`.
+#' A scale without a factor's name has rows for each factor of its items.
+#'
+#' If the items have more in common than the factor, as in a bifactor model,
+#' that part is sampled, and more `ndraws` lower the error. The effects of
+#' covariates are taken as normal. Two-level models have no such table.
+#'
 #' @section Accuracy:
 #' Posterior means vary less than the factors do. An interval is on the scale of
 #' its factor, which is itself estimated. Under blavaan's priors that scale is
@@ -28,12 +49,17 @@
 #'     answer they are the probabilities of that answer, and for an observed one
 #'     those of answering again, with the same factor scores and predictors and
 #'     a new residual;
-#'   * `"imputed"`: the data with draws in place of the missing answers.
+#'   * `"imputed"`: the data with draws in place of the missing answers;
+#'   * `"reliability"`: that of each factor's scores;
+#'   * `"sum_scores"`: a table from sum scores to factor scores.
 #' @param ndraws Integer: how many evenly spaced draws to use, or `NULL` for
-#'   all. The default is 1,000, and 20 for `"plausible"` and `"imputed"`.
+#'   all. The default is 1,000; 20 for `"plausible"` and `"imputed"`; and 200
+#'   for `"reliability"` and `"sum_scores"`.
 #' @param unit String, for two levels: score each `"person"`, the default, or
 #'   each `"cluster"`? See [ogive_levels].
 #' @param level Number between 0 and 1: the intervals' probability.
+#' @param scales,reverse For `"sum_scores"`: a named list of each scale's items,
+#'   and the items to reverse, as in [omega_reliability()].
 #' @return With one row for each row of the data, in their order:
 #'   * `"scores"`: a matrix of persons by latent variables;
 #'   * `"intervals"`: an array of persons, latent variables, and `estimate`,
@@ -43,6 +69,11 @@
 #'     ordinal item, whose columns are named by the item's own codes;
 #'   * `"imputed"`: a list of data frames of the model's variables on their own
 #'     codes, one for each draw.
+#'
+#'   The other two are data frames with `estimate`, `sd`, `lower` and `upper`:
+#'   * `"reliability"`: for each `factor` and `group`, with its `n` persons;
+#'   * `"sum_scores"`: for each `scale`, `factor`, `group` and `sum`, with that
+#'     sum's `probability`.
 #' @examples
 #' data <- ordinalize(simulate_sem("f =~ a + b + c + d", 300, seed = 1), 5)
 #' fit <- ocfa("f =~ a + b + c + d", data, TRUE, device = "cpu", cores = 2)
@@ -51,37 +82,66 @@
 #' person <- data.frame(a = 5, b = 4, c = NA, d = 5)
 #' predict(fit, person, "intervals", cores = 2)[1, "f", ]
 #' predict(fit, person, "probabilities", cores = 2)$c
+#'
+#' predict(fit, type = "reliability", cores = 2)
+#' predict(fit, type = "sum_scores")
 #' @importFrom stats predict
 #' @export
 predict.ogive_fit <- function(object, newdata = NULL, type = "scores", ...,
                               ndraws, level = 0.95, seed = NULL,
                               device = "auto",
                               cores = parallelly::availableCores(),
-                              unit = NULL) {
+                              unit = NULL, scales = NULL, reverse = TRUE) {
   check_format(object)
   check_no_more(..., .known = names(formals()))
-  check_choice(
-    type, c("scores", "intervals", "plausible", "probabilities", "imputed")
+  defaults <- c(
+    scores = 1000, intervals = 1000, plausible = 20, probabilities = 1000,
+    imputed = 20, reliability = 200, sum_scores = 200
   )
+  check_choice(type, names(defaults))
   check_proportion(level)
   model <- object$model
   check_predictable(model, type)
-  is_drawn <- type %in% c("plausible", "imputed")
-  if (missing(ndraws)) ndraws <- if (is_drawn) 20 else 1000
+  if (missing(ndraws)) ndraws <- defaults[[type]]
+  unit <- check_unit(model, unit, "person")
+  if (type == "sum_scores") {
+    return(sum_score_table(
+      object, newdata, scales, reverse, level, spaced_draws(object, ndraws),
+      report_seed(object, seed)
+    ))
+  }
+  if (!is.null(scales) || !isTRUE(reverse)) {
+    abort("{.arg scales} and {.arg reverse} apply to
+           {.code type = \"sum_scores\"} only.")
+  }
   persons <- persons_to_score(model, newdata, "predict")
   job <- list(
     model = model, draws = spaced_draws(object, ndraws),
     seed = report_seed(object, seed), device = device,
     cores = check_cores(cores)
   )
-  unit <- check_unit(model, unit, "person")
+  job$samples <- if (is_two_level(model)) {
+    cluster_samples(model, job$draws, job$cores)
+  } else {
+    response_samples(model, job$draws, choose_hardware("cpu", job$cores))
+  }
+  predicted <- function(type) predict_persons(job, persons, type, level, unit)
+  if (type != "reliability") {
+    return(predicted(type))
+  }
+  score_reliability(job, persons, predicted, level, unit)
+}
+
+#' The types of [predict.ogive_fit()] that have a row for each person
+#'
+#' @inheritParams map_persons
+#' @inheritParams predict.ogive_fit
+#' @noRd
+predict_persons <- function(job, persons, type, level, unit) {
+  model <- job$model
   if (is_two_level(model)) {
-    job$samples <- cluster_samples(model, job$draws, job$cores)
     return(predict_levels(job, persons, type, level, unit))
   }
-  job$samples <- response_samples(
-    model, job$draws, choose_hardware("cpu", job$cores)
-  )
   result <- switch(type,
     scores = score_means(job, persons),
     intervals = score_intervals(job, persons, level),
@@ -119,7 +179,7 @@ check_predictable <- function(model, type) {
   if (type == "probabilities" && length(model$codes) == 0) {
     abort("The model has no ordinal item, so there are no categories.")
   }
-  if (type %in% c("scores", "intervals", "plausible") &&
+  if (!type %in% c("probabilities", "imputed") &&
         !any(model$variables$kind == "latent")) {
     abort(c(
       "The model has no latent variable, so there are no scores.",

@@ -93,10 +93,11 @@ at random, as in booklets and adaptive tests. The statistics of
 \code{type = "items"} are
 \itemize{
 \item \code{"rest_score"}: the sum over bands of the rest score of
-\eqn{(\sum (y - E))^2 / \sum V}. It finds a curve of the wrong shape, as
-from guessing, and does the job of S-X2;
+\eqn{(\sum (y - E))^2 / \sum V}. It finds a curve of mean answers that
+has the wrong shape. For a binary item it does the job of S-X2;
 \item \code{"categories"}: \eqn{G^2} of the table of bands by categories, for an item
-with more than two. It finds a category that is used out of turn;
+with more than two, where it does that job. It finds a category that is
+used out of turn, as by guessing, which hardly shows in the means;
 \item \code{"infit"}, \eqn{\sum (y - E)^2 / \sum V}, and \code{"outfit"}, the mean of
 \eqn{(y - E)^2 / V}. Both are 1 under the model. Above 1 the item is
 noisier than the model says, and below 1, with a p-value near 1, it is more
@@ -124,9 +125,10 @@ different items share one scale. Continuous items count as they are
 \code{type = "pairs"} looks for local dependence with Yen's Q3: the correlation
 of two items' residuals \eqn{y - E}, given a draw of the persons' factors.
 Unlike Q3 from estimated scores it is 0 under the model, unless that has a
-residual covariance, which the replicates share. A small p-value says that a
-pair has more in common than the model allows, and one near 1 that it has
-less. Pairs that fewer than three persons answered are left out.
+residual covariance, which the replicates share. A small p-value says that
+the correlation is higher than the model allows, and one near 1 that it is
+lower, as it is for dependent items with opposite keys. Pairs that fewer than
+three persons answered are left out.
 }
 
 \section{Accuracy}{
@@ -151,6 +153,6 @@ if (rlang::is_installed("ggplot2")) {
 }
 }
 \seealso{
-\code{\link[=person_fit]{person_fit()}}. \code{\link[=predictive_p_values]{predictive_p_values()}} checks the pairs'
-whole tables, as does \link[=residuals.ogive_fit]{residuals()}.
+\code{\link[=person_fit]{person_fit()}}. \code{\link[=predictive_p_values]{predictive_p_values()}} checks the pairs' whole
+tables, as does \link[=residuals.ogive_fit]{residuals()}.
 }

@@ -35,7 +35,8 @@ defaults, \code{\link[=olavaan]{olavaan()}}.
 \item Standardized values, IRT parameters and R-squared: \code{\link[=standardized]{standardized()}}.
 \item Effects: \code{\link[=latent_means]{latent_means()}}, \code{\link[=conditional_probabilities]{conditional_probabilities()}}.
 \item Reliability: \code{\link[=omega_reliability]{omega_reliability()}}.
-\item Scores and imputations: \link[=predict.ogive_fit]{predict()}.
+\item Scores, their reliability, sum scores and imputations:
+\link[=predict.ogive_fit]{predict()}.
 \item Matrices and moments: \code{\link[=model_matrices]{model_matrices()}}, \link[=fitted.ogive_fit]{fitted()}.
 \item Draws: \link[=as_draws.ogive_fit]{as_draws()}, \link[=as.array.ogive_fit]{as.array()}.
 \item Plots and path diagrams: \link[=plot.ogive_fit]{plot()}.

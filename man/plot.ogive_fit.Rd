@@ -25,7 +25,8 @@
 \item{x}{An \code{ogive_fit}, from \code{\link[=ocfa]{ocfa()}}.}
 
 \item{type}{String: \code{"trace"}, \code{"intervals"}, \code{"prior"}, \code{"paths"},
-\code{"curves"}, \code{"item_information"}, \code{"test_information"} or \code{"residuals"}.}
+\code{"curves"}, \code{"item_information"}, \code{"test_information"},
+\code{"standard_error"}, \code{"map"} or \code{"residuals"}.}
 
 \item{...}{Must be empty.}
 
@@ -42,13 +43,14 @@ information stop at 30 panels.}
 
 \item{level}{Number between 0 and 1: the intervals' probability.}
 
-\item{limits}{Two numbers: the range of the factor, for curves and
-information.}
+\item{limits}{Two numbers: the range of the factor, for curves,
+information and the map.}
 
 \item{ndraws}{Integer: how many evenly spaced draws curves, information and
 residuals use, or \code{NULL} for all. A path diagram uses all by default.}
 
-\item{seed}{Integer, for priors and residuals. By default, the fit's.}
+\item{seed}{Integer, for priors, residuals and the map. By default, the
+fit's.}
 
 \item{cutoff}{Number: a path diagram leaves out the cross-loadings and
 correlations that are smaller in every group. With 0 it draws all.}
@@ -104,8 +106,9 @@ a few \code{factors} at a time.
 \itemize{
 \item \code{"curves"}: the probability of each category of an ordinal item.
 \item \code{"item_information"}: the Fisher information of one answer about a factor.
-\item \code{"test_information"}: that of a factor's items together. One over its
-square root is about the standard error of a maximum-likelihood score.
+\item \code{"test_information"}: that of a factor's items together.
+\item \code{"standard_error"}: one over the square root of that, which is about the
+standard error of a maximum-likelihood score, in the factor's SDs.
 }
 
 Lines are posterior means and bands are pointwise credible intervals (the
@@ -132,6 +135,16 @@ items' information and \eqn{C} is the covariance matrix of their scores (the
 derivatives of their log-probabilities). That is the information in the best
 weighted sum of the scores: exact for continuous items, and a lower bound for
 ordinal ones.
+}
+
+\section{Items against persons}{
+
+\code{"map"} shows whether the items are where the persons are. For each factor it
+draws the density of the persons' plausible values, from up to 20 draws and
+with any sampling weights. Below it are the ordinal items, from the highest
+to the lowest, with a point for each threshold: the place on the scale of
+\code{"curves"} where an answer is as likely above it as below. A two-level model
+has no map.
 }
 
 \section{Residuals}{

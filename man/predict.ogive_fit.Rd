@@ -14,7 +14,9 @@
   seed = NULL,
   device = "auto",
   cores = parallelly::availableCores(),
-  unit = NULL
+  unit = NULL,
+  scales = NULL,
+  reverse = TRUE
 )
 }
 \arguments{
@@ -33,13 +35,16 @@ analyses, where the means would understate the variances;
 answer they are the probabilities of that answer, and for an observed one
 those of answering again, with the same factor scores and predictors and
 a new residual;
-\item \code{"imputed"}: the data with draws in place of the missing answers.
+\item \code{"imputed"}: the data with draws in place of the missing answers;
+\item \code{"reliability"}: that of each factor's scores;
+\item \code{"sum_scores"}: a table from sum scores to factor scores.
 }}
 
 \item{...}{Must be empty.}
 
 \item{ndraws}{Integer: how many evenly spaced draws to use, or \code{NULL} for
-all. The default is 1,000, and 20 for \code{"plausible"} and \code{"imputed"}.}
+all. The default is 1,000; 20 for \code{"plausible"} and \code{"imputed"}; and 200
+for \code{"reliability"} and \code{"sum_scores"}.}
 
 \item{level}{Number between 0 and 1: the intervals' probability.}
 
@@ -51,6 +56,9 @@ all. The default is 1,000, and 20 for \code{"plausible"} and \code{"imputed"}.}
 
 \item{unit}{String, for two levels: score each \code{"person"}, the default, or
 each \code{"cluster"}? See \link{ogive_levels}.}
+
+\item{scales, reverse}{For \code{"sum_scores"}: a named list of each scale's items,
+and the items to reverse, as in \code{\link[=omega_reliability]{omega_reliability()}}.}
 }
 \value{
 With one row for each row of the data, in their order:
@@ -63,6 +71,13 @@ With one row for each row of the data, in their order:
 ordinal item, whose columns are named by the item's own codes;
 \item \code{"imputed"}: a list of data frames of the model's variables on their own
 codes, one for each draw.
+}
+
+The other two are data frames with \code{estimate}, \code{sd}, \code{lower} and \code{upper}:
+\itemize{
+\item \code{"reliability"}: for each \code{factor} and \code{group}, with its \code{n} persons;
+\item \code{"sum_scores"}: for each \code{scale}, \code{factor}, \code{group} and \code{sum}, with that
+sum's \code{probability}.
 }
 }
 \description{
@@ -77,6 +92,31 @@ variable is normal, higher-order factors included. A person's \code{"scores"},
 draws of \code{"plausible"} and \code{"imputed"} are independent between persons, given
 the parameters.
 }
+\section{Reliability}{
+
+\code{"reliability"} is the squared correlation between the \code{"scores"} and the
+true values of the same persons, for which each draw's plausible values
+stand. So it allows for missing answers, and for what other factors' items
+and covariates add. It counts a group's persons who gave an answer, by their
+sampling weights. For the reliability of a sum, see \code{\link[=omega_reliability]{omega_reliability()}};
+for the standard error along a factor, \link[=plot.ogive_fit]{plot()}.
+}
+
+\section{Sum scores}{
+
+\code{"sum_scores"} converts the sum of a scale's ordinal items into the factor's
+posterior, on the scale of the \code{"scores"}, for a person of whom only that sum
+and the group are known. Answers count as their codes if those are whole
+numbers, and otherwise as 1, 2 and so on. A reversed item's scores are
+mirrored between its lowest and highest in the data. Scales and keys are
+those of \code{\link[=omega_reliability]{omega_reliability()}}; give each booklet or short form in \code{scales}.
+A scale without a factor's name has rows for each factor of its items.
+
+If the items have more in common than the factor, as in a bifactor model,
+that part is sampled, and more \code{ndraws} lower the error. The effects of
+covariates are taken as normal. Two-level models have no such table.
+}
+
 \section{Accuracy}{
 
 Posterior means vary less than the factors do. An interval is on the scale of
@@ -95,4 +135,7 @@ head(predict(fit, ndraws = 200, cores = 2))
 person <- data.frame(a = 5, b = 4, c = NA, d = 5)
 predict(fit, person, "intervals", cores = 2)[1, "f", ]
 predict(fit, person, "probabilities", cores = 2)$c
+
+predict(fit, type = "reliability", cores = 2)
+predict(fit, type = "sum_scores")
 }

@@ -116,6 +116,10 @@ fuzz_reports <- function(fit, data) {
     summary = utils::capture.output(summary(fit, standardized = TRUE)),
     loo = on_cpu(loo::loo, samples = 16)$pointwise[, "elpd_loo"],
     predict = on_cpu(predict, data, fuzz_pick("scores", "probabilities")),
+    scoring = on_cpu(
+      predict,
+      type = fuzz_pick("reliability", "sum_scores"), ndraws = 10
+    ),
     newdata = on_cpu(predict, mangled),
     standardized = standardized(fit),
     latent_means = latent_means(fit),
@@ -138,7 +142,7 @@ fuzz_reports <- function(fit, data) {
     plot = if (rlang::is_installed("ggplot2")) {
       length(ggplot2::ggplot_build(plot(fit, fuzz_pick(
         "trace", "intervals", "prior", "paths", "curves", "test_information",
-        "residuals"
+        "standard_error", "map", "residuals"
       ))))
     }
   )

@@ -111,7 +111,9 @@ test_that("guessing, dependence and a careless person are found", {
   persons <- quick(person_fit, fit)
   expect_lt(persons$p_value[7], 0.05)
   expect_output(print(persons), "p is below 0.05 for [0-9]+ of 600 persons")
-  expect_identical(persons, quick(person_fit, fit))
+  expect_identical(
+    quick(person_fit, fit, ndraws = 2), quick(person_fit, fit, ndraws = 2)
+  )
   new <- quick(person_fit, fit, newdata = stored_data(fit$model)[7, ])
   expect_lt(new$upper, -1)
   expect_output(print(persons[c("person", "n")][1, ]), "person n")

@@ -95,6 +95,9 @@ reports <- alist(
     c("scores", "intervals", "plausible", "probabilities", "imputed"),
     function(type) quietly(on_cpu(predict, fit, type = type, ndraws = 4))
   ),
+  scoring = lapply(c("reliability", "sum_scores"), function(type) {
+    quietly(on_cpu(predict, fit, type = type, ndraws = 10))
+  }),
   log_prior = ogive:::log_prior_draws.ogive_fit(fit),
   replicates = posterior_predict(fit, ndraws = 2, seed = 1),
   p_values = unclass(on_cpu(predictive_p_values, fit, ndraws = 6)),

@@ -9,7 +9,9 @@
 # of the answers to four hard items are the highest category, whatever the
 # trait. Random responders are 50 persons who choose every category alike. The
 # script fails if false alarms are clearly above 5%, or if power is below 0.8
-# times mirt's.
+# times mirt's. S-X2 tests the table of scores by categories, as "categories"
+# does, or "rest_score" for binary items. For other items the rates of
+# "rest_score" follow, as `means`.
 
 arguments <- commandArgs(trailingOnly = TRUE)
 
@@ -18,8 +20,9 @@ if (identical(arguments[1], "--mirt")) {
   job <- readRDS(arguments[2])
   saveRDS(file = arguments[2], lapply(job, function(case) {
     fit <- mirt::mirt(case$data, 1, "graded", verbose = FALSE)
+    p <- if (case$items) mirt::itemfit(fit, "S_X2")$p.S_X2
     list(
-      items = if (case$items) mirt::itemfit(fit, "S_X2")$p.S_X2,
+      items = p, means = p,
       persons = if (case$persons) pnorm(mirt::personfit(fit)$Zh)
     )
   }))
@@ -62,11 +65,11 @@ with_ogive <- function(case) {
     std.lv = TRUE, n.chains = 1, burnin = 200, sample = 400, seed = case$seed,
     device = "cpu", cores = 1, refresh = 0
   ))
+  table <- if (case$items) item_fit(fit, cores = 1)
+  p <- function(statistic) table$p_value[table$statistic == statistic]
   list(
-    items = if (case$items) {
-      table <- item_fit(fit, cores = 1)
-      table$p_value[table$statistic == "rest_score"]
-    },
+    items = p(if (categories > 2) "categories" else "rest_score"),
+    means = p("rest_score"),
     persons = if (case$persons) person_fit(fit, cores = 1)$p_value
   )
 }
@@ -113,6 +116,12 @@ table <- rbind(
   rate("power", "random", "persons", careless)
 )
 print(table, digits = 3, row.names = FALSE)
+if (categories > 2) {
+  print(digits = 3, row.names = FALSE, rbind(
+    rate("false alarms", "true", "means", TRUE),
+    rate("power", "guessing", "means", guessed)
+  ))
+}
 
 most <- qbinom(0.999, table$tests, 0.05) / table$tests
 quit(status = any(ifelse(
