@@ -31,7 +31,7 @@ linearize_fit <- function(model, draws, seed) {
   free <- model$table[model$table$parameter > 0, ]
   locates <- free$kind %in% c("threshold", "intercept") & !free$anchor
   shifts <- free_steps(model, point)
-  deviations <- prior_deviations(model)
+  deviations <- prior_deviations(model, draws)
   list(
     sample = sample, implied = implied, centre = lapply(implied, rowMeans),
     point = point, slopes = statistic_slopes(model, point, shifts, sample),
@@ -143,10 +143,11 @@ statistic_slopes <- function(model, point, shifts, sample) {
 #'
 #' @return A function for [central_change()].
 #' @noRd
-prior_deviations <- function(model) {
-  table <- model$table
+prior_deviations <- function(model, draws) {
+  table <- with_normal_shrinkage(model, draws)
   rows <- which(
-    table$anchor > 0 | (table$kind == "path" & table$family == "normal")
+    table$anchor > 0 |
+      ((table$kind == "path" | is_covariance(table)) & table$family == "normal")
   )
   later <- which(table$kind == "threshold" & table$col > 1)
   place <- function(col) paste(table$kind, table$group, table$row, col)
@@ -159,4 +160,30 @@ prior_deviations <- function(model) {
       ifelse(table$anchor[rows] > 0, 0, table$prior_a[rows])
     (values[rows, , drop = FALSE] - means) / table$prior_b[rows]
   }
+}
+
+#' A model's table, with normal priors that shrink about as much as its own
+#'
+#' A learned SD is the root mean square of the draws that share it. A
+#' correlation's prior is carried to the covariance, at the draws' medians.
+#'
+#' @noRd
+with_normal_shrinkage <- function(model, draws) {
+  table <- model$table
+  pairs <- is_covariance(table) & table$family %in% shrinking_families
+  pooled <- which(table$family %in% pooled_families)
+  if (!any(pairs | is_shrunk(table)) && length(pooled) == 0) {
+    return(table)
+  }
+  point <- rbind(apply(draws, 2, stats::median))
+  units <- standard_units(model, point, part = "residual_variance")
+  units[!pairs] <- 1
+  squares <- colMeans(row_values(model, draws, pooled)^2) / units[pooled]^2
+  own <- table$family[pooled] == "horseshoe"
+  sets <- ifelse(own, -pooled, table[["pool"]][pooled])
+  table$prior_b[pooled] <- sqrt(stats::ave(squares, sets))
+  table[c("prior_a", "prior_b")] <- table[c("prior_a", "prior_b")] * c(units)
+  table$family[pooled] <- "normal"
+  table$family[is_shrunk(table) & table$family == "student_t"] <- "normal"
+  table
 }

@@ -43,8 +43,9 @@
 #' parameters whose interval includes 0. A cross-loading or covariance with a
 #' narrow `prior()` of your own around 0 counts as shrunk too.
 #'
-#' With all residual covariances free, any model fits. Judge it then by how many
-#' of them the data pull from 0, and how far.
+#' With all residual covariances free, nearly any model fits, and
+#' [fit_indices()] counts only the degrees of freedom that the prior leaves.
+#' Judge it then by how many of them the data pull from 0, and how far.
 #'
 #' @examples
 #' data <- simulate_sem("

@@ -64,8 +64,12 @@ test_that("every kind of true model fits, on its own degrees of freedom", {
     expect_gt(min(table$upper - table$lower), 0, label = kind)
     expect_lt(table$estimate[table$index == "srmr"], 0.06, label = kind)
     expect_equal(table$lower[table$index == "rmsea"], 0, label = kind)
-    if (kind != "wiggle") expect_equal(attr(table, "df"), df[[kind]])
+    if (kind %in% names(df)) expect_equal(attr(table, "df"), df[[kind]])
   }
+  expect_setequal(setdiff(names(model_kinds), names(df)), c("wiggle", "shrunk"))
+  # Without the shrunk parameters there would be 8, and with them free none.
+  shrunk <- attr(fit_indices(kind_fit("shrunk")), "df")
+  expect_true(shrunk > 2 && shrunk < 8)
   # Free loadings would leave 4, and tied ones 7.
   approximate <- attr(fit_indices(kind_fit("wiggle")), "df")
   expect_true(approximate > 4 && approximate < 7)
