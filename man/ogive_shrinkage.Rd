@@ -53,8 +53,9 @@ choices of \link[=plot.ogive_fit]{plot()}, and the path diagram leaves out shrun
 parameters whose interval includes 0. A cross-loading or covariance with a
 narrow \code{prior()} of your own around 0 counts as shrunk too.
 
-With all residual covariances free, any model fits. Judge it then by how many
-of them the data pull from 0, and how far.
+With all residual covariances free, nearly any model fits, and
+\code{\link[=fit_indices]{fit_indices()}} counts only the degrees of freedom that the prior leaves.
+Judge it then by how many of them the data pull from 0, and how far.
 }
 
 \examples{

@@ -1,6 +1,7 @@
 test_that("random models and mangled inputs give a fit or a refusal", {
   skip_on_cran()
-  results <- do.call(rbind, lapply(1:48, fuzz_seed))
+  reported <- 1:48 %% length(fuzz_kinds) == 0
+  results <- do.call(rbind, Map(fuzz_seed, 1:48, as.numeric(reported)))
   faults <- results[results$outcome == "fault", ]
   expect_equal(paste(faults$seed, faults$detail), character())
   expect_setequal(results$outcome, c("fit", "refusal"))
