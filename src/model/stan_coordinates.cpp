@@ -32,7 +32,7 @@ class StanMapper {
     for (std::size_t i = 0; i < table_.rows.size(); ++i) {
       values.push_back(value(static_cast<int>(i)));
     }
-    return {values, sum(log_slopes_), {}};
+    return {values, sum(log_slopes_), {}, {}};
   }
 
  private:
