@@ -75,8 +75,8 @@
 #'     person's band varies, and `n` is a mean.
 #'   * `"pairs"`: like `"items"`, with a row for each `lhs` and `rhs`.
 #'
-#'   `plot()` gives a ggplot: the statistics, the observed and expected means,
-#'   or a heat map.
+#'   Their plots are ggplots of the statistics, of the observed and expected
+#'   means, and a heat map.
 #' @seealso [person_fit()]. [predictive_p_values()] checks the pairs' whole
 #'   tables, as does [residuals()][residuals.ogive_fit].
 #' @examples

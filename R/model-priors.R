@@ -26,10 +26,10 @@
 #'
 #' A marker counts as a loading like the others, which gives its factor's
 #' variance a prior; if a path into the factor is not neutral, the factor's
-#' residual SD stands for its SD there. A tied parameter is standardized by the geometric mean over
-#' its members. The unit of a factor's mean is the shift that moves its
-#' indicators by one SD. Within a feedback loop, a source's residual SD stands
-#' for its SD.
+#' residual SD stands for its SD there. A tied parameter is standardized by the
+#' geometric mean over its members. The unit of a factor's mean is the shift
+#' that moves its indicators by one SD. Within a feedback loop, a source's
+#' residual SD stands for its SD.
 #'
 #' A marker's standardized loading may be 0 or negative under these priors. If
 #' the data allow that, the other loadings are ratios without a mean, and a

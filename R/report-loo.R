@@ -234,7 +234,7 @@ criterion <- function(fit, ndraws, samples, seed, device, cores, kind,
     list(rows, plan$integration, convergence, current_format)
   structure(
     result,
-    dims = c(nrow(draws), length(rows)), 
+    dims = c(nrow(draws), length(rows)),
     yhash = c(
       answer_hashes(fit$model),
       if (plan$unit == "cluster") cluster_hash(fit$model)

@@ -151,8 +151,8 @@ check_evidence <- function(fit, what) {
   check_one_data_set(fit$model, what)
   if (is_adjusted(fit$model)) {
     abort(class = "ogive_no_evidence", c(
-      "{.fn {what}} needs a posterior that is the prior times the likelihood, and
-       these draws are adjusted for clusters or a survey's design.",
+      "{.fn {what}} needs a posterior that is the prior times the likelihood,
+       and these draws are adjusted for clusters or a survey's design.",
       i = "Judge the model by its intervals, and the prior by fitting again
            with another."
     ))

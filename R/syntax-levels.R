@@ -77,10 +77,9 @@ separate_levels <- function(syntax) {
 }
 
 check_level_terms <- function(syntax) {
-  terms <- syntax$terms
-  for (i in which(is.na(syntax$level))) {
-    abort("{.code {terms$lhs[i]} {terms$op[i]} {terms$rhs[i]}} belongs to no
-           level; put it under {.code level: 1} or {.code level: 2}.")
+  for (term in do.call(paste, syntax$terms[is.na(syntax$level), ])) {
+    abort("{.code {term}} belongs to no level; put it under {.code level: 1} or
+           {.code level: 2}.")
   }
   for (level in setdiff(1:2, syntax$level)) {
     abort("{.code level: {level}} holds no formula. For an item that only varies

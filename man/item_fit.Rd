@@ -74,8 +74,8 @@ person's band varies, and \code{n} is a mean.
 \item \code{"pairs"}: like \code{"items"}, with a row for each \code{lhs} and \code{rhs}.
 }
 
-\code{plot()} gives a ggplot: the statistics, the observed and expected means,
-or a heat map.
+Their plots are ggplots of the statistics, of the observed and expected
+means, and a heat map.
 }
 \description{
 Posterior predictive checks of single items and of pairs. At each draw the

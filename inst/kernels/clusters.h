@@ -36,7 +36,7 @@ STAGE void shape_cluster(Tile* t) {
 STAGE void draw_cluster(Tile* t, word key) {
   EACH(a, COLUMNS) {
     CLUSTER_ROW(auxiliary, a) =
-        normal_quantile(to_uniform(random_bits(key, (key_type)(1 + a))));
+        normal_quantile(to_uniform(random_bits(key, 1 + (key_type)a)));
   }
   shape_cluster(t);
 }
@@ -46,7 +46,7 @@ STAGE void lay_out_cluster(Tile* t, word key, int batch) {
   EACH(a, COLUMNS) {
     const key_type step = (key_type)(unsigned int)BETWEEN_LIST(lattice, a)
                           << 32;
-    const real u = to_uniform(random_bits(key, (key_type)(1 + a)) +
+    const real u = to_uniform(random_bits(key, 1 + (key_type)a) +
                               step * (key_type)(batch / 2));
     CLUSTER_ROW(auxiliary, a) =
         normal_quantile(magnitude(u + u - 1.0)) * (batch % 2 == 0 ? 1.0 : -1.0);
@@ -170,7 +170,7 @@ STAGE void sample_clusters(Tile* t) {
 STAGE void integrate_members(Tile* t, int batch, bool with_gradient,
                              real share) {
   const key_type key = t->task.key;
-  t->task.key = key + 0xd1342543de82ef95UL * (key_type)(1 + batch);
+  t->task.key = key + 0xd1342543de82ef95UL * (1 + (key_type)batch);
   FOR(int member = 0; member < t->members; ++member) {
     visit_member(t, member, true);
     prepare(t);
@@ -205,8 +205,8 @@ STAGE void integrate_clusters(Tile* t) {
       integrate_members(t, batch, round > 0, share);
       share = exponential(CLUSTER_ROW(estimate, 0) - larger);
     }
-    const real u =
-        to_uniform(random_bits(cluster.key, (key_type)(1 + COLUMNS + batch)));
+    const real u = to_uniform(
+        random_bits(cluster.key, 1 + (key_type)COLUMNS + (key_type)batch));
     keep_cluster(t, u < add_term(&total, CLUSTER_ROW(estimate, 0)));
     if (!t->task.with_gradient) continue;
     ONCE() {

@@ -18,8 +18,10 @@
 #define CARRIED_GAIN(a, n) EFFECT_ROW(carried_gain, (a)*EFFECTS + (n))
 #define HALFWAY(n, a) EFFECT_ROW(halfway, (n)*COLUMNS + (a))
 // The places of a row's elements of R, and of an item's effects and loadings.
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define ALONG(e, start, i) \
   for (int e = start(i), e##_end = start((i) + 1); e < e##_end; ++e)
+// NOLINTEND(bugprone-macro-parentheses)
 #define ROW_START(n) BETWEEN_LIST(row_start, n)
 #define COLUMN_START(a) BETWEEN_LIST(column_start, a)
 #define EFFECT_START(j) BETWEEN_LIST(effect_start, j)

@@ -24,7 +24,7 @@ struct People {
   std::vector<int> highest;
   // In a two-level model, the first person of each one's cluster. That person
   // holds the cluster's own answers, and its results.
-  std::vector<int> leader = {};
+  std::vector<int> leader;
 
   bool leads(int person) const {
     return leader.empty() || leader[person] == person;

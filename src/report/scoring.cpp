@@ -218,7 +218,8 @@ void score_persons(const ScoringJob& job, const Design& design,
                           std::vector<double>(count, 1.0),
                           people.covariate_means,
                           people.lowest,
-                          people.highest};
+                          people.highest,
+                          {}};
     Hardware used(alone, 1, monitor);
     score_piece(
         job, design, piece, find_instruction_set(hardware.instruction_set),
