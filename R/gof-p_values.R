@@ -32,8 +32,9 @@
 #'   [posterior_predict()][posterior_predict.ogive_fit] with the data's missing
 #'   answers. If it has a second argument with no default, that gets the draw: a
 #'   vector of the free and `:=` parameters, named as in [as_draws.ogive_fit()].
-#' @param checks Character vector: any of `"latent"` and `"tables"`. By default
-#'   both, unless there is a `discrepancy`.
+#' @param checks Character vector: any of `"latent"` and `"tables"`. At two
+#'   levels they are `"within"`, `"between"` and `"icc"`; see [ogive_levels]. By
+#'   default all, unless there is a `discrepancy`.
 #' @param ndraws Integer: the most draws to use, evenly spaced, or `NULL` for
 #'   all.
 #' @param seed Integer, or `NULL` for the fit's seed.

@@ -55,6 +55,7 @@
 #' @inheritSection fit_indices Missing answers
 #' @param object An `ogive_fit`, from [ocfa()].
 #' @param type String: `"polychoric"`, `"bivariate"` or `"omitted"`.
+#'   A two-level model has `"levels"` alone; see [ogive_levels].
 #' @param ... Must be empty.
 #' @param level Number between 0 and 1: the intervals' probability.
 #' @param ndraws Integer: the most draws to use, evenly spaced, or `NULL` for
