@@ -69,7 +69,8 @@ plot.ogive_conditional <- function(x, ...) {
   data$item <- in_order(data$item)
   data$group <- in_order(data$group)
   layers <- if (is.null(data[["category"]])) {
-    information_layers(data) + ggplot2::aes(group = .data$group)
+    information_layers(data, "Information") +
+      ggplot2::aes(group = .data$group)
   } else {
     codes <- lapply(split(data$category, data$item), unique)
     codes <- lapply(codes, utils::type.convert, as.is = TRUE)
