@@ -13,13 +13,6 @@
 read_design <- function(data, roles) {
   present <- !is.na(find_columns(data, roles$observed))
   products <- grep(":", roles$observed[!present], fixed = TRUE, value = TRUE)
-  latent <- intersect(unlist(term_parts(products)), roles$latent)
-  if (length(latent) > 0) {
-    abort(c(
-      "Products with a latent variable, {.val {latent[1]}}, are not supported.",
-      i = "Multiply observed variables, or fit groups."
-    ))
-  }
   plain <- intersect(roles$exogenous, roles$observed[present])
   sources <- union(plain, unlist(term_parts(products)))
   columns <- suppressMessages(pull_columns(data, sources))
@@ -111,6 +104,12 @@ expand_terms <- function(syntax, design) {
   for (side in if (!is.null(design)) c("lhs", "rhs")) {
     names <- syntax$terms[[side]]
     columns <- unname(design$columns[names])
+    sources <- product_sources(list(rhs = names), syntax$latent)
+    for (i in which(sources$second %in% names(design$columns))) {
+      own <- design$columns[[sources$second[i]]]
+      if (identical(own, sources$second[i])) next
+      columns[[i]] <- paste(sources$first[i], own, sep = ":")
+    }
     columns[lengths(columns) == 0] <- names[lengths(columns) == 0]
     labels <- syntax$modifiers[syntax$modifiers$type %in% c("label", "equal"), ]
     for (term in intersect(labels$term, which(lengths(columns) > 1))) {

@@ -94,6 +94,14 @@ response_patterns <- function(persons) {
   list(rows = which(!duplicated(of)), count = tabulate(of), of = of)
 }
 
+moderating_kinds <- c("product", "spread")
+
+# Whether covariates or factors change a loading, a path or an SD.
+is_moderated <- function(model) {
+  table <- model$table
+  any((table$parameter > 0 | table$value != 0)[table$kind %in% moderating_kinds])
+}
+
 #' The rows that a pass goes over
 #'
 #' Rows without an answer are left out. If all items are continuous, each
@@ -107,7 +115,7 @@ informative_rows <- function(model) {
   answers <- integer(nrow(responses))
   for (j in items) answers <- answers + !is.na(responses[, j])
   pooled <- answers == length(items) & !is_two_level(model) &
-    !any(model$variables$kind == "ordinal")
+    !any(model$variables$kind == "ordinal") & !is_moderated(model)
   sizes <- tabulate(model$group[pooled], length(model$groups))
   pooled <- pooled & sizes[model$group] > 2 * ncol(responses)
   kept <- answers > 0 & !pooled

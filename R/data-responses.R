@@ -38,6 +38,8 @@ read_responses <- function(data, ordered, syntax, options, ignored = NULL) {
       replace(paste(grouping$group, ids), empty, NA)
     )
   }
+  typed <- typed_items(options[["itemtype"]], ordered, syntax, data)
+  roles$cut <- c(roles$cut, names(typed))
   ordinal <- ordinal_names(columns, ordered, roles, data)
   is_dummy <- !vapply(columns[roles$exogenous], is.numeric, TRUE)
   dummies <- roles$exogenous[is_dummy]
@@ -58,6 +60,7 @@ read_responses <- function(data, ordered, syntax, options, ignored = NULL) {
     )
   }
   variables <- describe_variables(columns, empty, codes, roles, options)
+  variables <- with_item_types(variables, options[["itemtype"]], typed)
   observed <- variables$name[variables$kind != "latent"]
   responses <- do.call(cbind, unname(columns[observed]))
   colnames(responses) <- observed
@@ -202,8 +205,9 @@ describe_variables <- function(columns, empty, codes, roles, options) {
     level <- function(names) names %in% roles$between
     conditioned <- conditioned[!level(conditioned) %in% level(incomplete)]
   }
-  # A random slope needs its covariate's values.
-  sloped <- Filter(x = stats::na.omit(roles$parts$source), function(name) {
+  # A random slope needs its covariate's values, and so does a scale.
+  needed <- c(stats::na.omit(roles$parts$source), roles$scaling)
+  sloped <- Filter(x = needed, function(name) {
     sum(is.na(columns[[name]])) == length(empty)
   })
   conditioned <- intersect(roles$exogenous, c(conditioned, sloped))

@@ -90,6 +90,7 @@ log_density <- function(model, par, device = "auto", method = "auto",
   cores <- check_cores(cores)
   hardware <- choose_hardware(device, cores, parallel_answers(model))
   if (method == "augmented") {
+    check_linear_normal(model, "log_density", "Use another `method`.")
     if (is_weighted(model)) {
       check_simple_sample(model, "log_density", "Use another `method`.")
     }

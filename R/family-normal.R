@@ -1,10 +1,11 @@
 # Continuous items, which are their own latent responses.
 
 normal_family <- list(
+  name = "normal",
   parameters = function(categories) character(),
-  summarize = function(x, categories, kept) summarize_continuous(x, kept),
-  simulate = function(latent, own) latent,
-  information = function(mean, sd, own) rep(1, length(mean)),
+  summarize = function(x, categories, kept, ...) summarize_continuous(x, kept),
+  simulate = function(latent, ...) latent,
+  information = function(mean, ...) rep(1, length(mean)),
   score_series = function(mean, sd, own, correlation) {
     series <- 0 * cpp_step_series(mean, correlation)
     replace(series, row(series) == 1, 1)

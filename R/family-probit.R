@@ -1,9 +1,10 @@
 # Ordinal items, whose normal latent responses are cut at thresholds.
 
 probit_family <- list(
-  parameters = function(categories) sprintf("t%d", seq_len(categories - 1)),
+  name = "probit",
+  parameters = function(categories) threshold_names(categories),
   summarize = function(...) summarize_ordinal(...),
-  simulate = function(latent, own) 1 + findInterval(latent, own),
+  simulate = function(latent, own, ...) 1 + findInterval(latent, own),
   probabilities = function(...) between_cuts(standard_cuts(...)),
   information = function(...) kept_information(standard_cuts(...)),
   score_series = function(mean, sd, own, correlation) {
@@ -12,7 +13,7 @@ probit_family <- list(
 )
 
 # The `cuts` of the functions below: a row of increasing z-scores for each mean.
-standard_cuts <- function(mean, sd, own) outer(-mean, own, "+") / sd
+standard_cuts <- function(mean, sd, own, ...) outer(-mean, own, "+") / sd
 
 between_cuts <- function(cuts) normal_mass(cbind(-Inf, cuts), cbind(cuts, Inf))
 
@@ -51,7 +52,7 @@ bivariate_normal <- function(a, b, rho) {
 #' @param kept Integer vector: the elements that get a proxy.
 #' @return A list of `mean`, `sd`, `cuts` and `proxy`.
 #' @noRd
-summarize_ordinal <- function(x, categories, kept) {
+summarize_ordinal <- function(x, categories, kept, ...) {
   share <- proportions(tabulate(x, categories) + 0.5)
   cuts <- stats::qnorm(cumsum(share)[-categories])
   score <- -diff(c(0, stats::dnorm(cuts), 0)) / share

@@ -1,25 +1,45 @@
 # An item's family says how its answers follow from its latent response. A
-# report asks the family, which is a list of these functions:
+# report asks the family, which is a list of the core's `name` for it and of
+# these functions:
 #
 # * `parameters(categories)`: the names of the item's own parameters, after `|`.
 #   Their values are the `own` of the others.
-# * `summarize(x, categories, kept)`: what the starting values need of a column.
-# * `simulate(latent, own)`: the answers that latent responses give.
-# * `probabilities(mean, sd, own)`: each category's, in a column, for normal
-#   latent responses. A continuous item has none.
-# * `information(mean, sd, own)`: the share of a latent response's information
-#   about its mean that the answer keeps.
+# * `summarize(x, categories, kept, others)`: what the starting values need of a
+#   column.
+# * `simulate(latent, own, residual)`: the answers that latent responses give. A
+#   logistic family takes linear predictors, and draws the residuals itself.
+# * `probabilities(mean, sd, own, residual)`: each category's, in a column, for
+#   latent responses with this SD. Of that, `residual` is the item's own, and by
+#   default all; the rest is normal. A continuous item has none.
+# * `information(mean, sd, own, residual)`: the answer's about the mean, times
+#   the variance. For a normal response that is the share which the answer keeps.
 # * `score_series(mean, sd, own, correlation)`: the answer's standardized score
 #   for that mean, in orthonormal Hermite polynomials of the latent response.
-#   Each column has as many terms as the correlation needs.
+#   Each column has as many terms as the correlation needs. A logistic family
+#   has none.
 
 #' The families of some variables
 #'
 #' @return A list named by the variables.
 #' @noRd
 item_families <- function(variables) {
-  families <- list(normal_family, probit_family)[1 + (variables$categories > 0)]
-  stats::setNames(families, variables$name)
+  by_type <- list(
+    normal_family,
+    probit = probit_family, graded = graded_family, "2PL" = graded_family,
+    "3PL" = asymptotic_family("guess"),
+    "4PL" = asymptotic_family(c("guess", "upper")),
+    Rasch = partial_credit_family, gpcm = partial_credit_family,
+    nominal = nominal_family
+  )
+  types <- item_types(variables)
+  types[types %in% c("Rasch", "gpcm", "nominal") & variables$categories == 2] <-
+    "2PL"
+  stats::setNames(by_type[match(types, names(by_type))], variables$name)
+}
+
+# The core's name for each of some `variables`' family.
+family_names <- function(variables) {
+  vapply(item_families(variables), `[[`, "", "name", USE.NAMES = FALSE)
 }
 
 #' The names of each variable's own parameters
@@ -41,11 +61,13 @@ family_rows <- function(variables) {
 #'
 #' @param latent Numeric matrix of persons by named items.
 #' @param own List by item: the values of its own parameters, if it has any.
+#' @param residual List by item: the residual SDs of those that are logistic.
 #' @noRd
-simulate_answers <- function(model, latent, own) {
+simulate_answers <- function(model, latent, own, residual = NULL) {
   families <- item_families(model$variables)
   for (name in colnames(latent)) {
-    latent[, name] <- families[[name]]$simulate(latent[, name], own[[name]])
+    latent[, name] <-
+      families[[name]]$simulate(latent[, name], own[[name]], residual[[name]])
   }
   latent
 }

@@ -44,7 +44,7 @@ term_key <- function(lhs, op, rhs) {
 #' @return A character vector of statements.
 #' @noRd
 without_modifiers <- function(tokens, replaced) {
-  terms <- if (any(tokens %in% c("=~", "~", "~~", "|", "~*~"))) {
+  terms <- if (any(tokens %in% c("=~", "~", "~~", "|", "~*~", "~sd~"))) {
     read_formula(split_at_operator(tokens))
   }
   keys <- vapply(terms, function(x) term_key(x$lhs, x$op, x$rhs), "")

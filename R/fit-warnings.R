@@ -133,7 +133,8 @@ count_iterations <- function(fit) {
 #' @noRd
 has_noise <- function(fit) {
   model <- fit$model
-  !fit$settings$prisamp && (length(model$codes) > 0 || anyNA(model$responses))
+  !fit$settings$prisamp &&
+    (length(model$codes) > 0 || anyNA(model$responses) || is_moderated(model))
 }
 
 # Fits of format 1 name no transition, and used NUTS.

@@ -17,6 +17,8 @@
 #'
 #' `efa()` on the left of `=~` makes exploratory factors; see [oefa()].
 #' `level:` blocks and `rv()` make a two-level model; see [ogive_levels].
+#' Products with a factor, as in `y ~ f:g`, and `~sd~` make a moderated one; see
+#' [ogive_moderation].
 #'
 #' `group:` blocks give each group a model of its own. As in lavaan, they go to
 #' the groups by their order, whatever they are called. What follows them under
@@ -180,6 +182,11 @@
 #'   0, such as `"normal(0, 0.1)"` or `"horseshoe"`. It frees all the loadings,
 #'   or all the indicators' residual covariances, that the syntax does not name;
 #'   see [ogive_shrinkage].
+#' @param itemtype String, or a character vector named by item: `"probit"`,
+#'   `"graded"`, `"2PL"`, `"3PL"`, `"4PL"`, `"Rasch"`, `"gpcm"` or `"nominal"`.
+#'   See [ogive_items].
+#' @param scale List of one-sided formulas, named by factor or item: the
+#'   covariates of its log residual SD. See [ogive_moderation].
 #' @return A list of class `ogive_model`, which includes
 #'   * `table`: a data frame with a row for each parameter and group. `name` is
 #'     its name in the draws; `parameter` is 0 if it is fixed and is shared by
@@ -188,7 +195,7 @@
 #'     where it would be another group's too, as with variables `x` and `x.g2`.
 #'     A column `unused`, if there is one, marks rows that stand for nothing.
 #'   * `variables`: a data frame of each variable's `name`, `kind` and number of
-#'     `categories`.
+#'     `categories`, and its `itemtype` if some item is not probit.
 #'   * `responses` and `group`: the data as numbers, one row for each input row;
 #'     `empty_rows` lists those that had no value.
 #'   * `cluster`, if there are clusters: each row's place in `clusters`, a data
@@ -226,7 +233,8 @@ ogive_model <- function(model, data, ordered = NULL, ..., group = NULL,
                         cluster = NULL, sampling.weights = NULL, strata = NULL,
                         design = NULL,
                         sampling.weights.normalization = "total",
-                        cross_loadings = NULL, residual_covariances = NULL) {
+                        cross_loadings = NULL, residual_covariances = NULL,
+                        itemtype = NULL, scale = NULL) {
   # nolint end
   arguments <- setdiff(names(formals()), "...")
   frame <- environment()
@@ -242,7 +250,9 @@ ogive_model <- function(model, data, ordered = NULL, ..., group = NULL,
   check_model_and_data(names(given))
   # Defaults that depend on other arguments are found only now.
   list2env(given, frame)
-  not_options <- c("model", "data", "ordered", "constraints", moment_arguments)
+  not_options <- c(
+    "model", "data", "ordered", "constraints", "scale", moment_arguments
+  )
   built <- build_model(given, mget(setdiff(arguments, not_options), frame))
   warn_forgotten_ordered(built, ordered, asked)
   announce_shrinkage_units(built)
@@ -276,27 +286,29 @@ check_model_and_data <- function(given) {
 build_model <- function(given, options) {
   text <- given[["model"]]
   if (is.character(text)) {
-    text <- c(text, check_text_option(given[["constraints"]], "constraints"))
+    text <- c(
+      text, check_text_option(given[["constraints"]], "constraints"),
+      scale_statements(given[["scale"]])
+    )
   }
   syntax <- parse_syntax(text)
   moments <- if ("sample.cov" %in% names(given)) check_moments(given)
   if (length(moments$sample.nobs) > 1) {
     options$group <- options[["group"]] %||% "group"
   }
-  options <- check_model_options(
-    options, length(syntax$efa) > 0, !is.null(syntax[["parts"]])
-  )
+  options <- check_model_options(options, syntax)
   undecided <- options$parameterization == "default"
   options$parameterization <- choose_parameterization(
     syntax, options$parameterization
   )
   check_level_options(syntax, options)
+  check_nonlinear_options(syntax, options)
   sample <- read_sample(given, moments, syntax, options)
   syntax <- expand_terms(syntax, sample[["design"]])
   sample$prior_scales <- prior_scales(sample, attr(options$dp, "scales"))
   model <- complete_model(model_draft(text, syntax, sample, options))
   if (undecided && !is_delta(options) && length(model$codes) > 0 &&
-    !is_two_level(model)) {
+    !is_two_level(model) && is_linear_normal(model)) {
     announce_theta(model)
   }
   model
@@ -313,10 +325,11 @@ build_model <- function(given, options) {
 read_sample <- function(given, moments, syntax, options) {
   roles <- variable_roles(syntax)
   ordered <- given[["ordered"]]
+  ordinal <- c(roles$cut, ordered[!ordered %in% c(FALSE, "")])
   if (!is.null(moments) &&
-    length(c(roles$cut, ordered[!ordered %in% c(FALSE, "")])) > 0) {
-    abort("Ordinal items need the persons' answers; give {.arg data} in place of
-           {.arg sample.cov}.")
+    (length(c(ordinal, options[["itemtype"]])) > 0 || moderates(syntax))) {
+    abort("Ordinal items need the persons' answers, and so does moderation; give
+           {.arg data} in place of {.arg sample.cov}.")
   }
   stack <- stack_imputations(given[["data"]])
   data <- if (is.null(moments)) {

@@ -92,7 +92,7 @@ complete_model <- function(draft) {
 }
 
 # The columns that a model's table has only if some row needs them.
-optional_columns <- c("unused", "added", "shrunk", "pool")
+optional_columns <- c("unused", "added", "shrunk", "pool", "by")
 
 #' Resolve a draft's ties and constraints, and give it priors and a start
 #'
@@ -117,6 +117,8 @@ settle_draft <- function(draft, further = NULL) {
   announce_derived(table, constraints)
   derived <- dependent_rows(table, constraints, derived = TRUE)
   table <- assign_priors(table, draft$sample, draft$options, derived)
+  check_logistic_items(table, draft$sample$variables)
+  check_moderation(table, draft$sample$variables)
   table <- label_cited_rows(table, syntax$defined)
   check_definitions(syntax$defined, table)
   check_reserved_names(syntax$defined$name)

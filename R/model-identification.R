@@ -2,6 +2,7 @@
 
 warn_unidentified <- function(model) {
   model <- sampled_model(model)
+  if (is_moderated(model)) warn_unanchored_spreads(model)
   check <- trade_off_finder(model)
   found <- check(model$table)
   if (is.null(found)) {
@@ -62,6 +63,10 @@ trade_off_finder <- function(model) {
   )
   strength <- prior_strength(model)
   function(table, preferred = integer()) {
+    # What is not in a linear model of normal responses is taken as known.
+    table <- fix_rows(table, which(table$kind %in% moderating_kinds), 0)
+    own <- which(table$kind %in% c("asymptote", "score"))
+    table <- fix_rows(table, own, table$value[own])
     held <- strength != "loose"
     small <- strength == "near zero" & table$parameter > 0
     if (!any(small)) {

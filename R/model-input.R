@@ -17,6 +17,7 @@ engine_input <- function(model, rows = informative_rows(model)) {
     groups = length(model$groups), weighted = is_weighted(model),
     variables = nrow(model$variables),
     categories = model$variables$categories[item_columns(model)],
+    families = family_names(model$variables)[item_columns(model)],
     covariate_means = colMeans(covariates),
     covariate_sds = as.numeric(spread),
     covariate_correlations = as.numeric(correlations),

@@ -8,16 +8,16 @@ group_equal_keywords <- c(
 #' Check the model options, and complete the priors
 #'
 #' @param options Named list: the arguments of [ogive_model()] after `...`.
-#' @param exploratory,two_level Logical: has the model `efa()` blocks, and
-#'   `level:` blocks?
+#' @param syntax List from `parse_syntax()`.
 #' @return `options`, with character vectors in place of `NULL`.
 #' @noRd
-check_model_options <- function(options, exploratory = FALSE,
-                                two_level = FALSE) {
+check_model_options <- function(options, syntax) {
+  exploratory <- length(syntax$efa) > 0
   texts <- c("group", "group.equal", "group.partial", "wiggle")
   others <- c(
     "group.label", "dp", "wiggle.sd", "parameterization", "effect.coding",
-    "rotation", "rotation.args", survey_options, names(added_classes)
+    "rotation", "rotation.args", "itemtype", survey_options,
+    names(added_classes)
   )
   options <- check_survey_options(options)
   flags <- setdiff(names(options), c(texts, others))
@@ -42,9 +42,11 @@ check_model_options <- function(options, exploratory = FALSE,
     options$parameterization, c("default", "theta", "delta"), "parameterization"
   )
   options$effect.coding <- check_effect_coding(options)
-  options$dp <- read_dp(
-    options$dp, if (exploratory || two_level) "neutral" else "blavaan"
-  )
+  options$itemtype <- check_itemtype(options[["itemtype"]])
+  # blavaan fits none of these.
+  is_new <- exploratory || !is.null(syntax[["parts"]]) || moderates(syntax) ||
+    any(options[["itemtype"]] != "probit")
+  options$dp <- read_dp(options$dp, if (is_new) "neutral" else "blavaan")
   options <- check_shrinkage_options(options)
   rule <- check_rotation(options[["rotation"]], options$rotation.args)
   options[names(rule)] <- if (exploratory) rule

@@ -33,7 +33,7 @@ inert_options <- function() {
   family <- function(stem, ...) paste(stem, c(...), sep = ".")
   c(
     missing = "every observed answer is used",
-    link = "the probit link is the only one",
+    link = "`itemtype` picks the link",
     meanstructure = "a mean structure is always present",
     conditional.x = "fixed.x decides how covariates are treated",
     auto.th = "every ordinal item has its thresholds",

@@ -66,10 +66,12 @@ model_header <- function(model) {
 parameter_sections <- function(table) {
   titles <- c(
     "=~" = "Latent Variables", "~" = "Regressions", "~~" = "Covariances",
-    "~1" = "Intercepts", "|" = "Thresholds", variance = "Variances",
-    "~*~" = "Scales y*"
+    "~1" = "Intercepts", "|" = "Thresholds", score = "Category Scores",
+    asymptote = "Asymptotes", variance = "Variances",
+    "~sd~" = "Regressions of Log SDs", "~*~" = "Scales y*"
   )
-  factor(titles[ifelse(is_variance(table), "variance", table$op)], titles)
+  key <- ifelse(table$kind %in% names(titles), table$kind, table$op)
+  factor(titles[replace(key, is_variance(table), "variance")], titles)
 }
 
 # Describe each row as free with its prior, fixed, tied or derived.

@@ -9,7 +9,10 @@ prior_strength <- function(model) {
   table <- model$table
   table$prior <- gsub("\\s", "", table$prior)
   strength <- rep("loose", nrow(table))
-  own <- which(has_own_prior(table) & table$family != "dirichlet")
+  own <- which(
+    has_own_prior(table) & table$family != "dirichlet" &
+      !table$kind %in% c("asymptote", "score")
+  )
   if (length(own) == 0) {
     return(strength)
   }
@@ -18,6 +21,10 @@ prior_strength <- function(model) {
   unit <- units[rows$row]
   path <- rows$kind == "path"
   unit[path] <- unit[path] / units[rows$col[path]]
+  product <- rows$kind == "product"
+  unit[product] <- unit[product] / units[rows$col[product]] /
+    units[second_sources(rows)[product]]
+  unit[rows$kind == "spread"] <- 0.5 / units[rows$col[rows$kind == "spread"]]
   unit[rows$kind == "threshold" & rows$col > 1] <- 1
   # A block of k variables has k (k - 1) / 2 rows.
   pairs <- c(1, tabulate(table$block))[rows$block + 1L]

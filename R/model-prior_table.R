@@ -20,9 +20,13 @@ assign_priors <- function(table, sample, options, derived) {
   table$prior <- spread_dirichlet(table, carries)
   table$prior[carries] <- with_added_priors(table, options)[carries]
   stated <- table$prior != ""
-  table$prior[carries & !stated] <- options$dp[table$class[carries & !stated]]
+  table$prior[carries & !stated] <-
+    c(options$dp, further_priors)[table$class[carries & !stated]]
   neutral <- table$prior == "neutral"
-  table$prior[neutral] <- ogive_priors()[table$class[neutral]]
+  table$prior[neutral] <- c(
+    ogive_priors(),
+    score = "normal(0,1)", scale = "normal(0,1)"
+  )[table$class[neutral]]
 
   table$family <- ""
   table[c("prior_a", "prior_b", "prior_c")] <- NA_real_
@@ -65,6 +69,9 @@ prior_classes <- function(table, variables) {
   class[table$op == "~1" & latent[table$row]] <- "alpha"
   class[table$op == "|"] <- "tau"
   class[table$op == "~*~"] <- "theta"
+  class[table$kind == "score"] <- "score"
+  class[table$kind == "spread"] <- "scale"
+  class[table$kind == "asymptote"] <- table$rhs[table$kind == "asymptote"]
   class
 }
 
@@ -133,7 +140,7 @@ write_prior <- function(table, rows, variables) {
 #' @param table Data frame: the parameter table, with its priors.
 #' @noRd
 check_dirichlet <- function(table) {
-  cuts <- table[table$op == "|", ]
+  cuts <- table[table$kind == "threshold", ]
   item <- paste(cuts$group, cuts$row)
   given <- which(cuts$family == "dirichlet")
   text <- gsub("\\s", "", cuts$prior)
@@ -204,7 +211,8 @@ covariance_components <- function(table, include) {
 
 has_own_prior <- function(table) {
   defaults <- c("", "neutral", "rotated", "lkj_corr(1)")
-  !table$prior %in% defaults & table$prior != ogive_priors()[table$class]
+  !table$prior %in% defaults &
+    table$prior != c(ogive_priors(), further_priors)[table$class]
 }
 
 #' Which rows are loadings whose prior, a default or not, says little

@@ -54,6 +54,17 @@
 #' | `psi` | `gamma(1,.5)[sd]` | variances of factors and in regressions |
 #' | `rho` | `beta(1,1)` | correlations |
 #'
+#' @section Classes that blavaan lacks:
+#' These have the same defaults in both sets, and are listed only if you set
+#' them. A product with a factor counts as a regression.
+#'
+#' | Class | Default | Applies to |
+#' |---|---|---|
+#' | `guess` | `beta(5,17)` | lower asymptotes; the mode is 0.2 |
+#' | `upper` | `beta(20,2)` | upper asymptotes; the mode is 0.95 |
+#' | `score` | `neutral` | a nominal item's scores; see [ogive_items] |
+#' | `scale` | `neutral` | slopes of a log SD: `normal(0,0.5)` for one SD |
+#'
 #' @section Families:
 #' Paths and intercepts take `normal(mean, sd)`,
 #' `student_t(df, location, scale)`, and the positive-only
@@ -62,6 +73,8 @@
 #'
 #' Thresholds take `normal` and `student_t`, or `dirichlet(alpha)` on the item's
 #' category probabilities, with one number or one for each category.
+#'
+#' Asymptotes take `beta(a, b)`.
 #'
 #' Variances take `gamma(shape, rate)`, `lognormal`, `half_normal(sd)` or
 #' `normal(0, sd)`, and the half-t `student_t(df, 0, scale)`. The suffix `[sd]`,
@@ -81,8 +94,9 @@
 #' @param target String: `"stan"` or a synonym, accepted for compatibility with
 #'   `dpriors()`.
 #' @param base String: the set that the other classes follow, `"blavaan"` or
-#'   `"neutral"`. If it is left out, they follow the model's default, which for
-#'   exploratory factors and two levels is `"neutral"`.
+#'   `"neutral"`. If it is left out, they follow the model's default, which is
+#'   `"neutral"` for exploratory factors, two levels, items that are not probit
+#'   and moderated models.
 #' @param scales Named list: for any continuous variables, the mean and the SD
 #'   that neutral priors take in place of the sample's, as in
 #'   `list(iq = c(100, 15))`. Give them all for a prior that owes nothing to the
@@ -114,13 +128,14 @@ ogive_priors <- function(..., target = "stan", base = "blavaan",
            {.code lambda = \"normal(0, 1)\"}.")
   }
   for (class in setdiff(classes, "ibpsi")) {
-    if (!class %in% names(priors)) {
+    if (!class %in% names(c(priors, further_priors))) {
       abort(c(
         "{.val {class}} is not a class of priors.",
-        suggest(class, names(priors))
+        suggest(class, names(c(priors, further_priors)))
       ))
     }
-    if (!rlang::is_string(given[[class]], "neutral")) {
+    if (!rlang::is_string(given[[class]], "neutral") ||
+      class %in% names(usual_asymptotes)) {
       parse_prior(given[[class]], class, class)
     }
     priors[[class]] <- plain_symbols(plain_text(given[[class]], class))
@@ -135,6 +150,12 @@ ogive_priors <- function(..., target = "stan", base = "blavaan",
 }
 
 prior_sets <- c("blavaan", "neutral")
+
+# The classes that blavaan lacks, which are the same in both sets.
+further_priors <- c(
+  guess = "beta(5,17)", upper = "beta(20,2)", score = "neutral",
+  scale = "neutral"
+)
 
 #' Read the `dp` argument
 #'
@@ -234,6 +255,8 @@ split_prior <- function(text, reject) {
 prior_families <- function(class) {
   switch(class,
     tau = c("normal", "student_t", "dirichlet"),
+    guess = ,
+    upper = "beta",
     rho = c("beta", "lkj_corr", shrinking_families),
     theta = ,
     psi = c("gamma", "lognormal", "half_normal", "normal", "student_t"),

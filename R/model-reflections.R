@@ -50,25 +50,26 @@ model_reflections <- function(model, pinned = pinned_rows(model$table)) {
   ends[!ends %in% factors] <- 0L
   signs <- model[["constraints"]]$signs
   pinned[signs$pinned] <- TRUE
-  lone <- pinned & (ends[, 1] == 0 | ends[, 2] == 0)
+  lone <- pinned & rowSums(ends > 0) < 2
   factors <- setdiff(factors, ends[lone, ])
   ends[] <- match(ends, factors, nomatch = 0L)
 
   leaders <- tie_leaders(table)
   links <- unique(rbind(
-    cbind(ends, 0L, 0L)[pinned, , drop = FALSE],
+    cbind(ends, 0L, 0L, 0L)[pinned, , drop = FALSE],
     cbind(ends, ends[leaders, , drop = FALSE])[leaders != seq_along(leaders), ],
-    matrix(ends[c(signs$links), ], ncol = 4)
+    matrix(ends[c(signs$links), ], ncol = 6)
   ))
   negated <- function(k) outer(links[, k], seq_along(factors), "==")
-  symmetries <- null_space_gf2(Reduce(xor, lapply(1:4, negated)))
+  symmetries <- null_space_gf2(Reduce(xor, lapply(1:6, negated)))
   symmetries <- reduce_gf2(symmetries)$rows
 
   reflections <- list()
   later <- FALSE
   for (k in rev(seq_len(nrow(symmetries)))) {
     turned <- c(FALSE, symmetries[k, ])
-    rows <- xor(turned[ends[, 1] + 1L], turned[ends[, 2] + 1L]) & is_live(table)
+    rows <- rowSums(array(turned[ends + 1L], dim(ends))) %% 2 == 1 &
+      is_live(table)
     # A phantom variable has regressions, and no loadings.
     guiding <- if (any(rows & table$op == "=~")) "=~" else "~"
     reflections[[k]] <- list(
@@ -82,13 +83,13 @@ model_reflections <- function(model, pinned = pinned_rows(model$table)) {
 
 #' The variables whose signs multiply each row of the table
 #'
-#' @return A two-column integer matrix of [stacked_index()], with 0 for none.
+#' @return A three-column integer matrix of [stacked_index()], with 0 for none.
 #' @noRd
 row_ends <- function(model) {
   table <- model$table
-  paired <- table$kind == "path" | is_covariance(table)
-  ends <- cbind(table$row, table$col) *
-    cbind(paired | table$kind == "intercept", paired)
+  paired <- table$kind %in% c("path", "product") | is_covariance(table)
+  ends <- cbind(table$row, table$col, second_sources(table)) *
+    cbind(paired | table$kind == "intercept", paired, paired)
   # A random part turns with its target.
   variables <- model$variables
   part <- which(is_part(variables))

@@ -12,7 +12,11 @@
 #' * `conditional`: the covariance matrix given the covariates;
 #' * `mean` and `covariance`: the moments when the covariates vary;
 #' * `residual_variance`, `conditional_variance` and `variance`: the diagonals;
-#' * `thresholds`: a list by ordinal item.
+#' * `thresholds`: a list by ordinal item, of all its own parameters.
+#'
+#' A moderated model is taken at the covariates' means, and is linear there; see
+#' `src/model/moments.h`. Only `mean`, `covariance` and `variance` allow for the
+#' products' curvature.
 #'
 #' @param model A model, or a list of its `table` and `variables`.
 #' @param parts Character vector: the parts wanted.
@@ -34,10 +38,12 @@ implied_moments <- function(model, group, parts,
   levels <- if (whole) level_input(model$variables)
   rows <- rows_behind(table, group, c(among, levels$levels$variable))
   cuts <- which(
-    table$group == group & table$kind == "threshold" & table$row %in% among &
+    table$group == group & table$op == "|" & table$row %in% among &
       "thresholds" %in% parts
   )
-  cuts <- cuts[order(table$row[cuts], table$col[cuts])]
+  cuts <- cuts[
+    order(table$row[cuts], table$kind[cuts] != "threshold", table$col[cuts])
+  ]
   cuts <- split(cuts, factor(table$lhs[cuts], unique(table$lhs[cuts])))
   across <- list(
     paths = columns, total = columns, slopes = covariate_columns(model),
@@ -50,8 +56,10 @@ implied_moments <- function(model, group, parts,
   solution <- cpp_compile_solution(c(covariates, levels, list(
     groups = 1L, variables = nrow(model$variables),
     categories = model$variables$categories[item_columns(model)],
+    families = family_names(model$variables)[item_columns(model)],
     table = c(table[rows, c("kind", "row", "col", "value")], list(
-      group = rep(1L, length(rows)), parameter = seq_along(rows)
+      by = second_sources(table)[rows], group = rep(1L, length(rows)),
+      parameter = seq_along(rows)
     ))
   )), wanted)
   shapes <- lapply(wanted, function(part) {
@@ -77,11 +85,14 @@ implied_moments <- function(model, group, parts,
 
 # The rows of one group that bear on the moments of some variables.
 rows_behind <- function(table, group, variables) {
-  live <- table$group == group & !table$kind %in% c("threshold", "scale") &
+  live <- table$group == group & !table$op %in% c("|", "~*~") &
     (is_live(table) | is_variance(table))
   repeat {
     rows <- live & table$row %in% variables
-    further <- setdiff(table$col[rows & table$kind == "path"], variables)
+    paths <- rows & table$kind %in% c("path", "product")
+    further <- setdiff(
+      c(table$col[paths], second_sources(table)[paths]), c(0L, variables)
+    )
     if (length(further) == 0) break
     variables <- c(variables, further)
   }

@@ -25,7 +25,14 @@ standard_units <- function(model, points, rows = model$table,
   variances <- stacked_moments(model, points, part)[[1]]
   sds <- sqrt(replace(variances, which(variances <= 0), 1))
   at <- function(x) sds[, stacked_index(model, x, rows$group), drop = FALSE]
-  power <- (rows$kind == "covariance") - (rows$kind == "path") -
-    2 * (rows$kind == "scale")
-  unname(at(rows$row) * t(t(at(ifelse(power == 0, 1L, rows$col)))^power))
+  raised <- function(x, power) t(t(at(ifelse(power == 0, 1L, x)))^power)
+  is <- function(...) rows$kind %in% c(...)
+  unname(
+    raised(rows$row, !is("spread", "asymptote", "score")) *
+      raised(second_sources(rows), -is("product")) *
+      raised(
+        rows$col,
+        is("covariance") - is("path", "product", "spread") - 2 * is("scale")
+      )
+  )
 }

@@ -31,6 +31,8 @@ guess_start <- function(table, variables, summaries, constraints,
   table$value <- table$fixed
   table$positive <- is_variance(table) | table$kind == "scale" |
     table$tie %in% table$tie[table$family %in% positive_families]
+  table$ordered <- table$kind == "threshold" &
+    !family_names(variables)[table$row] %in% c("partial credit", "nominal")
   table$start <- stated_starts(table)
   main <- !is_shrunk(table)
   structure <- guess_structures(
@@ -153,11 +155,12 @@ settle_guesses <- function(table) {
 
 #' Move free thresholds until each item's are strictly increasing
 #'
-#' @param table Data frame: the parameter table, with `value`.
+#' @param table Data frame: the parameter table, with `value`, and `ordered` for
+#'   the thresholds that must increase.
 #' @return A numeric vector: the table's `value` column.
 #' @noRd
 order_thresholds <- function(table) {
-  cuts <- which(table$op == "|")
+  cuts <- which(table$ordered)
   cuts <- cuts[order(table$group[cuts], table$row[cuts], table$col[cuts])]
   later <- which(table$col[cuts] > 1)
   node <- ifelse(

@@ -140,7 +140,7 @@ natural_slacks <- function(table, rows) {
   column <- match(table$parameter, table$parameter[rows])
   pairs <- which(is_covariance(table) & !is.na(column))
   ends <- lapply(table[c("row", "col")], \(x) variance_rows(table, x)[pairs])
-  held <- which(table$op == "|" & (!is.na(column) | table$parameter == 0))
+  held <- which(table$ordered & (!is.na(column) | table$parameter == 0))
   held <- held[order(table$group[held], table$row[held], table$col[held])]
   later <- which(duplicated(paste(table$group, table$row)[held]))
   function(values) {

@@ -25,18 +25,24 @@ guess_locations <- function(table, variables, summary) {
            variance or a path to it.")
   }
   sd <- sqrt(pmax(moments$variance, 0))
-  cuts <- which(table$op == "|")
+  cuts <- which(table$kind == "threshold")
   item <- table$row[cuts]
   offset <- cumsum(c(0L, lengths(summary$cuts)))
-  distance <- unlist(summary$cuts)[offset[item] + table$col[cuts]] * sd[item]
+  scores <- table[table$kind == "score", ]
+  score <- scores$value[
+    match(paste(item, table$col[cuts]), paste(scores$row, scores$col))
+  ]
+  distance <- unlist(summary$cuts)[offset[item] + table$col[cuts]] *
+    ifelse(is.na(score), sd[item], 1)
 
   # An item's mean is known only through thresholds that are already set.
   target <- summary$mean[seq_len(nrow(variables))]
   target[item] <- tie_means(table$value[cuts] - distance, item)
-  target[x] <- NA
+  target[c(x, scores$row)] <- NA
   guess <- replace(known, table$op != "~1", NA)
   guess[open] <- fit_intercepts(table, open, moments, target, sd)
-  guess[cuts] <- (moments$mean + moments$total %*% guess[open])[item] + distance
+  means <- (moments$mean + moments$total %*% guess[open])[item]
+  guess[cuts] <- ifelse(is.na(score), 1, score) * means + distance
   guess
 }
 

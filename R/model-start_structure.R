@@ -19,8 +19,8 @@ summarize_groups <- function(sample) {
 #'
 #' @param persons Integer vector: the group's rows.
 #' @param sample List from `read_responses()`.
-#' @return A list, by observed variable: numeric vectors `mean` and `sd`, the
-#'   list `cuts` of normal quantiles, and the matrix `proxies`.
+#' @return A list, by observed variable: numeric vectors `mean`, `sd` and
+#'   `gain`, the lists `cuts` of normal quantiles and `own`, and the matrix `proxies`.
 #' @noRd
 summarize_group <- function(persons, sample) {
   # The golden ratio spreads a subsample without aliasing periodic row orders.
@@ -33,7 +33,13 @@ summarize_group <- function(persons, sample) {
     x <- sample$responses[persons, j]
     # An item that the group never saw has the margins of those who did.
     if (all(is.na(x))) x <- c(x, sample$responses[, j])
-    column <- families[[j]]$summarize(x, sample$variables$categories[j], kept)
+    column <- families[[j]]$summarize(
+      x, sample$variables$categories[j], kept,
+      coded_neighbours(
+        sample$responses[persons[kept], , drop = FALSE], j,
+        family_names(sample$variables) == "nominal"
+      )
+    )
     seen <- !is.na(column$proxy)
     column$proxy <- ifelse(seen, column$proxy / mean(seen), 0)
     column
@@ -42,6 +48,8 @@ summarize_group <- function(persons, sample) {
     mean = vapply(columns, `[[`, 0, "mean"),
     sd = vapply(columns, `[[`, 0, "sd"),
     cuts = lapply(columns, `[[`, "cuts"),
+    own = lapply(columns, `[[`, "own"),
+    gain = vapply(columns, function(column) column[["gain"]] %||% 1, 0),
     proxies = do.call(cbind, lapply(columns, `[[`, "proxy"))
   )
   if (!is_two_level(sample)) {
@@ -59,6 +67,8 @@ summarize_group <- function(persons, sample) {
 #' @noRd
 guess_structure <- function(table, summary, measured) {
   standard <- standardized_paths(table, measured)
+  gain <- summary$gain[table$row]
+  standard$paths <- standard$paths * replace(gain, is.na(gain), 1)
   sd <- total_sds(table, measured$factors, summary$sd, standard)
 
   guess <- rep(NA_real_, nrow(table))
@@ -72,7 +82,10 @@ guess_structure <- function(table, summary, measured) {
   residual[table$row[fixed]] <- table$fixed[fixed]
 
   guess[table$kind == "scale"] <- 1
-  guess[is_covariance(table)] <- 0
+  guess[is_covariance(table) | table$kind %in% moderating_kinds] <- 0
+  own <- table$kind %in% c("asymptote", "score")
+  offset <- cumsum(c(0L, lengths(summary$own)))
+  guess[own] <- unlist(summary$own)[offset[table$row[own]] + table$col[own]]
   exogenous <- is_covariance(table) & !table$row %in% table$row[path] &
     !table$col %in% table$row[path]
   i <- table$row[exogenous]

@@ -52,7 +52,7 @@ group_rows <- function(terms, roles, variables, options) {
   rows$name <- paste0(rows$lhs, rows$op, rows$rhs)
   rows <- locate_rows(rows[!duplicated(rows$name), ], variables)
   rows$fixed <- default_values(rows, roles, variables, options)
-  rows$marker <- marker_rows(rows, options)
+  rows$marker <- marker_rows(rows, variables, options)
   of_kind <- function(kind) {
     intersect(variables$name[variables$kind == kind], roles$observed)
   }
@@ -175,41 +175,70 @@ pair_rows <- function(names, diagonal = FALSE) {
 #' Place each row in the matrices of paths and covariances
 #'
 #' @param rows Data frame of `lhs`, `op`, `rhs` and `name`.
-#' @return `rows` with `kind`, `row` and `col` added.
+#' @return `rows` with `kind`, `row`, `col` and a product's `by` added.
 #' @noRd
 locate_rows <- function(rows, variables) {
   kinds <- c(
     "=~" = "path", "~" = "path", "~~" = "covariance", "~1" = "intercept",
-    "|" = "threshold", "~*~" = "scale"
+    "|" = "threshold", "~*~" = "scale", "~sd~" = "spread"
   )
   rows$kind <- unname(kinds[rows$op])
   left <- match(rows$lhs, variables$name)
   right <- match(rows$rhs, variables$name, nomatch = 0L)
-  is_cut <- rows$op == "|"
-  right[is_cut] <- as.integer(substring(rows$rhs[is_cut], 2))
+  own <- rows$op == "|"
+  asymptote <- own & rows$rhs %in% names(usual_asymptotes)
+  rows$kind[own & startsWith(rows$rhs, "s")] <- "score"
+  rows$kind[asymptote] <- "asymptote"
+  right[own & !asymptote] <- as.integer(substring(rows$rhs[own & !asymptote], 2))
+  right[asymptote] <- match(rows$rhs[asymptote], names(usual_asymptotes))
+  sources <- product_sources(rows, variables$name[variables$kind == "latent"])
+  product <- !is.na(sources$first)
+  rows$kind[product] <- "product"
+  right[product] <- match(sources$first[product], variables$name)
   swap <- rows$op == "=~" | (rows$op == "~~" & left < right)
   rows$row <- ifelse(swap, right, left)
   rows$col <- ifelse(swap, left, right)
+  rows$by <- match(sources$second, variables$name, nomatch = 0L)
 
+  check_own_parameters(rows[own, ], variables)
   categories <- variables$categories[rows$row]
-  surplus <- which(is_cut & rows$col >= categories)[1]
-  if (!is.na(surplus)) {
-    abort(c(
-      "The threshold {.code {rows$name[surplus]}} does not exist.",
-      i = "{.val {rows$lhs[surplus]}} has {categories[surplus]} ordered
-           categories. Declare unused ones as levels of an ordered factor."
-    ))
-  }
   for (name in rows$lhs[rows$op == "~*~" & categories == 0]) {
     abort("Only an ordinal item has a scale factor ({.code ~*~}); name
            {.val {name}} in {.arg ordered}, or remove the statement.")
   }
-  repeated <- anyDuplicated(paste(rows$kind, rows$row, rows$col))
+  repeated <- anyDuplicated(paste(
+    rows$kind, rows$row, pmax(rows$col, rows$by), pmin(rows$col, rows$by)
+  ))
   if (repeated > 0) {
-    abort("{.code {rows$name[repeated]}} is given both as a loading and as a
-           regression; keep one.")
+    abort(if (product[repeated]) {
+      "{.code {rows$name[repeated]}} is given in both orders; keep one."
+    } else {
+      "{.code {rows$name[repeated]}} is given both as a loading and as a
+       regression; keep one."
+    })
   }
   rows
+}
+
+#' Stop at a parameter after `|` that its item does not have
+#'
+#' @param rows Data frame from `locate_rows()`: those parameters.
+#' @noRd
+check_own_parameters <- function(rows, variables) {
+  known <- do.call(paste0, family_rows(variables))
+  for (i in which(!rows$name %in% known)) {
+    item <- variables[rows$row[i], ]
+    if (rows$kind[i] != "threshold") {
+      abort("{.code {rows$name[i]}} does not exist: a 3PL item has
+             {.code guess}, a 4PL one {.code upper} too, and a nominal one a
+             score for each category after the first. Check {.arg itemtype}.")
+    }
+    abort(c(
+      "The threshold {.code {rows$name[i]}} does not exist.",
+      i = "{.val {item$name}} has {item$categories} ordered categories. Declare
+           unused ones as levels of an ordered factor."
+    ))
+  }
 }
 
 #' Which rows of a table are variances
@@ -251,7 +280,7 @@ default_values <- function(rows, roles, variables, options) {
   value[variance & kind == "ordinal"] <- 1
   of_factor <- is_factor(variables)[rows$row]
   value[is_variance(rows) & of_factor & options$std.lv] <- 1
-  value[marker_rows(rows, options)] <- 1
+  value[marker_rows(rows, variables, options)] <- 1
   value[between(variables$name[is_factor(variables)]) & options$orthogonal] <- 0
   value[between(roles$sources) & options$orthogonal.x] <- 0
   value[between(intersect(roles$outcomes, roles$latent)) &
@@ -260,6 +289,7 @@ default_values <- function(rows, roles, variables, options) {
   value[intercept & kind == "continuous" & !options$int.ov.free] <- 0
   value[intercept & kind == "latent" & !options$int.lv.free] <- 0
   value[rows$op == "~*~" & !rows$user] <- 1
+  value <- with_type_defaults(value, rows, variables)
   if (!is.null(roles[["parts"]])) {
     value <- with_level_defaults(value, rows, variables, options)
   }
@@ -268,7 +298,7 @@ default_values <- function(rows, roles, variables, options) {
     value[intercept & rows$row %in% effects_coded_means(rows)] <- NA
   }
   if (isTRUE(options$marker.int.zero)) {
-    markers <- rows[marker_rows(rows, options) & kind != "ordinal", ]
+    markers <- rows[marker_rows(rows, variables, options) & kind != "ordinal", ]
     value[intercept & rows$row %in% markers$col] <- NA
     value[intercept & rows$row %in% markers$row] <- 0
   }
@@ -277,10 +307,11 @@ default_values <- function(rows, roles, variables, options) {
 
 #' Which rows are the first loading of a factor, fixed to set its scale
 #'
-#' @param rows Data frame with `lhs` and `op`: one group's rows.
+#' @param rows Data frame from `locate_rows()`.
 #' @noRd
-marker_rows <- function(rows, options) {
+marker_rows <- function(rows, variables, options) {
   options$auto.fix.first & !"loadings" %in% options$effect.coding &
+    !rows$lhs %in% rows$lhs[is_rasch_loading(rows, variables)] &
     rows$op == "=~" & !duplicated(paste(rows$lhs, rows$op))
 }
 

@@ -139,9 +139,9 @@ invariance_sets <- function(table, roles) {
   latent <- table$lhs %in% setdiff(roles$latent, items)
   observed <- !latent & !table$lhs %in% c(roles$exogenous, roles$predicting)
   set <- character(nrow(table))
-  set[table$op == "=~"] <- "loadings"
-  set[table$op == "~"] <- "regressions"
+  set[table$op %in% c("~", spread_operator)] <- "regressions"
   set[table$op == "|"] <- "thresholds"
+  set[table$op == "=~" | table$kind == "score"] <- "loadings"
   set[table$op == "~1" & observed] <- "intercepts"
   set[table$op == "~1" & latent] <- "means"
   set[is_variance(table) & observed] <- "residuals"

@@ -7,6 +7,9 @@
 #'   defaults, [olavaan()].
 #' * Explore the factors: [oefa()], [rotate_fit()].
 #' * Model clusters at two levels: [ogive_levels].
+#' * Use Rasch, 2PL, 3PL, graded and other items: [ogive_items].
+#' * Let parameters depend on covariates, or factors interact:
+#'   [ogive_moderation].
 #' * Constrain it: [ogive_constraints].
 #' * See its parameters and priors first: [ogive_model()].
 #' * Fit rankings: [ogive_forced_choice].

@@ -5,7 +5,7 @@
 
 comparisons <- c("==", "<", ">", "<=", ">=")
 syntax_operators <- c(
-  "=~", "~~", "~", "|", ":=", "<~", "~*~", "|~", comparisons
+  "=~", "~~", "~", "|", ":=", "<~", "~*~", "|~", "~sd~", comparisons
 )
 
 #' Read model syntax
@@ -68,6 +68,7 @@ parse_syntax <- function(model) {
       name = side_text(defines, "lhs"), expression = side_text(defines, "rhs")
     )
   )
+  check_products(syntax, !is.null(blocks[["level"]]))
   if (is.null(blocks[["level"]])) {
     # There must be none.
     read_random_slopes(syntax)
@@ -93,7 +94,7 @@ tokenize <- function(model) {
   pattern <- paste(
     "\"[^\"\n]*\"", "'[^'\n]*'", "[#!][^\n]*",
     "(?:\\d+\\.?\\d*|\\.\\d+)(?:[eE][+-]?\\d+)?", word,
-    "~\\*~|[=~] *~|[<|]~|[:=<>]=", "\n", "\\S",
+    "~\\*~|~sd~|[=~] *~|[<|]~|[:=<>]=", "\n", "\\S",
     sep = "|"
   )
   found <- gregexpr(pattern, text, perl = TRUE, useBytes = TRUE)
@@ -259,7 +260,8 @@ make_term <- function(right, lhs, statement) {
     return(list(lhs = lhs, op = "~1", rhs = "", modifiers = modifiers))
   }
   valid <- switch(op,
-    "|" = grepl("^t[1-9][0-9]?$", rhs),
+    "|" = grepl("^([st][1-9][0-9]?|guess|upper)$", rhs),
+    "~sd~" = is_variable(rhs) && rhs != lhs,
     "~~" = is_variable(rhs),
     "~*~" = rhs == lhs,
     rhs != lhs && rhs != "1"
@@ -268,7 +270,10 @@ make_term <- function(right, lhs, statement) {
     abort(c(
       "{.code {lhs} {op} {rhs}} is not a parameter.",
       i = switch(op,
-        "|" = "Thresholds are called t1, t2 and so on.",
+        "|" = paste(
+          "Thresholds are called t1, t2 and so on. Some item types have guess",
+          "and upper, or s1, s2 and so on."
+        ),
         "~*~" = "A scale factor has its item on both sides.",
         "Name another variable on the right."
       )

@@ -6,8 +6,8 @@
 #' @return A list of character vectors in lavaan's order: `latent`, `observed`,
 #'   `exogenous` (observed predictors whose moments the syntax leaves alone),
 #'   `sources` (factors that nothing points to) and `outcomes` (dependent
-#'   variables that predict nothing); the `exploratory` factors; and `cut`,
-#'   those that are given thresholds.
+#'   variables that predict nothing); the `exploratory` factors; `cut`, those
+#'   that are given thresholds; and `scaling`, the covariates of a log SD.
 #' @noRd
 variable_roles <- function(syntax) {
   terms <- syntax$terms
@@ -15,7 +15,10 @@ variable_roles <- function(syntax) {
   side <- function(side, op) terms[[side]][terms$op %in% op]
   indicators <- side("rhs", "=~")
   dependent <- side("lhs", "~")
-  predictors <- side("rhs", "~")
+  sources <- product_sources(terms, latent)
+  first <- ifelse(is.na(sources$first), terms$rhs, sources$first)
+  predictors <- rbind(first, sources$second)[, terms$op %in% c("~", "~sd~")]
+  predictors <- as.character(predictors[!is.na(predictors)])
   described <- c(
     side("lhs", "~~"), side("rhs", "~~"), side("lhs", c("~1", "|", "~*~"))
   )
@@ -24,6 +27,12 @@ variable_roles <- function(syntax) {
   if (length(observed) == 0) {
     abort("The model has no observed variable; give its factors indicators.")
   }
+  for (name in setdiff(side("lhs", "~sd~"), c(latent, observed))) {
+    abort(c(
+      "{.val {name}} has a {.arg scale}, but is not a variable of the model.",
+      suggest(name, c(latent, observed))
+    ))
+  }
   check_limit("items", length(observed) - length(exogenous))
   check_limit("covariates", length(exogenous))
   check_limit("factors", length(latent))
@@ -31,6 +40,7 @@ variable_roles <- function(syntax) {
     latent = latent, observed = observed, exogenous = exogenous,
     exploratory = names(syntax$efa),
     cut = intersect(observed, side("lhs", "|")),
+    scaling = side("rhs", "~sd~"),
     sources = setdiff(latent, c(indicators, dependent)),
     outcomes = setdiff(
       intersect(c(latent, observed), dependent), c(indicators, predictors)

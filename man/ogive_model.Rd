@@ -46,7 +46,9 @@ ogive_model(
   design = NULL,
   sampling.weights.normalization = "total",
   cross_loadings = NULL,
-  residual_covariances = NULL
+  residual_covariances = NULL,
+  itemtype = NULL,
+  scale = NULL
 )
 
 \method{print}{ogive_model}(x, max_rows = 30, ...)
@@ -164,6 +166,13 @@ of the \code{"total"} sample, or of each \code{"group"}?}
 or all the indicators' residual covariances, that the syntax does not name;
 see \link{ogive_shrinkage}.}
 
+\item{itemtype}{String, or a character vector named by item: \code{"probit"},
+\code{"graded"}, \code{"2PL"}, \code{"3PL"}, \code{"4PL"}, \code{"Rasch"}, \code{"gpcm"} or \code{"nominal"}.
+See \link{ogive_items}.}
+
+\item{scale}{List of one-sided formulas, named by factor or item: the
+covariates of its log residual SD. See \link{ogive_moderation}.}
+
 \item{x}{An \code{ogive_model}.}
 
 \item{max_rows}{Integer: the most parameters to print in each section.}
@@ -178,7 +187,7 @@ the second group, and so on. One in the first group ends in \code{.g1} only
 where it would be another group's too, as with variables \code{x} and \code{x.g2}.
 A column \code{unused}, if there is one, marks rows that stand for nothing.
 \item \code{variables}: a data frame of each variable's \code{name}, \code{kind} and number of
-\code{categories}.
+\code{categories}, and its \code{itemtype} if some item is not probit.
 \item \code{responses} and \code{group}: the data as numbers, one row for each input row;
 \code{empty_rows} lists those that had no value.
 \item \code{cluster}, if there are clusters: each row's place in \code{clusters}, a data
@@ -213,6 +222,8 @@ quotes, dashes, tildes and spaces are read as the plain ones.
 
 \code{efa()} on the left of \verb{=~} makes exploratory factors; see \code{\link[=oefa]{oefa()}}.
 \verb{level:} blocks and \code{rv()} make a two-level model; see \link{ogive_levels}.
+Products with a factor, as in \code{y ~ f:g}, and \verb{~sd~} make a moderated one; see
+\link{ogive_moderation}.
 
 \verb{group:} blocks give each group a model of its own. As in lavaan, they go to
 the groups by their order, whatever they are called. What follows them under

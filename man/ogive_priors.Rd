@@ -14,8 +14,9 @@ effect, as under its Stan target.}
 \code{dpriors()}.}
 
 \item{base}{String: the set that the other classes follow, \code{"blavaan"} or
-\code{"neutral"}. If it is left out, they follow the model's default, which for
-exploratory factors and two levels is \code{"neutral"}.}
+\code{"neutral"}. If it is left out, they follow the model's default, which is
+\code{"neutral"} for exploratory factors, two levels, items that are not probit
+and moderated models.}
 
 \item{scales}{Named list: for any continuous variables, the mean and the SD
 that neutral priors take in place of the sample's, as in
@@ -86,6 +87,18 @@ items and few persons; see \link{ogive_diagnostics}.\tabular{lll}{
 }
 }
 
+\section{Classes that blavaan lacks}{
+
+These have the same defaults in both sets, and are listed only if you set
+them. A product with a factor counts as a regression.\tabular{lll}{
+   Class \tab Default \tab Applies to \cr
+   \code{guess} \tab \code{beta(5,17)} \tab lower asymptotes; the mode is 0.2 \cr
+   \code{upper} \tab \code{beta(20,2)} \tab upper asymptotes; the mode is 0.95 \cr
+   \code{score} \tab \code{neutral} \tab a nominal item's scores; see \link{ogive_items} \cr
+   \code{scale} \tab \code{neutral} \tab slopes of a log SD: \code{normal(0,0.5)} for one SD \cr
+}
+}
+
 \section{Families}{
 
 Paths and intercepts take \code{normal(mean, sd)},
@@ -95,6 +108,8 @@ also take \code{shrink_t} and \code{horseshoe}; see \link{ogive_shrinkage}.
 
 Thresholds take \code{normal} and \code{student_t}, or \code{dirichlet(alpha)} on the item's
 category probabilities, with one number or one for each category.
+
+Asymptotes take \code{beta(a, b)}.
 
 Variances take \code{gamma(shape, rate)}, \code{lognormal}, \code{half_normal(sd)} or
 \code{normal(0, sd)}, and the half-t \code{student_t(df, 0, scale)}. The suffix \verb{[sd]},

@@ -26,8 +26,9 @@ for a data frame like those of
 answers. If it has a second argument with no default, that gets the draw: a
 vector of the free and \verb{:=} parameters, named as in \code{\link[=as_draws.ogive_fit]{as_draws.ogive_fit()}}.}
 
-\item{checks}{Character vector: any of \code{"latent"} and \code{"tables"}. By default
-both, unless there is a \code{discrepancy}.}
+\item{checks}{Character vector: any of \code{"latent"} and \code{"tables"}. At two
+levels they are \code{"within"}, \code{"between"} and \code{"icc"}; see \link{ogive_levels}. By
+default all, unless there is a \code{discrepancy}.}
 
 \item{ndraws}{Integer: the most draws to use, evenly spaced, or \code{NULL} for
 all.}

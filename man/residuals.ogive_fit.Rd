@@ -16,7 +16,8 @@
 \arguments{
 \item{object}{An \code{ogive_fit}, from \code{\link[=ocfa]{ocfa()}}.}
 
-\item{type}{String: \code{"polychoric"}, \code{"bivariate"} or \code{"omitted"}.}
+\item{type}{String: \code{"polychoric"}, \code{"bivariate"} or \code{"omitted"}.
+A two-level model has \code{"levels"} alone; see \link{ogive_levels}.}
 
 \item{...}{Must be empty.}
 

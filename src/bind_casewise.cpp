@@ -89,7 +89,8 @@ Rcpp::NumericMatrix cpp_casewise(const Rcpp::List& call) {
   using namespace ogive;
   const Call own(call);
   const Table& table = own.table;
-  int rows = own.settings.responses ? 1 + 2 * table.items() : 1;
+  const int responses = table.is_moderated() ? table.variables : table.items();
+  int rows = own.settings.responses ? 1 + 2 * responses : 1;
   if (own.settings.responses) {
     rows += static_cast<int>(
         std::count(table.between.begin(), table.between.end(), true));

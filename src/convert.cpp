@@ -95,15 +95,24 @@ std::vector<int> from_zero(SEXP numbers) {
 
 Table as_structure(const Rcpp::List& input) {
   static const std::map<std::string, RowKind> kKinds = {
-      {"path", RowKind::kPath},
-      {"covariance", RowKind::kCovariance},
-      {"intercept", RowKind::kIntercept},
-      {"threshold", RowKind::kThreshold},
-      {"scale", RowKind::kScale}};
+      {"path", RowKind::kPath},           {"covariance", RowKind::kCovariance},
+      {"intercept", RowKind::kIntercept}, {"threshold", RowKind::kThreshold},
+      {"scale", RowKind::kScale},         {"product", RowKind::kProduct},
+      {"spread", RowKind::kSpread},       {"asymptote", RowKind::kAsymptote},
+      {"score", RowKind::kScore}};
+  static const std::map<std::string, Family> kFamilies = {
+      {"normal", Family::kNormal},
+      {"probit", Family::kNormal},
+      {"graded", Family::kGraded},
+      {"asymptotic", Family::kAsymptotic},
+      {"partial credit", Family::kPartialCredit},
+      {"nominal", Family::kNominal}};
   Table table;
   table.groups = Rcpp::as<int>(input["groups"]);
   table.variables = Rcpp::as<int>(input["variables"]);
   table.categories = Rcpp::as<std::vector<int>>(input["categories"]);
+  for (const auto& name : Rcpp::as<std::vector<std::string>>(input["families"]))
+    table.families.push_back(kFamilies.at(name));
   table.covariate_means = doubles(input["covariate_means"]);
   table.covariate_sds = doubles(input["covariate_sds"]);
   table.covariate_correlations = doubles(input["covariate_correlations"]);
@@ -126,6 +135,10 @@ Table as_structure(const Rcpp::List& input) {
     table.delta = table.delta || kind[i] == "scale";
   }
   if (input.containsElementNamed("levels")) add_levels(input["levels"], table);
+  if (rows.containsElementNamed("by")) {
+    const auto by = from_zero(rows["by"]);
+    for (std::size_t i = 0; i < kind.size(); ++i) table.rows[i].by = by.at(i);
+  }
   if (rows.containsElementNamed("shrunk")) {
     const auto shrunk = Rcpp::as<std::vector<bool>>(rows["shrunk"]);
     for (std::size_t i = 0; i < kind.size(); ++i)

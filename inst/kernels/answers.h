@@ -2,9 +2,8 @@
 // and the gradient that flows back through the bounds.
 
 // An answer's bounds in units of its conditional SD, less the covariates' part
-// and the cluster's.
-// An observed continuous answer has equal bounds, of which only the upper gets
-// a slope.
+// and the offset. An answer to an item with a single location has equal bounds,
+// of which only the upper gets a slope.
 typedef struct {
   real lower;
   real upper;
@@ -12,6 +11,11 @@ typedef struct {
 
 INLINE int table_size(const Tile* t, int item) {
   return ITEM_LIST(table_start, item + 1) - ITEM_LIST(table_start, item);
+}
+
+// Whether an answer can have a cut on both sides.
+INLINE bool is_bounded(const Tile* t, int item) {
+  return table_size(t, item) > FIRST_CODE + 3;
 }
 
 INLINE void find_bounds(const Tile* t, int item, Bounds* b) {
@@ -23,7 +27,8 @@ INLINE void find_bounds(const Tile* t, int item, Bounds* b) {
     look_up(t->parameters + ITEM_LIST(table_start, item), table_size(t, item),
             codes_of(t, item), &b->lower, &b->upper);
   }
-  if (CLUSTERED || item < t->form.continuous || t->shape.covariates > 0) {
+  if (CLUSTERED || MODERATED || item < t->form.continuous ||
+      t->shape.covariates > 0) {
     real shift = 0.0;
     if (item < t->form.continuous) {
       shift = continuous_answer(t, item) * ITEM_PARAMETER(scale, item);
@@ -32,20 +37,18 @@ INLINE void find_bounds(const Tile* t, int item, Bounds* b) {
       shift = shift - covariate(t, q) *
                           ITEM_PARAMETER(slope, item * t->shape.covariates + q);
     }
-    if (CLUSTERED)
-      shift = shift - ANY_ROW(t->shape.between.effect_rows.offset + item);
+    if (CLUSTERED || MODERATED) shift = shift - ROW(offset, item);
     b->lower = b->lower + shift;
     b->upper = b->upper + shift;
   }
 }
 
-// The probability, or for a continuous item the density, of an answer whose
-// bounds are these, measured from its conditional mean.
+// The probability, or for a continuous item the density, of a normal answer
+// whose bounds are these, measured from its conditional mean.
 INLINE void answer_term(const Tile* t, int item, real lower, real upper,
                         Interval* in) {
   if (item >= t->form.continuous) {
-    const int binary_table = FIRST_CODE + 3;
-    normal_interval(lower, upper, table_size(t, item) > binary_table, in);
+    normal_interval(lower, upper, is_bounded(t, item), in);
     return;
   }
   const truth missing = has_code(t, item, MISSING_CODE);
@@ -105,6 +108,7 @@ INLINE real shift_slope(const Tile* t, int r, int item) {
 
 INLINE real cut_gradient(const Tile* t, int cut) {
   const int item = ITEM_LIST(cut_item, cut);
+  if (family_of(t, item) >= PARTIAL_CREDIT_ITEM) return shift_slope(t, 0, item);
   const int below = ITEM_LIST(cut_code, cut);
   return choose(has_code(t, item, below), UPPER_SLOPE(item),
                 choose(has_code(t, item, below + 1), LOWER_SLOPE(item), 0.0));

@@ -5,7 +5,8 @@
 // word or condition for each of them: a vector on the CPU, and here one
 // work-item's scalar. A work-group has SLICES work-items a person, which share
 // out the loops written with EACH and meet at SYNC. The host defines LANES,
-// SLICES, SPARSE, CLUSTERED, LOCAL_SCRATCH, SUMS_AT_ONCE and READ_AHEAD.
+// SLICES, SPARSE, CLUSTERED, MODERATED, ANY_FAMILY, LOCAL_SCRATCH, SUMS_AT_ONCE
+// and READ_AHEAD.
 
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 

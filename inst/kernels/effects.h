@@ -18,10 +18,6 @@
 #define CARRIED_GAIN(a, n) EFFECT_ROW(carried_gain, (a)*EFFECTS + (n))
 #define HALFWAY(n, a) EFFECT_ROW(halfway, (n)*COLUMNS + (a))
 // The places of a row's elements of R, and of an item's effects and loadings.
-// NOLINTBEGIN(bugprone-macro-parentheses)
-#define ALONG(e, start, i) \
-  for (int e = start(i), e##_end = start((i) + 1); e < e##_end; ++e)
-// NOLINTEND(bugprone-macro-parentheses)
 #define ROW_START(n) BETWEEN_LIST(row_start, n)
 #define COLUMN_START(a) BETWEEN_LIST(column_start, a)
 #define EFFECT_START(j) BETWEEN_LIST(effect_start, j)
@@ -45,7 +41,7 @@ STAGE void visit_member(Tile* t, int member, bool with_effects) {
       EFFECT_ROW(multiplier, n) = x;
       if (with_effects) offset = offset + x * EFFECT_ROW(effect, n);
     }
-    EFFECT_ROW(offset, j) = offset;
+    ROW(offset, j) = offset;
   }
   SYNC();
 }
@@ -328,7 +324,7 @@ STAGE void fit_cluster_tails(Tile* t) {
   }
   FOR(int member = 0; member < t->members; ++member) {
     visit_member(t, member, false);
-    fit_tails(t);
+    if (!ANY_FAMILY) fit_tails(t);
     EACH(n, EFFECTS) {
       const real x = EFFECT_ROW(multiplier, n);
       Holds holds = {EFFECT_ROW(total, n), EFFECT_ROW(effect, n),
@@ -380,6 +376,7 @@ STAGE void fit_cluster_sites(Tile* t) {
         const int j = t->form.continuous + i;
         update_site(t, j, variance_from_effects(t, j));
       }
+      if (ANY_FAMILY && sweep == SITE_SWEEPS - 1) probe_tails(t);
     }
   }
   SYNC_GLOBAL();

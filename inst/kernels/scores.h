@@ -40,6 +40,25 @@ STAGE void shape_auxiliaries(Tile* t) {
   SYNC();
 }
 
+// Replaces replicate r's bounds with their slopes, and gives the product of the
+// answers' inverse terms.
+STAGE LogProduct weigh_any_answers(Tile* t, int r) {
+  LogProduct weight;
+  begin_product(&weight, 0.0);
+  EACH(j, t->form.items) {
+    const int at = r * t->form.items + j;
+    expect_row(t->sites, site_rows(t), 2 * j);
+    expect_row(t->sites, site_rows(t), 2 * j + 1);
+    Term term;
+    any_term(t, r, j, LOWER_SLOPE(at), UPPER_SLOPE(at), &term);
+    multiply(&weight, term.inverse_mass, -term.log_scale);
+    LOWER_SLOPE(at) = term.lower_slope;
+    UPPER_SLOPE(at) = term.upper_slope;
+    if (MODERATED) ROW(sharpness_slope, at) = term.sharpness_slope;
+  }
+  return weight;
+}
+
 // Sets the terms of each replicate's log weight, its slopes, and the prior's
 // part of its score slope.
 STAGE void weigh(Tile* t, bool with_slopes) {
@@ -52,13 +71,16 @@ STAGE void weigh(Tile* t, bool with_slopes) {
     EACH(j, p) {
       Bounds b;
       find_bounds(t, j, &b);
-      const real mean = loaded(t, j, t->shape.rows.score + r * k);
+      real mean = loaded(t, j, t->shape.rows.score + r * k);
+      if (MODERATED) mean = mean + curved_part(t, r, j);
       LOWER_SLOPE(r * p + j) = b.lower - mean;
       UPPER_SLOPE(r * p + j) = b.upper - mean;
     }
     LogProduct weight;
     begin_product(&weight, 0.0);
-    EACH(j, p) {
+    const bool is_plain = !(ANY_FAMILY || MODERATED);
+    if (!is_plain) weight = weigh_any_answers(t, r);
+    EACH(j, is_plain ? p : 0) {
       const int at = r * p + j;
       expect_row(t->sites, site_rows(t), 2 * j);
       expect_row(t->sites, site_rows(t), 2 * j + 1);
@@ -72,15 +94,11 @@ STAGE void weigh(Tile* t, bool with_slopes) {
     }
     invert(&weight);
     EACH(a, k) {
-      real score_slope = 0.0;
-      const int end = 2 * LIST(neighbour_start, a + 1);
-      for (int i = 2 * LIST(neighbour_start, a); i < end; i += 2) {
-        score_slope =
-            score_slope - PARAMETER(precision, LIST(neighbour, i + 1)) *
-                              ROW(score, r * k + LIST(neighbour, i));
-      }
+      const real score_slope = prior_slope(t, r, a);
       ROW(score_slope, r * k + a) = score_slope;
-      multiply(&weight, ROW(triangle, a),
+      multiply(&weight,
+               MODERATED ? ROW(triangle, a) * QUANTITY(first_factor, a)
+                         : ROW(triangle, a),
                0.5 * score_slope * ROW(score, r * k + a));
     }
     ONCE() {
@@ -98,18 +116,31 @@ INLINE real log_weight(const Tile* t, int r) {
   return sum;
 }
 
+// An item that is not normal has no latent response, and its linear predictor
+// stands in. In a moderated model the factors stand in for all of them.
+INLINE int response_count(const Tile* t) {
+  return MODERATED ? t->shape.factors : t->form.items;
+}
+
+INLINE bool has_rest(const Tile* t, int item) {
+  return !MODERATED && family_of(t, item) == NORMAL_ITEM;
+}
+
 // What replicate r settles of a latent response: the factors' part.
 INLINE real settled_response(const Tile* t, int r, int item) {
+  if (MODERATED) return ROW(score, r * t->shape.factors + item);
   return loaded(t, item, t->shape.rows.score + r * t->shape.factors);
 }
 
 // The mean of the rest. That of a cut normal is minus its slope in a shift.
 INLINE real expected_rest(const Tile* t, int r, int item) {
+  if (!has_rest(t, item)) return 0.0;
   return -shift_slope(t, r, item);
 }
 
 // The u quantile of the rest.
 INLINE real drawn_rest(const Tile* t, int item, real settled, real u) {
+  if (!has_rest(t, item)) return 0.0;
   Bounds b;
   find_bounds(t, item, &b);
   Interval in;
@@ -125,17 +156,17 @@ STAGE void gather_score_slopes(Tile* t) {
       real score_slope = ROW(score_slope, r * k + a);
       const int end = 2 * ITEM_LIST(factor_start, a + 1);
       for (int i = 2 * ITEM_LIST(factor_start, a); i < end; i += 2) {
-        score_slope =
-            score_slope - shift_slope(t, r, ITEM_LIST(factor_loading, i)) *
-                              loading_of(t, ITEM_LIST(factor_loading, i + 1));
+        const int e = ITEM_LIST(factor_loading, i + 1);
+        real loading = loading_of(t, e);
+        if (MODERATED) loading = loading + curved_slope(t, r, e);
+        score_slope = score_slope -
+                      shift_slope(t, r, ITEM_LIST(factor_loading, i)) * loading;
       }
       ROW(score_slope, r * k + a) = score_slope * ROW(weight, r);
     }
   }
   SYNC();
 }
-
-#define LOADING_TERM(e) ROW(site_term, ITEM_LIST(term_row, e))
 
 // Leaves the gradient of an item's loadings in their terms' rows, and that of
 // its bounds in the first replicate's slopes.
@@ -190,15 +221,67 @@ INLINE real precision_gradient(const Tile* t, int i) {
   return sum * (a == b ? 0.5 : 1.0);
 }
 
+// Begins the slopes of an item's products with those through their remainders.
+INLINE void differentiate_remainders(Tile* t, int j) {
+  ALONG(p, PRODUCT_START, j) {
+    real sum = 0.0;
+    FOR(int r = 0; r < t->shape.replicates; ++r) {
+      sum = sum - ROW(weight, r) * shift_slope(t, r, j) * remainder_of(t, r, p);
+    }
+    QUANTITY_SLOPE(first_product, p) = sum;
+  }
+}
+
+// Completes the quantities' slopes, and adds the gradient of their terms.
+STAGE void differentiate_quantities(Tile* t) {
+  EACH(e, t->form.loadings) ROW(quantity_slope, e) = LOADING_TERM(e);
+  EACH(j, t->form.items) {
+    ALONG(p, PRODUCT_START, j) {
+      real sum = shift_slope(t, 0, j) * anchor_product(t, p);
+      for (int side = 0; side < 2; ++side) {
+        sum =
+            sum + LOADING_TERM(MODERATION_LIST(product_loading, 2 * p + side)) *
+                      anchor(t, product_factor(t, p, 1 - side));
+      }
+      QUANTITY_SLOPE(first_product, p) = QUANTITY_SLOPE(first_product, p) + sum;
+    }
+    QUANTITY_SLOPE(first_item, j) =
+        weighted_rows(t, t->shape.rows.sharpness_slope, t->form.items, j);
+  }
+  EACH(a, t->shape.factors) {
+    real sum = total_weight(t);
+    const int end = 2 * LIST(neighbour_start, a + 1);
+    FOR(int i = 2 * LIST(neighbour_start, a); i < end; i += 2) {
+      const int at = LIST(neighbour, i + 1);
+      sum = sum + precision_gradient(t, at) * precision_of(t, at) *
+                      (LIST(neighbour, i) == a ? 2.0 : 1.0);
+    }
+    QUANTITY_SLOPE(first_factor, a) = sum;
+  }
+  SYNC();
+  SUM_EACH(
+      i, t->shape.moderation.terms, moderation,
+      ROW(quantity_slope, MODERATION_LIST(term_quantity, i)) * moderator(t, i));
+}
+
 // Adds the gradient of the log weights, each times its rows.weight. It uses up
 // rows.site_term.
 STAGE void differentiate(Tile* t) {
   gather_score_slopes(t);
   run_routine(t, t->shape.routines.find_adjoints);
-  EACH(j, t->form.items) differentiate_item(t, j);
+  EACH(j, t->form.items) {
+    if (MODERATED) differentiate_remainders(t, j);
+    differentiate_item(t, j);
+  }
   SYNC();
   sum_bound_gradients(t);
   SUM_EACH_ITEM(e, t->form.loadings, loading, LOADING_TERM(e));
-  SUM_EACH(i, t->shape.precisions, precision, precision_gradient(t, i));
+  if (ANY_FAMILY) {
+    SUM_EACH_ITEM(i, t->form.owns, own,
+                  weighted_rows(t, t->shape.rows.own_slope, t->form.owns, i));
+  }
+  if (MODERATED) differentiate_quantities(t);
+  SUM_EACH(i, t->shape.precisions, precision,
+           precision_gradient(t, i) * precision_factor(t, i));
   SUM_EACH(i, 1, normalizer, total_weight(t));
 }

@@ -153,6 +153,8 @@ STAGE void weigh(Tile* t, bool with_slopes) {
 
 INLINE real log_weight(const Tile* t, int r) { return ROW(partial, r); }
 
+INLINE int response_count(const Tile* t) { return t->form.items; }
+
 // A replicate settles the whole of a latent response, and leaves no rest.
 INLINE real settled_response(const Tile* t, int r, int item) {
   return conditional_mean(t, r, item, item) +

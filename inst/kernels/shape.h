@@ -12,7 +12,8 @@
 
 // An answer's code indexes its item's table of bounds, which reads
 // [-open, open, -open, cuts..., open]: code c lies between entries c and c + 1.
-// A continuous item's table reads [-open, open, cut, cut].
+// An item with a single location reads [-open, open, cut, cut, ...]: a
+// continuous, partial credit or nominal one.
 #define MISSING_CODE 0
 #define FIRST_CODE 2
 // Each answer has a second code, which tells whether it is in the lowest or the
@@ -23,11 +24,20 @@
 // Zeros after the last table, so that any table can be loaded as whole vectors.
 #define TABLE_PADDING 16
 
+// Items' families, in the order of ogive::Family.
+#define NORMAL_ITEM 0  // continuous or probit
+#define GRADED_ITEM 1
+#define ASYMPTOTIC_ITEM 2
+#define PARTIAL_CREDIT_ITEM 3
+#define NOMINAL_ITEM 4
+
 // Where each list of a form starts in the array of structure indices. Factors
 // are numbered in the order of their elimination, and an "entry" is a place in
 // the lower triangle of P that its Cholesky factor fills. Entry a is (a, a).
 typedef struct {
   int table_start;     // items + 1: an item's table among the parameters
+  int family;          // items
+  int own_start;       // items + 1: the first of its family's parameters
   int cut_item;        // cuts
   int cut_code;        // cuts: the code just below the cut
   int item_start;      // items + 1: loadings are sorted by item
@@ -79,6 +89,7 @@ typedef struct {
   int scale;
   int slope;
   int loading;
+  int own;
   int count;  // how many rows there are
 } Places;
 
@@ -90,6 +101,7 @@ typedef struct {
   int continuous;  // these items come first
   int cuts;
   int loadings;
+  int owns;
   ItemLists lists;
   Places places;
 } Form;
@@ -101,7 +113,9 @@ typedef struct {
   int scale;       // continuous items: 1 / SD
   int slope;       // items x covariates
   int loading;     // under "sequential", on the innovations of earlier items
+  int own;         // see families.h
   int precision;   // precisions
+  int moderation;  // the terms of moderation.h
   int between;     // the elements of R; see effects.h
   int normalizer;  // added to each person's log weight
   int log_likelihood;
@@ -114,20 +128,25 @@ typedef struct {
 // in each row. "R" is the number of replicates. The rows up to the end of the
 // slopes are all that a weighing leaves for the gradient.
 typedef struct {
-  int auxiliary;    // R x (dimensions + 1), the last being -log density
-  int weight;       // R: each replicate's share in the gradient
-  int score;        // "scores"; R x factors
-  int score_slope;  // R x factors: d log weight / d score, then whitened
-  int innovation;   // "sequential"; R x items
-  int stretch;      // R x items: mass / density at the innovation
-  int slope;        // R x items x 2: d log weight / d each bound
-  int partial;      // R x slices: terms of the log weight
-  int estimate;     // log of the mean weight
-  int previous;     // an earlier estimate
-  int accepted;     // 1 or 0
-  int zero;         // "scores"; constants for the steps
+  int auxiliary;        // R x (dimensions + 1), the last being -log density
+  int weight;           // R: each replicate's share in the gradient
+  int score;            // "scores"; R x factors
+  int score_slope;      // R x factors: d log weight / d score, then whitened
+  int innovation;       // "sequential"; R x items
+  int stretch;          // R x items: mass / density at the innovation
+  int own_slope;        // R x owns
+  int sharpness_slope;  // R x items, if moderated
+  int slope;            // R x items x 2: d log weight / d each bound
+  int partial;          // R x slices: terms of the log weight
+  int estimate;         // log of the mean weight
+  int previous;         // an earlier estimate
+  int accepted;         // 1 or 0
+  int zero;             // "scores"; constants for the steps
   int minus_one;
-  int loading;    // loadings, in a sparse pass
+  int loading;         // loadings in a sparse pass, and quantities if moderated
+  int quantity_slope;  // quantities
+  int precision;       // precisions, if moderated
+  int offset;          // items: what a cluster or a tangent adds to the mean
   int site_term;  // items: a site's precision times its centre; then spares
   int triangle;   // entries: P, then L with its diagonal inverted
   int adjoint;    // entries: twice the adjoint of P, or else its inverse
@@ -152,7 +171,6 @@ typedef struct {
 
 // Its rows in the scratch.
 typedef struct {
-  int offset;        // items
   int multiplier;    // effects: x
   int effect;        // effects: u
   int slope;         // effects: d log estimate / d u
@@ -175,9 +193,28 @@ typedef struct {
   EffectRows effect_rows;
 } Between;
 
+// The sizes of moderation.h, where each kind of quantity starts, and its lists.
+typedef struct {
+  int terms;
+  int quantities;
+  int first_product;
+  int first_item;
+  int first_factor;
+  int term_start;       // quantities + 1: into term
+  int term;             // terms, sorted by quantity
+  int term_quantity;    // terms
+  int term_covariate;   // terms: -1 for a constant
+  int product_start;    // items + 1: products are sorted by item
+  int product_loading;  // (loading, loading) for each product
+  int partner_start;    // loadings + 1: into partner
+  int partner;          // (product, other factor) for each product of a loading
+} Moderation;
+
 typedef struct {
   int covariates;
   int factors;
+  int factor_sites;  // the rows of the sites that follow the items'
+  int any_family;    // whether some item is not normal
   int entries;
   int precisions;
   int dimensions;  // auxiliaries in one replicate
@@ -191,6 +228,7 @@ typedef struct {
   Slots slots;
   Rows rows;
   Between between;
+  Moderation moderation;
 } Shape;
 
 // A tile's form, and its first row in each array whose rows follow the form.

@@ -1,6 +1,7 @@
 // What the host can ask of a tile. The estimator that precedes this file
 // supplies fit_sites, prepare, make_pair, shape_auxiliaries, weigh, log_weight,
-// differentiate, settled_response, expected_rest and drawn_rest.
+// differentiate, response_count, settled_response, expected_rest and
+// drawn_rest.
 
 INLINE word person_key(const Tile* t) {
   if (t->task.common) return t->task.key;
@@ -220,7 +221,7 @@ STAGE void integrate_task(Tile* t) {
 // one replicate, which each batch replaces with the probability of its share.
 // The pass must be dense.
 STAGE void respond_task(Tile* t) {
-  const int p = t->form.items;
+  const int p = response_count(t);
   const word key = person_key(t);
   const key_type first_number = t->shape.dimensions;
   prepare(t);

@@ -3,7 +3,8 @@
 // SPARSE tells whether the pass skips missing answers. If so, the persons of a
 // tile have answered different items, and each finds an item's parameters, and
 // the sums for their gradient, through places of their own. CLUSTERED tells
-// whether they belong to clusters, as effects.h describes.
+// whether they belong to clusters, as effects.h describes; MODERATED, whether
+// moderation.h applies; and ANY_FAMILY, whether families.h does.
 
 // The arrays of a whole data set, tile after tile.
 typedef struct {
@@ -27,7 +28,7 @@ typedef struct {
   // a person's count and number, continuous answers and covariates
   GLOBAL const double* values;
   GLOBAL const int* places;  // of all tiles; see place_of()
-  // items x (precision, shift), then the factors' tail weights
+  // items x (precision, shift), then the factors' tail weights and anchors
   GLOBAL double* sites;
   GLOBAL double* auxiliaries;  // as rows.auxiliary
   GLOBAL double* casewise;     // as integrate_task and respond_task say
@@ -54,6 +55,13 @@ typedef struct {
 #define ROW(name, i) ANY_ROW(t->shape.rows.name + (i))
 #define LOWER_SLOPE(i) ROW(slope, 2 * (i))
 #define UPPER_SLOPE(i) ROW(slope, 2 * (i) + 1)
+#define LOADING_TERM(e) ROW(site_term, ITEM_LIST(term_row, e))
+
+// A loop over bucket i of a list whose buckets begin at start(i).
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define ALONG(e, start, i) \
+  for (int e = start(i), e##_end = start((i) + 1); e < e##_end; ++e)
+// NOLINTEND(bugprone-macro-parentheses)
 
 // PARAMETER and SUM_EACH for the parameters that belong to an item.
 #define ITEM_PARAMETER(name, i) \
@@ -132,6 +140,10 @@ INLINE GLOBAL const unsigned char* codes_of(const Tile* t, int item) {
 
 INLINE truth has_code(const Tile* t, int item, int code) {
   return codes_equal(codes_of(t, item), code);
+}
+
+INLINE int family_of(const Tile* t, int item) {
+  return ANY_FAMILY ? ITEM_LIST(family, item) : NORMAL_ITEM;
 }
 
 // How many persons a lane stands for; 0 in the padding of a group's last tile.

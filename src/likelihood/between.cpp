@@ -4,14 +4,11 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "likelihood/projection.h"
 #include "model/arithmetic.h"
 
 namespace ogive {
 namespace {
-
-// A continuous variable that predicts others is seen through an error of this
-// many SDs. That adds a millionth to its variance.
-constexpr double kSharpError = 1e-3;
 
 bool predicts(const GroupRows& rows, int variable) {
   return std::any_of(

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "likelihood/elimination.h"
 #include "likelihood/lattice.h"
 
 namespace ogive {
@@ -49,6 +50,7 @@ Casewise::Casewise(Design design, const People& people, Backend& backend,
     settings_.common = false;
     clusters_ = Roster(design, people).clusters;
   }
+  if (design.moderated && settings.responses) moderated_ = design;
   design.with_responses = settings.responses;
   design.own_sites = refitting_;
   pass_ = backend.make_pass(design, people, kReplicates, batch_size_);
@@ -81,6 +83,11 @@ void Casewise::integrate(const CasewiseDraw* batch, int count,
     for (int person = 0; person < people_.size; ++person, ++value) {
       if (settings_.responses || people_.leads(person)) *value -= log_batches;
     }
+    if (moderated_) {
+      const Eigen::MatrixXd all = by_variable(*moderated_, batch[i], results);
+      take(i, Results(all.data(), all.rows(), all.cols()));
+      continue;
+    }
     for (int row = 1; row < rows; ++row) {
       const double* sds = &batch[i].units[(row - 1) % items_];
       for (const std::ptrdiff_t group : people_.group) {
@@ -95,6 +102,29 @@ void Casewise::integrate(const CasewiseDraw* batch, int count,
     take(i, Results(all.data(), people_.size,
                     static_cast<Eigen::Index>(all.size()) / people_.size));
   }
+}
+
+// Turns a moderated pass's factors into the variables' disturbances.
+Eigen::MatrixXd Casewise::by_variable(const Design& design,
+                                      const CasewiseDraw& draw,
+                                      const Results& results) const {
+  const Elimination elimination(design);
+  const int count = static_cast<int>(design.disturbances.size());
+  const auto sds = Eigen::MatrixXd::Map(
+      draw.units.data() + static_cast<std::ptrdiff_t>(design.groups) * items_,
+      count, design.groups);
+  Eigen::MatrixXd all =
+      Eigen::MatrixXd::Zero(people_.size, 1 + 2 * design.variables);
+  all.col(0) = results.col(0);
+  for (int a = 0; a < 2 * count; ++a) {
+    const int from =
+        1 + a / count * design.factors + elimination.rank(a % count);
+    const int to =
+        1 + a / count * design.variables + design.disturbances[a % count];
+    for (int i = 0; i < people_.size; ++i)
+      all(i, to) = results(i, from) * sds(a % count, people_.group[i]);
+  }
+  return all;
 }
 
 // Gives each person further columns, from their cluster's draw of v.

@@ -41,7 +41,9 @@ class Casewise {
  public:
   // One draw's results, with a row for each person: the log-likelihood, and
   // with `responses` each item's expected latent response and then a draw of
-  // each, less their means given the covariates.
+  // each, less their means given the covariates. An item that is not normal has
+  // its linear predictor there. A moderated model has every variable's
+  // disturbance instead, which is 0 unless expansion.h makes it a factor.
   //
   // At two levels a cluster's leader has its log-likelihood, and the others 0.
   // But with `responses` all is given a draw of the cluster's effects, and ends
@@ -60,11 +62,14 @@ class Casewise {
   void integrate(const CasewiseDraw* batch, int count, const Consumer& take);
 
  private:
+  Eigen::MatrixXd by_variable(const Design& design, const CasewiseDraw& draw,
+                              const Results& results) const;
   std::vector<double> with_clusters(const CasewiseDraw& draw,
                                     const double* values) const;
 
   const People& people_;
   std::vector<std::vector<std::vector<int>>> clusters_;  // as in a Roster
+  std::optional<Design> moderated_;  // if its responses are wanted
   CasewiseSettings settings_;
   int items_;
   double widening_;

@@ -118,6 +118,10 @@ bool suits_scores(const Table& table, const Design& design, int persons) {
   return surcharge > 1.0 && has_firm_loadings(table, persons);
 }
 
+bool needs_scores(const Table& table) {
+  return table.has_levels() || table.any_family() || table.is_moderated();
+}
+
 }  // namespace
 
 CompiledModel compile_for(std::optional<Estimator> wanted, const Table& table,
@@ -130,6 +134,13 @@ CompiledModel compile_for(std::optional<Estimator> wanted, const Table& table,
         "not be collinear, and each observed variable must have a residual "
         "variance of its own; use it directly in place of a factor that it "
         "alone measures.");
+  }
+  if (needs_scores(table)) {
+    auto model = CompiledModel::compile(table, coordinates, Estimator::kScores);
+    if (model && wanted != Estimator::kSequential) return std::move(*model);
+    throw std::invalid_argument(
+        "Moderated models, and items that are not probit, need the \"scores\" "
+        "method. So no disturbance may be a weighted sum of others.");
   }
   if (wanted != Estimator::kSequential) {
     auto model = CompiledModel::compile(table, coordinates, Estimator::kScores);
@@ -149,7 +160,7 @@ CompiledModel compile_for(std::optional<Estimator> wanted, const Table& table,
 
 CompiledModel compile_for_integrals(const Table& table,
                                     Coordinates coordinates) {
-  if (table.has_levels()) return compile_for({}, table, coordinates, 0);
+  if (needs_scores(table)) return compile_for({}, table, coordinates, 0);
   auto model = CompiledModel::compile(table, coordinates, Estimator::kScores);
   if (model && sequential_surcharge(model->design()) > 1.0)
     return std::move(*model);

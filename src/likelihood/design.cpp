@@ -8,11 +8,31 @@ int Design::continuous() const {
   return static_cast<int>(std::count(categories.begin(), categories.end(), 0));
 }
 
+bool Design::any_family() const {
+  return std::count(families.begin(), families.end(), Family::kNormal) <
+         items();
+}
+
+int Design::owns_of(int item) const {
+  const Family family = families[item];
+  if (family == Family::kAsymptotic) return 2;
+  if (!is_divided(family)) return 0;
+  return (categories[item] - 1) * (family == Family::kNominal ? 2 : 1);
+}
+
+int Design::covariate_for(const std::vector<int>& multiplied) const {
+  if (multiplied.size() < 2) return multiplied.empty() ? -1 : multiplied[0];
+  const auto found = std::find(products.begin(), products.end(), multiplied);
+  return covariates - static_cast<int>(products.end() - found);
+}
+
 Slots Design::slots() const {
   int cuts = 0;
+  int owns = 0;
   int tables = 0;
   for (int j = 0; j < items(); ++j) {
     cuts += cuts_of(j);
+    owns += owns_of(j);
     tables += table_size(j);
   }
   Slots slots{};
@@ -21,7 +41,9 @@ Slots Design::slots() const {
   slots.scale = counter.take(continuous());
   slots.slope = counter.take(items() * covariates);
   slots.loading = counter.take(static_cast<int>(loadings.size()));
+  slots.own = counter.take(owns);
   slots.precision = counter.take(static_cast<int>(precisions.size()));
+  slots.moderation = counter.take(static_cast<int>(moderators.size()));
   slots.between = counter.next();
   for (const Effect& effect : effects)
     counter.take(static_cast<int>(effect.on.size()));

@@ -1,6 +1,7 @@
 #include "likelihood/layout.h"
 
 #include <algorithm>
+#include <map>
 
 #include "likelihood/elimination.h"
 #include "likelihood/lattice.h"
@@ -34,6 +35,8 @@ struct Item {
   int table_size;
   int cuts;
   bool continuous;
+  Family family;
+  int owns;
   List factors;
 };
 
@@ -66,6 +69,8 @@ std::vector<Item> describe_items(Design design, const Elimination& elimination,
     items.push_back({design.table_size(j),
                      design.cuts_of(j),
                      design.categories[j] == 0,
+                     design.families[j],
+                     design.owns_of(j),
                      {}});
   }
   const bool scores = design.estimator == Estimator::kScores;
@@ -80,6 +85,8 @@ Form list_items(const std::vector<Item>& items, const Shape& shape,
                 List& lists) {
   Form form{};
   List table_start = {shape.slots.normalizer + 1};
+  List family;
+  List own_start = {0};
   List cut_item;
   List cut_code;
   List loading_item;
@@ -88,6 +95,8 @@ Form list_items(const std::vector<Item>& items, const Shape& shape,
     const int j = form.items++;
     if (item.continuous) ++form.continuous;
     table_start.push_back(table_start.back() + item.table_size);
+    family.push_back(static_cast<int>(item.family));
+    own_start.push_back(own_start.back() + item.owns);
     for (int k = 0; k < item.cuts; ++k) {
       cut_item.push_back(j);
       cut_code.push_back(FIRST_CODE + k);
@@ -97,8 +106,11 @@ Form list_items(const std::vector<Item>& items, const Shape& shape,
   }
   form.cuts = static_cast<int>(cut_item.size());
   form.loadings = static_cast<int>(loading_item.size());
+  form.owns = own_start.back();
   ItemLists& at = form.lists;
   at.table_start = append(lists, table_start);
+  at.family = append(lists, family);
+  at.own_start = append(lists, own_start);
   at.cut_item = append(lists, cut_item);
   at.cut_code = append(lists, cut_code);
   at.loading_item = append(lists, loading_item);
@@ -147,6 +159,7 @@ Places place_rows(const Form& form, int covariates) {
   places.scale = counter.take(form.continuous);
   places.slope = counter.take(form.items * covariates);
   places.loading = counter.take(form.loadings);
+  places.own = counter.take(form.owns);
   places.count = counter.next();
   return places;
 }
@@ -174,14 +187,64 @@ void list_factors(const Design& design, const Elimination& elimination,
   at.product = append(lists, steps.product);
 }
 
+// Lists the quantities of a moderated design.
+void list_moderators(const Design& design, const Elimination& elimination,
+                     Moderation& at, List& lists) {
+  std::map<std::pair<int, int>, int> loading_of;
+  for (const auto& [item, factor] : design.loadings)
+    loading_of.emplace(std::pair(item, factor), loading_of.size());
+  std::map<std::pair<int, List>, int> product_of;
+  std::vector<List> products(design.items());
+  std::vector<List> partners(loading_of.size());
+  for (const Moderator& m : design.moderators) {
+    const int p = static_cast<int>(product_of.size());
+    if (m.factors.size() < 2 ||
+        !product_of.emplace(std::pair(m.item, m.factors), p).second)
+      continue;
+    for (const int side : {0, 1}) {
+      const int e = loading_of.at({m.item, m.factors[side]});
+      products[m.item].push_back(e);
+      append(partners[e], {p, elimination.rank(m.factors[1 - side])});
+    }
+  }
+  at.terms = static_cast<int>(design.moderators.size());
+  at.first_product = static_cast<int>(loading_of.size());
+  at.first_item = at.first_product + static_cast<int>(product_of.size());
+  at.first_factor = at.first_item + design.items();
+  at.quantities = at.first_factor + design.factors;
+  const auto quantity_of = [&](const Moderator& m) {
+    if (m.item < 0) return at.first_factor + elimination.rank(m.factors[0]);
+    if (m.of_sharpness) return at.first_item + m.item;
+    if (m.factors.size() == 1) return loading_of.at({m.item, m.factors[0]});
+    return at.first_product + product_of.at({m.item, m.factors});
+  };
+  std::vector<List> terms(at.quantities);
+  List quantities;
+  List covariates;
+  for (const Moderator& m : design.moderators) {
+    terms[quantity_of(m)].push_back(static_cast<int>(quantities.size()));
+    quantities.push_back(quantity_of(m));
+    covariates.push_back(design.covariate_for(m.covariates));
+  }
+  append_buckets(lists, terms, 1, at.term_start, at.term);
+  at.term_quantity = append(lists, quantities);
+  at.term_covariate = append(lists, covariates);
+  append_buckets(lists, products, 2, at.product_start, at.product_loading);
+  append_buckets(lists, partners, 2, at.partner_start, at.partner);
+}
+
 // The most that any form needs in the scratch.
 struct Room {
   int items = 0;
+  int owns = 0;
   int terms = 0;
   int copied_loadings = 0;
 };
 
-Rows scratch_rows(const Shape& s, bool scores, const Room& room, int slices) {
+Rows scratch_rows(const Shape& s, const Design& design, const Room& room,
+                  int slices) {
+  const bool scores = design.estimator == Estimator::kScores;
+  const int moderated = design.moderated ? 1 : 0;
   Rows rows{};
   Counter counter;
   rows.auxiliary = counter.take(s.replicates * (s.dimensions + 1));
@@ -192,6 +255,8 @@ Rows scratch_rows(const Shape& s, bool scores, const Room& room, int slices) {
   for (int* row : {&rows.innovation, &rows.stretch}) {
     *row = counter.take(scores ? 0 : s.replicates * room.items);
   }
+  rows.own_slope = counter.take(s.replicates * room.owns);
+  rows.sharpness_slope = counter.take(moderated * s.replicates * room.items);
   rows.slope = counter.take(2 * s.replicates * room.items);
   rows.partial = counter.take(s.replicates * (scores ? slices : 1));
   for (int* row : {&rows.estimate, &rows.previous, &rows.accepted}) {
@@ -200,7 +265,11 @@ Rows scratch_rows(const Shape& s, bool scores, const Room& room, int slices) {
   if (scores) {
     rows.zero = counter.take(1);
     rows.minus_one = counter.take(1);
-    rows.loading = counter.take(room.copied_loadings);
+    rows.loading = counter.take(room.copied_loadings + s.moderation.quantities);
+    rows.quantity_slope = counter.take(s.moderation.quantities);
+    rows.precision = counter.take(moderated * s.precisions);
+    rows.offset = counter.take(
+        design.moderated || design.is_clustered() ? room.items : 0);
     rows.site_term = counter.take(room.terms);
     rows.triangle = counter.take(s.entries);
     rows.adjoint = counter.take(s.entries);
@@ -249,7 +318,6 @@ void lay_out_between(const Design& design, Shape& shape, List& lists) {
     *row = counter.take(q);
   for (int* row : {&own.triangle, &own.adjoint})
     *row = counter.take(q * (q + 1) / 2);
-  more.offset = counter.take(design.items());
   for (int* row : {&more.multiplier, &more.effect, &more.slope, &more.total})
     *row = counter.take(d);
   for (int* row : {&more.gain, &more.carried_gain})
@@ -268,11 +336,13 @@ Layout::Layout(const Design& design, const Roster& roster, int replicates,
   shape.slots = design.slots();
   shape.covariates = design.covariates;
   shape.factors = design.factors;
+  shape.factor_sites = design.factors * (design.moderated ? 2 : 1);
+  shape.any_family = design.any_family() ? 1 : 0;
   shape.entries = elimination.entries();
   shape.precisions = static_cast<int>(design.precisions.size());
   shape.dimensions = scores ? design.factors : design.items();
   shape.replicates = replicates;
-  shape.casewise_rows = design.with_responses ? 1 + 2 * design.items() : 1;
+  shape.casewise_rows = design.with_responses ? 1 + 2 * design.responses() : 1;
   shape.first_common = roster.sparse ? shape.slots.precision : 0;
 
   const std::vector<Item> all =
@@ -294,10 +364,13 @@ Layout::Layout(const Design& design, const Roster& roster, int replicates,
       room.copied_loadings = std::max(room.copied_loadings, form.loadings);
     }
     room.items = std::max(room.items, form.items);
+    room.owns = std::max(room.owns, form.owns);
     forms.push_back(form);
   }
   shape.form = forms[0];
-  shape.rows = scratch_rows(shape, scores, room, slices);
+  if (design.moderated)
+    list_moderators(design, elimination, shape.moderation, lists);
+  shape.rows = scratch_rows(shape, design, room, slices);
   shape.kept_rows = shape.rows.partial;
   if (design.is_clustered()) lay_out_between(design, shape, lists);
   if (scores) list_factors(design, elimination, shape, lists);

@@ -6,16 +6,12 @@
 #include <set>
 
 #include "likelihood/between.h"
+#include "likelihood/own_parameters.h"
 #include "likelihood/regressions.h"
 #include "model/arithmetic.h"
 
 namespace ogive {
 namespace {
-
-Expr weight_of(const Weights& weights, int key) {
-  const auto found = weights.find(key);
-  return found == weights.end() ? Expr(0.0) : found->second;
-}
 
 // Adds the effects and products that any group has, and returns the variable
 // behind each column of R. Those that move the most effects come last, so that
@@ -24,7 +20,7 @@ std::vector<int> design_between(const Table& table,
                                 const std::deque<Levels>& groups,
                                 Design& design) {
   std::map<std::pair<int, int>, std::set<int>> effects;
-  std::set<std::pair<int, int>> products;
+  std::set<std::vector<int>> products;
   for (const Levels& group : groups) {
     for (const auto& [effect, weights] : group.effects()) {
       for (const auto& [variable, weight] : weights) {
@@ -66,6 +62,27 @@ std::vector<int> design_between(const Table& table,
   return columns;
 }
 
+// Adds the moderators that any group has, and the products of covariates that
+// they need.
+void design_moderators(const Table& table,
+                       const std::vector<Regressions>& groups, Design& design) {
+  std::set<Moderator> moderators;
+  std::set<std::vector<int>> products;
+  for (const Regressions& group : groups) {
+    for (const auto& [moderator, weight] : group.moderators) {
+      if (!moderator.is_slope()) moderators.insert(moderator);
+      if (moderator.covariates.size() > 1)
+        products.insert(moderator.covariates);
+    }
+  }
+  design.moderated = true;
+  design.disturbances = groups[0].disturbances;
+  design.variables = table.variables;
+  design.moderators.assign(moderators.begin(), moderators.end());
+  design.products.assign(products.begin(), products.end());
+  design.covariates += static_cast<int>(products.size());
+}
+
 void append_departures(const Table& table, const Levels& levels,
                        const std::vector<int>& columns, Packing& packing) {
   for (int v = 0; v < table.variables; ++v) {
@@ -85,39 +102,44 @@ void append_group(const Table& table, const Moments& moments,
   std::vector<Expr>& out = packing.parameters;
   std::vector<Expr> units;
   std::vector<Expr> tables;
+  std::vector<Expr> owns;
   for (int j = 0; j < design.items(); ++j) {
-    units.push_back(1.0 / regressions.residual_sds[j]);
-    packing.units.push_back(regressions.residual_sds[j]);
-    const Expr mean = moments.mean(j);
-    tables.insert(tables.end(), {-OPEN_BOUND, OPEN_BOUND});
-    if (table.is_ordinal(j)) {
-      tables.emplace_back(-OPEN_BOUND);
-      for (int k = 0; k < design.cuts_of(j); ++k) {
-        out.push_back((moments.threshold(j, k) - mean) * units[j]);
-        tables.push_back(out.back());
-      }
-      tables.emplace_back(OPEN_BOUND);
-    } else {
-      out.push_back((0.0 - mean) * units[j]);
-      tables.insert(tables.end(), 2, out.back());
-    }
+    const PackedItem item =
+        pack_item(table, moments, j, regressions.residual_sds[j]);
+    units.push_back(item.gain);
+    packing.units.push_back(table.families[j] == Family::kNormal
+                                ? regressions.residual_sds[j]
+                                : 1.0 / item.gain);
+    out.insert(out.end(), item.cuts.begin(), item.cuts.end());
+    tables.insert(tables.end(), item.table.begin(), item.table.end());
+    owns.insert(owns.end(), item.owns.begin(), item.owns.end());
   }
+  const auto moderator = [&](const Moderator& which) {
+    const auto found = regressions.moderators.find(which);
+    if (found == regressions.moderators.end()) return Expr(0.0);
+    return which.of_sharpness ? found->second
+                              : found->second * units[which.item];
+  };
   out.insert(out.end(), units.begin(), units.begin() + design.continuous());
   for (int j = 0; j < design.items(); ++j) {
     for (int q = 0; q < table.covariates(); ++q) {
       const Expr added = levels ? levels->added_slope(j, q) : 0.0;
       out.push_back((moments.effect(j, design.items() + q) + added) * units[j]);
     }
-    for (const auto& [q, other] : design.products) {
-      if (levels) out.push_back(levels->product_slope(j, q, other) * units[j]);
+    for (const std::vector<int>& q : design.products) {
+      out.push_back(levels ? levels->product_slope(j, q[0], q[1]) * units[j]
+                           : moderator({j, {}, q}));
     }
   }
   for (const auto& [item, factor] : design.loadings) {
     out.push_back(weight_of(regressions.loadings[item], factor) * units[item]);
   }
+  out.insert(out.end(), owns.begin(), owns.end());
   for (const auto& [a, b] : design.precisions) {
     out.push_back(regressions.precision[entry(a, b)]);
   }
+  for (const Moderator& which : design.moderators)
+    out.push_back(moderator(which));
   if (levels) {
     auto effects = levels->effects();
     for (const auto& [item, covariate, on] : design.effects) {
@@ -153,6 +175,7 @@ std::optional<Packing> pack(Estimator estimator, const Table& table,
   design.estimator = estimator;
   design.groups = table.groups;
   design.categories = table.categories;
+  design.families = table.families;
   design.covariates = table.covariates();
   design.factors = triangle_side(regressions[0].precision.size());
   design.residual_factors = regressions[0].residual_factors;
@@ -180,12 +203,17 @@ std::optional<Packing> pack(Estimator estimator, const Table& table,
   }
   std::vector<int> columns;
   if (table.has_levels()) columns = design_between(table, levels, design);
+  if (table.is_moderated()) design_moderators(table, regressions, design);
   for (int g = 0; g < table.groups; ++g) {
     append_group(table, groups[g], regressions[g],
                  levels.empty() ? nullptr : &levels[g], columns, packing);
   }
   for (const Levels& group : levels)
     append_departures(table, group, columns, packing);
+  for (const Moments& group : groups) {
+    for (const int v : design.disturbances)
+      packing.units.push_back(sqrt(group.disturbance_covariance({v})[0]));
+  }
   return packing;
 }
 

@@ -17,7 +17,8 @@ struct Packing {
   std::vector<Expr> parameters;
   // For each group and item, the unit of its bounds. At two levels these are
   // followed by each group's variables of level 2, each with its weights
-  // on the columns of R.
+  // on the columns of R; in a moderated model, by the SDs of each group's
+  // disturbances.
   std::vector<Expr> units;
 };
 

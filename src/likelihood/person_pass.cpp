@@ -16,7 +16,8 @@ PersonPass::PersonPass(const Design& design, const People& people,
 int PersonPass::rows_of(Store store) const {
   const Shape& s = shape();
   if (store == Store::kAuxiliaries) return s.replicates * (s.dimensions + 1);
-  if (store == Store::kSites) return s.factors > 0 ? 2 * items_ + s.factors : 0;
+  if (store == Store::kSites)
+    return s.factors > 0 ? 2 * items_ + s.factor_sites : 0;
   return s.casewise_rows;
 }
 

@@ -11,6 +11,10 @@
 
 namespace ogive {
 
+// A continuous variable that predicts others is seen through an error of this
+// many SDs. That adds a millionth to its variance.
+constexpr double kSharpError = 1e-3;
+
 // The factors are standardized. What is always 0 is left out.
 struct Projection {
   Triangle root;  // the Cholesky factor of the factors' correlations

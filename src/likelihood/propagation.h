@@ -14,8 +14,8 @@
 
 namespace ogive {
 
-// Whether the design has factors, and few enough for their dense covariance
-// matrix to cost less than a lattice rule.
+// Whether the design is linear and normal, and has factors, and few enough for
+// their dense covariance matrix to cost less than a lattice rule.
 bool suits_propagation(const Design& design);
 
 class Propagation {

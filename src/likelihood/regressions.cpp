@@ -6,6 +6,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "likelihood/expansion.h"
 #include "likelihood/projection.h"
 #include "model/arithmetic.h"
 #include "model/basis.h"
@@ -190,23 +191,15 @@ bool add_block_factors(const Table& table, const std::vector<int>& block,
   return true;
 }
 
-std::optional<std::vector<Regressions>> on_factors(
-    const Table& table, const std::vector<Moments>& groups) {
-  const std::vector<int> factors = find_factors(table, groups);
-  if (factors.empty() && !table.has_levels()) return std::nullopt;
-  std::vector<Projection> projections;
-  for (const Moments& group : groups) {
-    auto projection = project_items(table, group, factors);
-    if (!projection) return std::nullopt;
-    projections.push_back(std::move(*projection));
-  }
+std::optional<std::vector<Regressions>> make_independent(
+    const Table& table, const std::vector<Projection>& projections) {
   const auto blocks = find_blocks(table, projections);
   std::vector<Regressions> result;
   for (const Projection& group : projections) {
     Regressions& on = result.emplace_back();
     on.loadings = group.loadings;
     on.precision = inverse_from_cholesky(group.root);
-    for (int a = 0; a < static_cast<int>(factors.size()); ++a) {
+    for (int a = 0; a < triangle_side(group.root.size()); ++a) {
       on.normalizer = on.normalizer - log(group.root[entry(a, a)]);
     }
     for (int j = 0; j < table.items(); ++j) {
@@ -221,12 +214,51 @@ std::optional<std::vector<Regressions>> on_factors(
   return result;
 }
 
+std::optional<std::vector<Regressions>> on_factors(
+    const Table& table, const std::vector<Moments>& groups) {
+  const std::vector<int> factors = find_factors(table, groups);
+  if (factors.empty() && !table.has_levels() && !table.any_family())
+    return std::nullopt;
+  std::vector<Projection> projections;
+  for (const Moments& group : groups) {
+    auto projection = project_items(table, group, factors);
+    if (!projection) return std::nullopt;
+    projections.push_back(std::move(*projection));
+  }
+  return make_independent(table, projections);
+}
+
+std::optional<std::vector<Regressions>> on_disturbances(
+    const Table& table, const std::vector<Moments>& groups) {
+  const std::vector<int> shared = shared_disturbances(table, groups);
+  std::vector<Projection> projections;
+  std::vector<std::map<Moderator, Expr>> moderators;
+  for (const Moments& group : groups) {
+    auto expansion = expand_items(table, group, shared);
+    if (!expansion) return std::nullopt;
+    projections.push_back(std::move(expansion->linear));
+    moderators.push_back(std::move(expansion->moderators));
+  }
+  auto result = make_independent(table, projections);
+  for (std::size_t g = 0; result && g < groups.size(); ++g) {
+    (*result)[g].disturbances = shared;
+    (*result)[g].moderators = std::move(moderators[g]);
+  }
+  return result;
+}
+
 }  // namespace
 
 std::optional<std::vector<Regressions>> regress_items(
     Estimator estimator, const Table& table,
     const std::vector<Moments>& groups) {
-  if (estimator == Estimator::kScores) return on_factors(table, groups);
+  if (estimator == Estimator::kScores) {
+    if (table.is_moderated()) return on_disturbances(table, groups);
+    auto result = on_factors(table, groups);
+    // No other estimator could take over.
+    if (result || !table.any_family() || table.has_levels()) return result;
+    return on_disturbances(table, groups);
+  }
   std::vector<Regressions> regressions;
   regressions.reserve(groups.size());
   for (const Moments& group : groups) {

@@ -3,6 +3,7 @@
 #ifndef OGIVE_LIKELIHOOD_REGRESSIONS_H
 #define OGIVE_LIKELIHOOD_REGRESSIONS_H
 
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -20,6 +21,9 @@ struct Regressions {
   Triangle precision;
   int residual_factors = 0;
   Expr normalizer;
+  // As in expansion.h, where the factors are disturbances.
+  std::vector<int> disturbances;
+  std::map<Moderator, Expr> moderators;
 };
 
 // For each group. Empty if the estimator cannot express the model.

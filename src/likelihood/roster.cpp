@@ -20,7 +20,8 @@ List find_kinds(const Design& design) {
   std::vector<List> signatures;
   signatures.reserve(design.items());
   for (int j = 0; j < design.items(); ++j) {
-    signatures.push_back({design.blank_categories(j)});
+    signatures.push_back(
+        {design.blank_categories(j), static_cast<int>(design.families[j])});
   }
   for (const auto& [item, factor] : design.loadings) {
     signatures[item].push_back(factor);
@@ -128,7 +129,7 @@ Roster::Roster(const Design& design, const People& people)
   // Under "sequential" a missing answer has an innovation like any other, and
   // responses are wanted for every item.
   if (design.estimator == Estimator::kScores && !design.with_responses &&
-      has_few_answers(design, people)) {
+      !design.moderated && has_few_answers(design, people)) {
     if (auto found = skip_missing(*this, design, people))
       *this = std::move(*found);
   }

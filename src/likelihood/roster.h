@@ -11,10 +11,11 @@
 namespace ogive {
 
 // A dense pass asks every person every item. A sparse one skips missing
-// answers. To it, items are of one kind if they have the same factors and are
-// all continuous, all binary or all neither: the same arithmetic then serves
-// them side by side. Persons with like numbers of answers of each kind share a
-// panel, whose form has just enough blanks of each kind for all of them.
+// answers. To it, items are of one kind if they have the same factors and
+// family, and are all continuous, all binary or all neither: the same
+// arithmetic then serves them side by side. Persons with like numbers of
+// answers of each kind share a panel, whose form has just enough blanks of each
+// kind for all of them.
 struct Roster {
   // Every tile's size divides this, so all back ends use the same forms.
   static constexpr int kPanel = 16;

@@ -22,11 +22,12 @@ class Scribe {
     for (const Loading& loading : design.loadings) {
       ++first_[loading.item + 1].loading;
     }
-    first_[0] = {slots_.normalizer + 1, slots_.cut, slots_.loading};
+    first_[0] = {slots_.normalizer + 1, slots_.cut, slots_.loading, slots_.own};
     for (int j = 0; j < design.items(); ++j) {
       first_[j + 1] = {first_[j].table + design.table_size(j),
                        first_[j].cut + design.cuts_of(j),
-                       first_[j].loading + first_[j + 1].loading};
+                       first_[j].loading + first_[j + 1].loading,
+                       first_[j].own + design.owns_of(j)};
     }
   }
 
@@ -42,8 +43,11 @@ class Scribe {
     int row = 2 + form.continuous;
     for (int q = 0; q < static_cast<int>(people_.covariate_means.size()); ++q)
       value(person, row++) = centred(q);
-    for (const auto& [q, other] : design_.products)
-      value(person, row++) = centred(q) * centred(other);
+    for (const std::vector<int>& multiplied : design_.products) {
+      double product = 1.0;
+      for (const int q : multiplied) product *= centred(q);
+      value(person, row++) = product;
+    }
     if (!roster_.sparse) {
       for (int j = 0; j < form.items; ++j) write_answer(person, j, j);
       return;
@@ -68,6 +72,7 @@ class Scribe {
     int table;
     int cut;
     int loading;
+    int own;
   };
 
   double& value(int person, int row) {
@@ -87,7 +92,7 @@ class Scribe {
     const TileStart& start = tiling_.start_of(person);
     const int category = category_of(person, item);
     // An answer is in the middle of a blank that has two cuts.
-    const bool middle = roster_.sparse && design_.categories[item] > 2;
+    const bool middle = roster_.sparse && design_.cuts_of(item) > 1;
     const std::size_t at = tiling_.index(person, start.codes + row);
     tiling_.codes[at] = FIRST_CODE + (middle ? 1 : category);
     unsigned char& second =
@@ -126,6 +131,8 @@ class Scribe {
     for (int e = first.loading; e < first_[item + 1].loading; ++e) {
       place(row++) = e;
     }
+    row = form.places.own + layout_.lists[form.lists.own_start + blank];
+    for (int i = first.own; i < first_[item + 1].own; ++i) place(row++) = i;
   }
 
   const Design& design_;
@@ -196,7 +203,7 @@ Tiling::Tiling(const Design& design, const People& people, const Roster& roster,
       next.codes += 2 * form.items;
       next.values += 2 + form.continuous + design.covariates;
       next.places += form.places.count;
-      next.sites += has_sites ? 2 * form.items + design.factors : 0;
+      next.sites += has_sites ? 2 * form.items + layout.shape.factor_sites : 0;
       starts.push_back(next);
     }
   }

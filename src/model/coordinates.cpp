@@ -6,9 +6,7 @@
 #include <utility>
 
 #include "model/arithmetic.h"
-#include "model/assignment.h"
-#include "model/bounds.h"
-#include "model/constraints.h"
+#include "model/item_coordinates.h"
 #include "model/known_variances.h"
 #include "model/variance_map.h"
 
@@ -46,21 +44,15 @@ std::vector<std::pair<int, int>> narrowest_first(
   return paths;
 }
 
-// Sets the parameters one at a time, each from a new input and from those set
-// before it. The Jacobian is therefore triangular, and the map is inverted as
-// it is built. A tied parameter is set by whichever of its rows comes up first.
-class Mapper {
+// Goes through a table's groups, and in each from the variances to the items.
+class Mapper : public Setter {
  public:
   // `units` are as for an Assignment.
   Mapper(const Table& table, Graph& graph, Coordinates coordinates,
          Bounds bounds, std::vector<double> units = {})
-      : table_(table),
-        graph_(graph),
-        coordinates_(coordinates),
-        standardized_(coordinates == Coordinates::kStandardized),
-        bounds_(std::move(bounds)),
-        values_(table, std::move(units)),
-        constrained_(constrained_parameters(table)) {}
+      : Setter(table, graph, coordinates == Coordinates::kStandardized,
+               std::move(bounds), std::move(units)),
+        coordinates_(coordinates) {}
 
   Mapping map(const std::vector<GroupRows>& groups) {
     if (table_.delta) {
@@ -82,8 +74,6 @@ class Mapper {
     return {values_.values(), sum(log_slopes_), shrinkage_.inputs(), set_rows_};
   }
 
-  const std::vector<double>& units() const { return values_.units(); }
-
  private:
   void set_naturally() {
     for (const std::vector<int>& rows : table_.rows_by_parameter()) {
@@ -97,7 +87,9 @@ class Mapper {
     const std::vector<Reach> reach = reach_of(table_, rows);
     errors_ = vanishing_errors(rows, reach);
     sds_.assign(table_.variables, 1.0);
-    stretches_ = sds_;
+    stretches_ = spreads_ = sds_;
+    means_.assign(table_.variables, 0.0);
+    set_spreads(rows);
     set_variances(rows, false);
     set_paths(rows, reach, false);
     if (table_.has_levels()) set_between(rows, reach);
@@ -111,7 +103,8 @@ class Mapper {
         if (table_.is_between(v) == between) set_intercept(moments, v);
       }
     }
-    for (int j = 0; j < table_.items(); ++j) set_thresholds(moments, j);
+    for (int j = 0; j < table_.items(); ++j)
+      set_own_parameters(*this, moments, j);
   }
 
   // An ordinal item's part is in units that grow with its SD within clusters,
@@ -181,106 +174,6 @@ class Mapper {
     return rows.scale[v] >= 0 && values_.is_final(rows.scale[v]);
   }
 
-  double start(int row) const { return table_.rows[row].value; }
-  bool pending(int row) const { return values_.pending(row); }
-  const Prior& prior(int row) const {
-    return table_.rows[values_.tie(row)[0]].prior;
-  }
-  bool is_constrained(int row) const {
-    return constrained_[table_.rows[row].parameter];
-  }
-  Range range_of(int row) const {
-    return bounds_.range_of(table_.rows[row].parameter, values_.values());
-  }
-
-  void set(int row, const Expr& value) {
-    set_rows_.push_back(row);
-    values_.set(row, value);
-  }
-
-  double constant_unit(double unit) { return values_.constant_unit(unit); }
-
-  // Each of the next six is a new input, mapped so that it starts at `target`.
-
-  Expr any_number(double target) { return graph_.input(target); }
-
-  Expr positive(double target) {
-    const Expr u = graph_.input(std::log(target));
-    log_slopes_.push_back(u);
-    return exp(u);
-  }
-
-  Expr heavy_tailed(double target) {
-    const Expr growth = exp(graph_.input(std::asinh(target)));
-    const Expr decay = 1.0 / growth;
-    log_slopes_.push_back(log(0.5 * (growth + decay)));
-    return 0.5 * (growth - decay);
-  }
-
-  // sinh(sinh(2 u) / 2), for a tail that is still long and flat under asinh.
-  Expr flat_tailed(double target) {
-    const Expr rise =
-        exp(graph_.input(0.5 * std::asinh(2.0 * std::asinh(target))) * 2.0);
-    const Expr growth = exp(0.25 * (rise - 1.0 / rise));
-    const Expr decay = 1.0 / growth;
-    log_slopes_.push_back(log(0.25 * (growth + decay) * (rise + 1.0 / rise)));
-    return 0.5 * (growth - decay);
-  }
-
-  Expr correlation(double target) { return attenuated(target, 1.0); }
-
-  // The input is Fisher's z, times the attenuation.
-  Expr attenuated(double target, const Expr& attenuation) {
-    const Expr z =
-        graph_.input(std::atanh(target) * attenuation.value()) / attenuation;
-    const Expr r = 1.0 - 2.0 / (1.0 + exp(2.0 * z));
-    log_slopes_.push_back(log((1.0 - r * r) / attenuation));
-    return r;
-  }
-
-  using Map = Expr (Mapper::*)(double);
-
-  // Sets the row to offset + unit * (a new input through `map`).
-  void set_scaled(int row, Map map, const Expr& unit,
-                  const Expr& offset = 0.0) {
-    const Expr size = unit.value() < 0.0 ? 0.0 - unit : unit;
-    log_slopes_.push_back(log(size));
-    const auto input = [&](Map through, double target) {
-      return offset +
-             unit * (this->*through)((target - offset.value()) / unit.value());
-    };
-    Range range = range_of(row);
-    if (range.is_open()) return set(row, input(map, start(row)));
-
-    // The ends of the map's own range join those of the inequalities.
-    if (map == &Mapper::correlation) {
-      range.raise(offset - size);
-      range.cap(offset + size);
-    } else if (map == &Mapper::positive) {
-      unit.value() < 0.0 ? range.cap(offset) : range.raise(offset);
-    }
-    const Squeeze squeeze(range, softness(row) * size);
-    const Expr x =
-        input(map == &Mapper::flat_tailed || map == &Mapper::heavy_tailed
-                  ? map
-                  : &Mapper::any_number,
-              squeeze.inverse(start(row)));
-    log_slopes_.push_back(squeeze.log_slope(x));
-    set(row, squeeze(x));
-  }
-
-  // A few posterior SDs of a standardized value. A squeeze that bends over less
-  // would call for shorter steps.
-  double softness(int row) const {
-    return standardized_ ? std::min(1.0, 5.0 / std::sqrt(persons(row))) : 1.0;
-  }
-
-  double persons(int row) const {
-    const TableRow& r = table_.rows[row];
-    return 1.0 + (table_.is_between(r.row) ? table_.cluster_counts
-                                           : table_.group_sizes)[r.group];
-  }
-
   // The error variance of each variable whose own variance may well be 0, and
   // otherwise 0. A prior on a precision rules that out. So do free paths from a
   // variable without sources, whose variance is their unit.
@@ -299,10 +192,59 @@ class Mapper {
     return errors;
   }
 
+  // The inputs are the slopes on standardized covariates. All else is then
+  // measured where the covariates are at their means, so that uncentred ones do
+  // no harm.
+  void set_spreads(const GroupRows& rows) {
+    for (int v = 0; v < table_.variables; ++v) {
+      if (rows.spreads[v].empty()) continue;
+      Expr total;
+      for (const auto& [covariate, row] : rows.spreads[v]) {
+        const int q = covariate - table_.items();
+        if (pending(row))
+          set_path(row, &Setter::any_number, 1.0 / table_.covariate_sds[q]);
+        total = total + values_[row] * table_.covariate_means[q];
+      }
+      spreads_[v] = exp(total);
+      if (!pending(rows.variance[v])) stretches_[v] = spreads_[v];
+    }
+  }
+
+  // Sets the products in a variable's equation, and gives what they add to its
+  // paths there.
+  Weights set_products(const GroupRows& rows, int v, const Expr& unit) {
+    Weights tangents;
+    if (rows.products.count(v) == 0) return tangents;
+    for (const int row : rows.products.at(v)) {
+      const int a = table_.rows[row].column;
+      const int b = table_.rows[row].by;
+      if (pending(row)) {
+        const Expr own = unit / (sds_[a] * sds_[b]);
+        if (prior(row).is_neutral()) {
+          set_scaled(row, &Setter::heavy_tailed, own);
+        } else {
+          set_path(row, &Setter::any_number, own);
+        }
+      }
+      add_multiple(tangents, values_[row], {{a, means_[b]}});
+      add_multiple(tangents, values_[row], {{b, means_[a]}});
+      means_[v] = means_[v] + values_[row] * means_[a] * means_[b];
+    }
+    return tangents;
+  }
+
+  // Completes a variable's mean, with its intercept as at the start.
+  void find_mean(const GroupRows& rows, int v) {
+    if (rows.intercept[v] >= 0)
+      means_[v] = means_[v] + constant_unit(start(rows.intercept[v]));
+    for (const auto& [source, row] : rows.paths[v])
+      means_[v] = means_[v] + values_[row] * means_[source];
+  }
+
   // The inputs are log SDs, for the variances that have no error variance.
   void set_variances(const GroupRows& rows, bool between) {
     for (const int row : rows.scale) {
-      if (pending(row)) set_scaled(row, &Mapper::positive, 1.0);
+      if (pending(row)) set_scaled(row, &Setter::positive, 1.0);
     }
     for (int v = 0; v < table_.variables; ++v) {
       const int row = rows.variance[v];
@@ -315,14 +257,16 @@ class Mapper {
         // Most variances of level 2 are near 0, and with the usual bend the
         // shoulders there would double the steps of a trajectory.
         const VarianceMap map(persons(row) * (between ? 5.0 : 1.0));
-        const Expr error = errors_[v] * stretches_[v] * stretches_[v];
+        const Expr error = errors_[v] * stretches_[v] * stretches_[v] /
+                           (spreads_[v] * spreads_[v]);
         const auto image =
             map(graph_.input(map.inverse(start(row) / error.value())));
         log_slopes_.push_back(image.log_slope + log(error));
         set(row, error * image.ratio);
       } else {
         const RandomPart* part = table_.part_of(v);
-        const Expr unit = part && !standardized_ ? part_unit(rows, *part) : 1.0;
+        const Expr unit =
+            part && !standardized_ ? part_unit(rows, *part) : 1.0 / spreads_[v];
         const Expr sd = unit * positive(std::sqrt(start(row)) / unit.value());
         log_slopes_.push_back(log(2.0 * sd * unit));
         set(row, sd * sd);
@@ -379,6 +323,7 @@ class Mapper {
     for (const int v : rows.order) {
       if (rows.variance[v] < 0) {
         sds[v] = table_.covariate_sds[v - table_.items()];
+        means_[v] = table_.covariate_means[v - table_.items()];
         continue;
       }
       if (table_.is_between(v) != between) continue;
@@ -388,40 +333,48 @@ class Mapper {
       }
       const bool ordinal = table_.is_ordinal(v);
       const double unit =
-          ordinal ? 1.0 : constant_unit(starting_sd(rows, v, sds));
-      const Expr residual = values_[rows.variance[v]];
+          ordinal ? (table_.families[v] == Family::kNormal ? 1.0 : kLogisticSd)
+                  : constant_unit(starting_sd(rows, v, sds));
+      const Expr residual =
+          values_[rows.variance[v]] * spreads_[v] * spreads_[v];
       const RandomPart* part = table_.part_of(v);
       // A neutral prior gives such tails to effects in residual SDs, and data
       // shorten them only where something else sets the variable's scale.
       const bool in_residual_sds =
           (!residual.is(0.0) || part != nullptr) &&
           (!standardized_ ||
-           (table_.is_latent(v) && residual.is_constant() && part == nullptr));
+           (table_.is_latent(v) && values_[rows.variance[v]].is_constant() &&
+            part == nullptr));
       const bool nested = ordinal && !residual.is(0.0);
       Expr variance = residual;
       const auto paths = narrowest_first(table_, rows.paths[v], reach);
+      const Weights tangents = set_products(
+          rows, v, in_residual_sds ? sqrt(residual) : unit * stretches_[v]);
       for (const auto& [source, row] : paths) {
+        const Expr offset = 0.0 - weight_of(tangents, source);
         if (pending(row) && in_residual_sds &&
             (prior(row).is_neutral() || prior(row).bundle >= 0)) {
           set_scaled(
-              row, &Mapper::heavy_tailed,
-              (part ? part_unit(rows, *part) : sqrt(residual)) / sds[source]);
+              row, &Setter::heavy_tailed,
+              (part ? part_unit(rows, *part) : sqrt(residual)) / sds[source],
+              offset);
         }
         if (pending(row)) {
           const Expr scale =
-              nested ? sqrt(variance / residual) : unit * stretches_[v];
+              unit * stretches_[v] * (nested ? sqrt(variance / residual) : 1.0);
           set_path(row, map_of_effect(v, source, paths),
-                   scale / floored(sds[source], row, unit));
+                   scale / floored(sds[source], row, unit), offset);
         }
-        const Expr effect = values_[row] * sds[source];
+        const Expr effect = (values_[row] - offset) * sds[source];
         variance = variance + effect * effect;
       }
       if (variance.value() > 0.0) sds[v] = sqrt(variance);
       for (const auto& [source, row] : rows.paths[v]) {
         if (!pending(row)) continue;
-        set_path(row, &Mapper::any_number,
+        set_path(row, &Setter::any_number,
                  (ordinal ? sds[v] : unit) / floored(sds[source], row, unit));
       }
+      if (!rows.products.empty()) find_mean(rows, v);
       if (table_.delta && values_.is_final(rows.variance[v])) {
         const auto explained = known.explained(v);
         if (explained) known.set(v, residual + *explained);
@@ -440,9 +393,9 @@ class Mapper {
       if (!pending(row)) continue;
       if (lone && lone->value() > 0.0 && rows.variance[source] >= 0 &&
           prior(row).anchor < 0 && !prior(row).is_positive()) {
-        set_scaled(row, &Mapper::correlation, sds[v] / sqrt(*lone));
+        set_scaled(row, &Setter::correlation, sds[v] / sqrt(*lone));
       } else {
-        set_path(row, &Mapper::any_number, sds[v] / sds[source]);
+        set_path(row, &Setter::any_number, sds[v] / sds[source]);
       }
     }
     const auto explained = known.explained(v);
@@ -453,11 +406,11 @@ class Mapper {
   // little cost in fit, until the prior objects.
   Map map_of_effect(int v, int source,
                     const std::vector<std::pair<int, int>>& paths) const {
-    if (!table_.is_ordinal(v)) return &Mapper::any_number;
+    if (!table_.is_ordinal(v)) return &Setter::any_number;
     const bool narrower = paths.size() > 1 && source == paths[0].first &&
                           table_.is_latent(source) &&
                           table_.is_latent(paths.back().first);
-    return narrower ? &Mapper::flat_tailed : &Mapper::heavy_tailed;
+    return narrower ? &Setter::flat_tailed : &Setter::heavy_tailed;
   }
 
   // Where a source's SD vanishes the prior alone holds its paths, and their
@@ -469,15 +422,6 @@ class Mapper {
       return sd;
     const double floor = unit * std::pow(persons(row), -0.25) / p.b;
     return sqrt(sd * sd + floor * floor);
-  }
-
-  // A row whose prior is centred on another is measured from it, or that narrow
-  // prior would be a curved ridge. Tells whether it was.
-  bool set_from_anchor(int row) {
-    const Prior& p = prior(row);
-    if (p.anchor < 0 || pending(p.anchor)) return false;
-    set_scaled(row, &Mapper::any_number, p.b, values_[p.anchor]);
-    return true;
   }
 
   // The unit of a row whose prior's SD is learned. The data's error is a little
@@ -492,26 +436,16 @@ class Mapper {
                : shrinkage_.sd(r.parameter);
   }
 
-  void set_path(int row, Map map, const Expr& unit) {
+  void set_path(int row, Map map, const Expr& unit, const Expr& offset = 0.0) {
     if (set_from_anchor(row)) return;
     if (prior(row).pool >= 0)
-      return set_scaled(row, &Mapper::any_number, pooled_unit(row, unit));
+      return set_scaled(row, &Setter::any_number, pooled_unit(row, unit));
     if (prior(row).is_positive()) {
-      set_scaled(row, &Mapper::positive, standardized_ ? unit : 1.0);
+      set_scaled(row, &Setter::positive, standardized_ ? unit : 1.0);
     } else if (!standardized_) {
       set_location(row, 1.0, 0.0);
     } else {
-      set_scaled(row, map, unit);
-    }
-  }
-
-  // Without data to shorten them, a Student t prior's tails need asinh too.
-  void set_location(int row, const Expr& unit, const Expr& offset) {
-    const Prior& p = prior(row);
-    if (!standardized_ && p.family == "student_t") {
-      set_scaled(row, &Mapper::heavy_tailed, p.b, p.a);
-    } else {
-      set_scaled(row, &Mapper::any_number, unit, offset);
+      set_scaled(row, map, unit, offset);
     }
   }
 
@@ -578,9 +512,9 @@ class Mapper {
         const Expr sds = sd_product(rows, a, b);
         if (!values_.is_final(rows.variance[a]) ||
             !values_.is_final(rows.variance[b])) {
-          set_scaled(row, &Mapper::any_number, sds);
+          set_scaled(row, &Setter::any_number, sds);
         } else if (is_constrained(row)) {
-          set_scaled(row, &Mapper::correlation, sds);
+          set_scaled(row, &Setter::correlation, sds);
         } else {
           log_slopes_.push_back(log(sds));
           Expr weakening = attenuation(rows, a, b);
@@ -592,22 +526,14 @@ class Mapper {
     }
   }
 
-  // A variable's SD given the covariates, or 1 if it has none. Stand-ins could
-  // make its variance negative.
-  Expr sd_of(const Moments& moments, int v) {
-    const Expr variance = moments.covariance({table_.whole_of(v)})[0];
-    const Expr sd = variance.value() > 0.0 ? sqrt(variance) : 1.0;
-    return settled_ ? sd : constant_unit(sd.value());
-  }
-
   // The input is the variable's mean, so uncentred sources do no harm.
   void set_intercept(const Moments& moments, int v) {
     const int row = moments.rows().intercept[v];
     if (!pending(row) || set_from_anchor(row)) return;
     if (prior(row).is_positive())
-      return set_scaled(row, &Mapper::positive, 1.0);
+      return set_scaled(row, &Setter::positive, 1.0);
     if (prior(row).pool >= 0)
-      return set_path(row, &Mapper::any_number,
+      return set_path(row, &Setter::any_number,
                       constant_unit(sd_of(moments, v).value()));
     if (!standardized_ && !prior(row).is_neutral())
       return set_location(row, 1.0, 0.0);
@@ -615,56 +541,19 @@ class Mapper {
     const Expr offset = 0.0 - moments.mean(table_.whole_of(v));
     if (standardized_)
       return set_location(row, constant_unit(sd.value()), offset);
-    set_scaled(row, &Mapper::heavy_tailed,
+    set_scaled(row, &Setter::heavy_tailed,
                table_.has_unit(v) ? table_.sample_sd(v) : sd,
                offset + prior(row).a);
   }
 
-  // The inputs are the first threshold's z-score and the log gaps in SDs. Below
-  // a threshold that is already set, they keep under it instead.
-  void set_thresholds(const Moments& moments, int item) {
-    const std::vector<int>& rows = moments.rows().thresholds[item];
-    const auto is_pending = [&](int row) { return pending(row); };
-    const auto is_final = [&](int row) { return values_.is_final(row); };
-    const auto first = std::find_if(rows.begin(), rows.end(), is_pending);
-    if (first == rows.end()) return;
-    const bool scaled = standardized_ || prior(*first).family == "dirichlet" ||
-                        prior(*first).is_neutral();
-    const Expr sd = scaled ? sd_of(moments, item) : 1.0;
-    for (auto row = first; row != rows.end(); ++row) {
-      if (!pending(*row)) continue;
-      const auto ceiling = std::find_if(row, rows.end(), is_final);
-      const bool capped = ceiling != rows.end();
-      const bool lowest = row == rows.begin() || !is_final(*(row - 1));
-      if (lowest && capped) {
-        set_scaled(*row, &Mapper::positive, 0.0 - sd, values_[*ceiling]);
-      } else if (lowest) {
-        set_location(*row, sd, scaled ? moments.mean(item) : 0.0);
-      } else if (capped) {
-        const Expr half = 0.5 * (values_[*ceiling] - values_[*(row - 1)]);
-        set_scaled(*row, &Mapper::correlation, half,
-                   values_[*(row - 1)] + half);
-      } else {
-        set_scaled(*row, &Mapper::positive, sd, values_[*(row - 1)]);
-      }
-    }
-  }
-
-  const Table& table_;
-  Graph& graph_;
   Coordinates coordinates_;
-  bool standardized_;
-  Bounds bounds_;
-  Assignment values_;
   Shrinkage shrinkage_;
-  std::vector<bool> constrained_;  // by parameter
-  std::vector<int> exchanged_;     // the scale factors that have no input
-  std::vector<double> errors_;     // of the current group's variables
-  std::vector<Expr> sds_;          // the same, with uncorrelated sources
-  std::vector<Expr> stretches_;    // the same: what multiplies their units
-  bool settled_ = true;            // that group's covariances
-  std::vector<Expr> log_slopes_;
-  std::vector<int> set_rows_;
+  std::vector<int> exchanged_;   // the scale factors that have no input
+  std::vector<double> errors_;   // of the current group's variables
+  std::vector<Expr> sds_;        // the same, with uncorrelated sources
+  std::vector<Expr> stretches_;  // the same: what multiplies their units
+  std::vector<Expr> spreads_;    // the same: see Moments::log_spread()
+  std::vector<Expr> means_;      // the same, roughly, if there are products
 };
 
 // A trial shows the order of the parameters, on which ranges have no bearing.

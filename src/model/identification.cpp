@@ -155,7 +155,7 @@ class Search {
                        Residue weight) const {
     const TableRow& r = table_.rows[row];
     append(equation, row, weight);
-    if (r.kind == RowKind::kThreshold && r.column > 0) {
+    if (table_.follows_threshold(r)) {
       append(equation, groups_[r.group].thresholds[r.row][r.column - 1],
              -weight);
     }

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "model/densities.h"
+#include "model/nominal_priors.h"
 #include "model/scale_sets.h"
 
 namespace ogive {
@@ -22,6 +23,8 @@ Expr level_density(const Expr& z) { return t_density(z, 0.0, 2.0, 4.0); }
 
 constexpr double kLogSdSpread = 0.7071067811865476;
 constexpr double kMeanSpread = 2.0;
+// Of the change in a log SD for one SD of a covariate.
+constexpr double kSpreadSlope = 0.5;
 
 Expr mean(const std::vector<Expr>& terms) {
   return sum(terms) / static_cast<double>(terms.size());
@@ -154,10 +157,21 @@ class NeutralTerms {
     return unit - std::log(table_.covariate_sds[part.source - table_.items()]);
   }
 
+  Expr log_spread(GroupVariable x) const {
+    return groups_[x.group].log_spread(x.variable);
+  }
+
+  // What products add to a path where the covariates are at their means.
+  Expr moderation_of(int i) const {
+    const TableRow& r = row(i);
+    if (rows(target(i)).products.count(r.row) == 0) return 0.0;
+    return groups_[r.group].path(r.row, r.column) - values_[i];
+  }
+
   // A variable without a residual is measured by what else sets its scale.
   Expr log_residual_sd(GroupVariable x) {
     Expr square = values_[rows(x).variance[x.variable]];
-    if (!square.is(0.0)) return 0.5 * log(square);
+    if (!square.is(0.0)) return 0.5 * log(square) + log_spread(x);
     if (table_.has_unit(x.variable)) return log_sample_sd(x.variable);
     for (const auto& path : rows(x).paths[x.variable]) {
       const TableRow& r = row(path.second);
@@ -205,8 +219,20 @@ class NeutralTerms {
     const auto sample_unit = [&](int i) { return log_sample_sd(row(i).row); };
     if (first.kind == RowKind::kPath) {
       const Expr gain = pooled([&](int i) { return log_gain(i); });
-      terms_.push_back(effect_density(value * exp(gain)) + gain +
+      const Expr path = value + pooled([&](int i) { return moderation_of(i); });
+      terms_.push_back(effect_density(path * exp(gain)) + gain +
                        pooled([&](int i) { return log_stretch(i); }));
+    } else if (first.kind == RowKind::kProduct) {
+      const Expr gain = pooled([&](int i) {
+        return log_gain(i) + log_sd({row(i).group, row(i).by});
+      });
+      terms_.push_back(effect_density(value * exp(gain)) + gain);
+    } else if (first.kind == RowKind::kSpread) {
+      const double sd = table_.covariate_sds[first.column - table_.items()];
+      terms_.push_back(normal_density(value, 0.0, kSpreadSlope / sd));
+    } else if (first.is_own() &&
+               table_.families[first.row] == Family::kNominal) {
+      terms_.push_back(nominal_log_prior(table_, groups_[first.group], tie[0]));
     } else if (first.kind == RowKind::kScale) {
       terms_.push_back(normal_density(log(value), 0.0, 1.0) - log(value));
     } else if (first.kind == RowKind::kThreshold) {
@@ -214,8 +240,9 @@ class NeutralTerms {
       const Expr unit =
           pooled([&](int i) { return log_response_sd(target(i)); });
       const Expr z = (value - pooled(implied_mean)) / exp(unit);
+      const bool ordered = table_.follows_threshold(first);
       terms_.push_back(normal_density(z, 0.0, 1.0) - unit +
-                       std::log(first.column + 1.0));
+                       (ordered ? std::log(first.column + 1.0) : 0.0));
     } else if (first.is_variance()) {
       terms_.push_back(0.0 - log(2.0 * value));
       if (const RandomPart* part = table_.part_of(first.row)) {
@@ -224,11 +251,13 @@ class NeutralTerms {
         return;
       }
       if (!has_unit(tie)) return;
-      terms_.push_back(
-          normal_density(0.5 * log(value) - pooled(sample_unit), 0.0, 1.0));
+      const Expr spread = pooled([&](int i) { return log_spread(target(i)); });
+      terms_.push_back(normal_density(
+          0.5 * log(value) + spread - pooled(sample_unit), 0.0, 1.0));
     } else if (first.kind == RowKind::kCovariance) {
       const Expr unit = pooled([&](int i) {
-        return log_residual_sd(target(i)) + log_residual_sd(source(i));
+        return log_residual_sd(target(i)) + log_residual_sd(source(i)) -
+               log_spread(target(i)) - log_spread(source(i));
       });
       terms_.push_back((first.prior.block < 0 ? -std::log(2.0) : 0.0) - unit);
     } else if (has_unit(tie)) {

@@ -81,7 +81,7 @@ class PriorTerms {
   // if it is a later threshold.
   Expr location(int i) const {
     const TableRow& r = table_.rows[i];
-    if (r.kind != RowKind::kThreshold || r.column == 0) return values_[i];
+    if (!table_.follows_threshold(r)) return values_[i];
     return log(values_[i] - groups_[r.group].threshold(r.row, r.column - 1));
   }
 
@@ -109,9 +109,9 @@ class PriorTerms {
     } else {
       const Expr x = location(i);
       terms_.push_back(density(p, p.anchor < 0 ? x : x - location(p.anchor)));
-      if (r.kind == RowKind::kThreshold && r.column > 0) {
-        terms_.back() = terms_.back() - x;
-      }
+      if (table_.follows_threshold(r)) terms_.back() = terms_.back() - x;
+      if (r.kind == RowKind::kAsymptote)
+        terms_.push_back(require_positive(x * (1.0 - x)));
     }
   }
 
@@ -122,7 +122,10 @@ class PriorTerms {
     terms_.emplace_back(-lkj_log_volume(eta, side));
     if (table_.rows[first_row].prior.is_neutral()) return;
     const Standardized s = standardize(group.disturbance_covariance(block));
-    for (const Expr& sd : s.sds) terms_.push_back((1.0 - side) * log(sd));
+    for (int i = 0; i < side; ++i) {
+      terms_.push_back((1.0 - side) *
+                       (log(s.sds[i]) - group.log_spread(block[i])));
+    }
     if (eta == 1.0) return;
     const Triangle factor = cholesky(s.correlations);
     for (int i = 1; i < side; ++i) {
@@ -131,6 +134,7 @@ class PriorTerms {
   }
 
   void add_thresholds(const Moments& group, int item) {
+    if (is_divided(table_.families[item])) return;
     const std::vector<int>& rows = group.rows().thresholds[item];
     for (std::size_t k = 1; k < rows.size(); ++k) {
       terms_.push_back(

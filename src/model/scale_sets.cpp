@@ -36,6 +36,9 @@ void join_tied(const Table& table, Partition& partition) {
   for (const TableRow& r : table.rows) {
     if (r.parameter < 0) continue;
     if (r.kind == RowKind::kCovariance && !r.is_variance()) continue;
+    if (r.kind == RowKind::kProduct || r.kind == RowKind::kSpread ||
+        (r.is_own() && r.kind != RowKind::kThreshold))
+      continue;
     const int anchor = r.prior.anchor;
     const TableRow& first =
         table.rows[anchor < 0 ? rows_of[r.parameter][0] : anchor];

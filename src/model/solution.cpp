@@ -18,7 +18,7 @@ void add_part(const Moments& moments, const SolutionPart& part,
   static const std::map<std::string, Vector> kVectors = {
       {"intercepts", &Moments::intercept},
       {"origin", &Moments::origin},
-      {"mean", &Moments::mean}};
+      {"mean", &Moments::total_mean}};
   static const std::map<std::string, Matrix> kMatrices = {
       {"paths", &Moments::path},
       {"total", &Moments::effect},

@@ -19,11 +19,12 @@ SymmetricScales::SymmetricScales(const Table& table, Coordinates coordinates)
                    std::vector<std::vector<int>>(table.variables));
   for (int i = 0; i < static_cast<int>(table.rows.size()); ++i) {
     const TableRow& r = table.rows[i];
-    if (r.is_absent() || r.kind == RowKind::kThreshold) continue;
+    if (r.is_absent() || r.is_own() || r.kind == RowKind::kSpread) continue;
     touching_[r.group][r.row].push_back(i);
     if (r.kind != RowKind::kIntercept && r.column != r.row) {
       touching_[r.group][r.column].push_back(i);
     }
+    if (r.by >= 0) touching_[r.group][r.by].push_back(i);
   }
   // A factor that is a higher one's marker has to wait until that is freed.
   const std::vector<ScaleSet> sets = scale_sets(table);
@@ -45,7 +46,9 @@ std::map<int, int> SymmetricScales::powers_of(const ScaleSet& set) const {
   for (const auto& [group, variable] : scaled) {
     for (const int i : touching_[group][variable]) {
       const TableRow& r = table_.rows[i];
-      const bool outgoing = r.kind == RowKind::kPath && r.column == variable;
+      const bool outgoing =
+          (r.kind == RowKind::kPath || r.kind == RowKind::kProduct) &&
+          r.row != variable;
       powers[i] += r.is_variance() ? 2 : outgoing ? -1 : 1;
     }
   }
@@ -70,7 +73,8 @@ bool SymmetricScales::allows(const Exchange& exchange) const {
       for (const int tied : tie) {
         if (power_of(tied) != power) return false;
       }
-    } else if (power != -1 || r.value != exchange.marker_value ||
+    } else if (power != -1 || r.kind != RowKind::kPath ||
+               r.value != exchange.marker_value ||
                table_.part_of(r.column) != nullptr ||
                !marked.insert({r.group, r.column}).second) {
       return false;
@@ -135,8 +139,9 @@ Mapping SymmetricScales::carry_back(Mapping mapping) const {
     const Expr variance = sd * sd;
     for (const auto& [i, power] : step->powers) {
       Expr& value = mapping.values[i];
-      if (power != 0)
-        value = power < 0 ? value / sd : value * (power == 1 ? sd : variance);
+      if (power == 0) continue;
+      const Expr& unit = std::abs(power) == 1 ? sd : variance;
+      value = power < 0 ? value / unit : value * unit;
     }
     for (const int i : step->markers) mapping.values[i] = step->marker_value;
     mapping.log_jacobian = mapping.log_jacobian +

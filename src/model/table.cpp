@@ -17,6 +17,18 @@ void visit(const std::vector<GroupRows::Links>& links, int from,
 
 }  // namespace
 
+bool Table::any_family() const {
+  return std::count(families.begin(), families.end(), Family::kNormal) <
+         items();
+}
+
+bool Table::is_moderated() const {
+  return std::any_of(rows.begin(), rows.end(), [](const TableRow& r) {
+    return (r.kind == RowKind::kProduct || r.kind == RowKind::kSpread) &&
+           !r.is_absent();
+  });
+}
+
 bool Table::has_neutral_prior() const {
   return std::any_of(rows.begin(), rows.end(),
                      [](const TableRow& r) { return r.prior.is_neutral(); });
@@ -43,7 +55,10 @@ GroupRows::GroupRows(const Table& table, const std::vector<int>& own_rows)
       variance(table.variables, -1),
       intercept(table.variables, -1),
       scale(table.variables, -1),
-      thresholds(table.items()) {
+      thresholds(table.items()),
+      asymptotes(table.items()),
+      scores(table.items()),
+      spreads(table.variables) {
   for (int j = 0; j < table.items(); ++j) {
     thresholds[j].resize(std::max(table.categories[j] - 1, 0));
   }
@@ -56,8 +71,14 @@ GroupRows::GroupRows(const Table& table, const std::vector<int>& own_rows)
       thresholds[r.row][r.column] = i;
     } else if (r.kind == RowKind::kScale) {
       scale[r.row] = i;
+    } else if (r.is_own()) {
+      (r.kind == RowKind::kScore ? scores : asymptotes)[r.row][r.column] = i;
     } else if (r.is_absent()) {
       continue;
+    } else if (r.kind == RowKind::kProduct) {
+      products[r.row].push_back(i);
+    } else if (r.kind == RowKind::kSpread) {
+      spreads[r.row][r.column] = i;
     } else if (r.kind == RowKind::kIntercept) {
       intercept[r.row] = i;
     } else if (r.kind == RowKind::kPath) {
@@ -71,7 +92,13 @@ GroupRows::GroupRows(const Table& table, const std::vector<int>& own_rows)
     blocks.emplace_back(block.second.begin(), block.second.end());
   }
   std::vector<bool> seen(table.variables, false);
-  for (int v = 0; v < table.variables; ++v) visit(paths, v, seen, order);
+  std::vector<Links> sources = paths;
+  for (const auto& [v, own] : products) {
+    for (const int i : own) {
+      sources[v].insert({{table.rows[i].column, i}, {table.rows[i].by, i}});
+    }
+  }
+  for (int v = 0; v < table.variables; ++v) visit(sources, v, seen, order);
 }
 
 std::vector<GroupRows> group_rows(const Table& table) {

@@ -8,13 +8,29 @@
 #include <string>
 #include <vector>
 
+#include "model/family.h"
 #include "model/op.h"
 
 namespace ogive {
 
 // A scale is 1 over the SD of an ordinal item's latent response, given the
 // covariates. Only the delta parameterization has such rows.
-enum class RowKind { kPath, kCovariance, kIntercept, kThreshold, kScale };
+//
+// A product is a path from two variables multiplied, and a spread is the slope
+// of the log of a disturbance's SD on a covariate. An item's asymptotes are its
+// lower and its upper one, and a nominal item has a score for each category
+// after the first.
+enum class RowKind {
+  kPath,
+  kCovariance,
+  kIntercept,
+  kThreshold,
+  kScale,
+  kProduct,
+  kSpread,
+  kAsymptote,
+  kScore
+};
 
 struct Prior {
   std::string family;  // empty for a fixed, tied or derived row
@@ -43,7 +59,13 @@ struct TableRow {
   double value = 0.0;  // the fixed value, or a valid start
   Prior prior;
   bool shrunk = false;  // a loading or covariance that is expected to be near 0
+  int by = -1;          // a product's second source
 
+  // Whether its column counts an item's own parameters.
+  bool is_own() const {
+    return kind == RowKind::kThreshold || kind == RowKind::kAsymptote ||
+           kind == RowKind::kScore;
+  }
   bool is_variance() const {
     return kind == RowKind::kCovariance && row == column;
   }
@@ -85,7 +107,8 @@ struct Table {
   int groups = 1;
   int variables = 0;
   int parameters = 0;
-  std::vector<int> categories;  // for each item; 0 if it is continuous
+  std::vector<int> categories;   // for each item; 0 if it is continuous
+  std::vector<Family> families;  // for each item
   std::vector<double> covariate_means;
   std::vector<double> covariate_sds;
   std::vector<double> covariate_correlations;  // a whole matrix
@@ -107,6 +130,7 @@ struct Table {
   int covariates() const { return static_cast<int>(covariate_means.size()); }
   bool is_item(int v) const { return v < items(); }
   bool is_ordinal(int v) const { return is_item(v) && categories[v] > 0; }
+  bool is_covariate(int v) const { return !is_item(v) && !is_latent(v); }
   bool is_latent(int v) const { return v >= items() + covariates(); }
   // Continuous items and covariates have a unit whatever the model says.
   // Random parts take their target's.
@@ -126,6 +150,14 @@ struct Table {
     return is_item(whole_of(v)) ? item_sds[whole_of(v)] : 1.0;
   }
 
+  // Whether a row's prior is on the gap to the threshold below it.
+  bool follows_threshold(const TableRow& r) const {
+    return r.kind == RowKind::kThreshold && r.column > 0 &&
+           !is_divided(families[r.row]);
+  }
+
+  bool any_family() const;
+  bool is_moderated() const;
   bool has_neutral_prior() const;
   std::vector<std::vector<int>> rows_by_parameter() const;
 };
@@ -142,6 +174,10 @@ struct GroupRows {
   std::vector<int> intercept;      // -1 if there is none
   std::vector<int> scale;          // -1 if there is none
   std::vector<std::vector<int>> thresholds;
+  std::vector<Links> asymptotes;  // by item, from 0 for the lower
+  std::vector<Links> scores;      // by item, from 0 for the second category
+  std::vector<Links> spreads;     // from covariates
+  std::map<int, std::vector<int>> products;  // by the variables that have any
   // The variables of each LKJ block.
   std::vector<std::vector<int>> blocks;
   // All variables, each after its sources unless they form a loop.

@@ -51,6 +51,7 @@ class CpuPass : public PersonPass {
         run_chunk_(design.estimator == Estimator::kSequential
                        ? set.run_sequential
                    : design.is_clustered() ? set.run_clustered_scores
+                   : design.moderated      ? set.run_moderated_scores
                    : roster.sparse         ? set.run_sparse_scores
                                            : set.run_scores),
         workers_(workers),

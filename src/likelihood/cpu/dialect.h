@@ -23,6 +23,8 @@
 #define SLICE 0
 #define SPARSE kSparse
 #define CLUSTERED kClustered
+#define MODERATED kModerated
+#define ANY_FAMILY (t->shape.any_family != 0)
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define FOR(clauses) for (clauses)

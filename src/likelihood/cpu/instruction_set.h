@@ -62,6 +62,7 @@ struct InstructionSet {
   void (*run_scores)(const ChunkJob&);
   void (*run_sparse_scores)(const ChunkJob&);
   void (*run_clustered_scores)(const ChunkJob&);
+  void (*run_moderated_scores)(const ChunkJob&);
   void (*run_sequential)(const ChunkJob&);
   void (*run_intervals)(const IntervalJob&);
   void (*add_below)(const BelowJob&);

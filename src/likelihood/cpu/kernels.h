@@ -7,11 +7,8 @@
 namespace scores {
 constexpr bool kSparse = false;
 constexpr bool kClustered = false;
-#include "../../../inst/kernels/tile.h"
-#include "../../../inst/kernels/answers.h"
-#include "../../../inst/kernels/steps.h"
-#include "../../../inst/kernels/sites.h"
-#include "../../../inst/kernels/scores.h"
+constexpr bool kModerated = false;
+#include "likelihood/cpu/scores_kernels.h"
 #include "likelihood/cpu/run_task.h"
 #include "likelihood/cpu/run_chunk.h"
 }  // namespace scores
@@ -19,11 +16,8 @@ constexpr bool kClustered = false;
 namespace sparse_scores {
 constexpr bool kSparse = true;
 constexpr bool kClustered = false;
-#include "../../../inst/kernels/tile.h"
-#include "../../../inst/kernels/answers.h"
-#include "../../../inst/kernels/steps.h"
-#include "../../../inst/kernels/sites.h"
-#include "../../../inst/kernels/scores.h"
+constexpr bool kModerated = false;
+#include "likelihood/cpu/scores_kernels.h"
 #include "likelihood/cpu/run_task.h"
 #include "likelihood/cpu/run_chunk.h"
 }  // namespace sparse_scores
@@ -31,18 +25,25 @@ constexpr bool kClustered = false;
 namespace clustered_scores {
 constexpr bool kSparse = false;
 constexpr bool kClustered = true;
-#include "../../../inst/kernels/tile.h"
-#include "../../../inst/kernels/answers.h"
-#include "../../../inst/kernels/steps.h"
-#include "../../../inst/kernels/sites.h"
-#include "../../../inst/kernels/scores.h"
+constexpr bool kModerated = false;
+#include "likelihood/cpu/scores_kernels.h"
 #include "likelihood/cpu/run_cluster_task.h"
 #include "likelihood/cpu/run_chunk.h"
 }  // namespace clustered_scores
 
+namespace moderated_scores {
+constexpr bool kSparse = false;
+constexpr bool kClustered = false;
+constexpr bool kModerated = true;
+#include "likelihood/cpu/scores_kernels.h"
+#include "likelihood/cpu/run_task.h"
+#include "likelihood/cpu/run_chunk.h"
+}  // namespace moderated_scores
+
 namespace sequential {
 constexpr bool kSparse = false;
 constexpr bool kClustered = false;
+constexpr bool kModerated = false;
 #include "../../../inst/kernels/tile.h"
 #include "../../../inst/kernels/answers.h"
 #include "../../../inst/kernels/sequential.h"

@@ -16,7 +16,10 @@ namespace ogive {
 struct Geometry {
   Geometry(const DeviceInfo& device, const Design& design, const Roster& roster,
            int persons, int replicates)
-      : sparse(roster.sparse), clustered(design.is_clustered()) {
+      : sparse(roster.sparse),
+        clustered(design.is_clustered()),
+        moderated(design.moderated),
+        any_family(design.any_family()) {
     // On a CPU a work-group is one thread anyway, and PoCL 3.1 takes minutes
     // over these kernels' barriers, or miscompiles them.
     if (!device.is_gpu) lanes = slices = 1;
@@ -48,11 +51,15 @@ struct Geometry {
            " -DSUMS_AT_ONCE=" + std::to_string(sums_at_once()) +
            " -DSPARSE=" + (sparse ? "1" : "0") +
            " -DCLUSTERED=" + (clustered ? "1" : "0") +
+           " -DMODERATED=" + (moderated ? "1" : "0") +
+           " -DANY_FAMILY=" + (any_family ? "1" : "0") +
            " -DLOCAL_SCRATCH=" + (local_scratch ? "1" : "0");
   }
 
   bool sparse;
   bool clustered;
+  bool moderated;
+  bool any_family;
   int lanes = Roster::kPanel;
   int slices = 8;
   int rows = 0;

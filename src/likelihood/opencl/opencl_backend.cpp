@@ -27,7 +27,8 @@ std::vector<std::string> source_files(const Design& design) {
   std::vector<std::string> files = {"dialect.cl", "shape.h", "normal.h",
                                     "random.h",   "tile.h",  "answers.h"};
   if (design.estimator == Estimator::kScores) {
-    files.insert(files.end(), {"steps.h", "sites.h", "scores.h"});
+    files.insert(files.end(), {"steps.h", "moderation.h", "families.h",
+                               "sites.h", "site_fitting.h", "scores.h"});
   } else {
     files.emplace_back("sequential.h");
   }

@@ -1,0 +1,102 @@
+#include "likelihood/own_parameters.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "likelihood/design.h"
+
+namespace ogive {
+namespace {
+
+// The weights that give a regression's slope on the scores, at the start. Each
+// category counts about as often as it is chosen.
+std::vector<double> slope_weights(const std::vector<Expr>& scores,
+                                  const std::vector<Expr>& intercepts) {
+  double least = 0.0;
+  for (const Expr& x : intercepts) least = std::min(least, x.value());
+  std::vector<double> shares;
+  shares.reserve(scores.size());
+  for (const Expr& x : intercepts)
+    shares.push_back(std::exp(least - x.value()) + 0.01);
+  const auto mean_of = [&](auto f) {
+    double total = 0.0;
+    for (std::size_t k = 0; k < shares.size(); ++k)
+      total += shares[k] * f(scores[k].value());
+    return total;
+  };
+  const double centre = mean_of([](double x) { return x; }) /
+                        std::accumulate(shares.begin(), shares.end(), 0.0);
+  const double squares =
+      mean_of([&](double x) { return (x - centre) * (x - centre); });
+  for (std::size_t k = 0; k < shares.size(); ++k)
+    shares[k] *= (scores[k].value() - centre) / squares;
+  return shares;
+}
+
+Expr weighted_sum(const std::vector<double>& weights, std::vector<Expr> terms) {
+  for (std::size_t k = 0; k < terms.size(); ++k)
+    terms[k] = terms[k] * weights[k];
+  return sum(terms);
+}
+
+// The likelihood depends on neither the item's location nor the length of its
+// scores. But sites stay put against those, so each is what data determine: the
+// slope of the intercepts, or of the scores, on the scores at the start.
+void pack_divided(const Table& table, const Moments& moments, int item,
+                  PackedItem& packed) {
+  const bool nominal = table.families[item] == Family::kNominal;
+  std::vector<Expr> scores = {0.0};
+  std::vector<Expr> intercepts = {0.0};
+  Expr total;
+  for (int k = 0; k + 1 < table.categories[item]; ++k) {
+    scores.push_back(nominal
+                         ? moments.values()[moments.rows().scores[item].at(k)]
+                         : k + 1.0);
+    total = (nominal ? 0.0 : total) + moments.threshold(item, k);
+    intercepts.push_back((total - scores.back() * moments.mean(item)) *
+                         packed.gain);
+  }
+  const std::vector<double> weights = slope_weights(scores, intercepts);
+  const Expr length = nominal ? weighted_sum(weights, scores) : 1.0;
+  const Expr location = weighted_sum(weights, intercepts);
+  packed.gain = packed.gain * length;
+  packed.cuts = {location};
+  packed.table.insert(packed.table.end(), scores.size() + 1, location);
+  for (std::size_t k = 1; k < scores.size(); ++k) {
+    scores[k] = scores[k] / length;
+    packed.owns.push_back(intercepts[k] - scores[k] * location);
+  }
+  if (nominal)
+    packed.owns.insert(packed.owns.end(), scores.begin() + 1, scores.end());
+}
+
+}  // namespace
+
+PackedItem pack_item(const Table& table, const Moments& moments, int item,
+                     const Expr& residual_sd) {
+  const Family family = table.families[item];
+  PackedItem packed;
+  packed.gain = (family == Family::kNormal ? 1.0 : kLogisticSd) / residual_sd;
+  packed.table = {-OPEN_BOUND, OPEN_BOUND};
+  const Expr mean = moments.mean(item);
+  if (is_divided(family)) {
+    pack_divided(table, moments, item, packed);
+  } else if (table.is_ordinal(item)) {
+    packed.table.emplace_back(-OPEN_BOUND);
+    for (int k = 0; k + 1 < table.categories[item]; ++k) {
+      packed.cuts.push_back((moments.threshold(item, k) - mean) * packed.gain);
+      packed.table.push_back(packed.cuts.back());
+    }
+    packed.table.emplace_back(OPEN_BOUND);
+  } else {
+    packed.cuts = {(0.0 - mean) * packed.gain};
+    packed.table.insert(packed.table.end(), 2, packed.cuts[0]);
+  }
+  for (const auto& asymptote : moments.rows().asymptotes[item])
+    packed.owns.push_back(moments.values()[asymptote.second]);
+  if (moments.rows().asymptotes[item].size() == 1) packed.owns.emplace_back(1.0);
+  return packed;
+}
+
+}  // namespace ogive
