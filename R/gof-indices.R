@@ -145,6 +145,10 @@ fit_indices <- function(fit, ..., level = 0.95, ndraws = 1000, seed = NULL,
     fit$model, "fit_indices()",
     "Use {.fn residuals} and {.fn predictive_p_values}, which check each level."
   )
+  check_linear_normal(
+    fit$model, "fit_indices",
+    "Use `item_fit()`, `predictive_p_values()` and `loo()`."
+  )
   seed <- report_seed(fit, seed)
   linear <- linearize_fit(fit$model, spaced_draws(fit, ndraws), seed)
   triads <- NROW(fit$model[["triads"]])
