@@ -12,6 +12,7 @@ answer_job <- function(fit, what, newdata, level, ndraws, seed, device, cores) {
   check_proportion(level)
   check_posterior(fit, what)
   model <- fit$model
+  check_linear_normal(model, what, "Use `loo()`.")
   if (is_two_level(model)) {
     abort(c(
       "{.fn {what}} takes persons as independent, and this model has two

@@ -67,6 +67,7 @@ predictive_p_values <- function(fit, ..., discrepancy = NULL, checks = NULL,
   check_posterior(fit, "predictive_p_values")
   check_real_persons(fit$model, "predictive_p_values")
   check_simple_sample(fit$model, "predictive_p_values", "Use `fit_indices()`.")
+  check_linear_normal(fit$model, "predictive_p_values", "Use `loo()`.")
   checks <- choose_checks(
     checks, discrepancy,
     if (is_two_level(fit$model)) level_checks else c("latent", "tables")

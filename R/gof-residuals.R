@@ -92,6 +92,7 @@ residuals.ogive_fit <- function(object, type = "polychoric", ..., level = 0.95,
   check_proportion(level)
   check_posterior(object, "residuals")
   check_one_data_set(object$model, "residuals")
+  check_linear_normal(object$model, "residuals", "Use `loo()`.")
   report <- switch(type,
     polychoric = correlation_residuals,
     bivariate = table_residuals,

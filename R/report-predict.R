@@ -102,6 +102,7 @@ predict.ogive_fit <- function(object, newdata = NULL, type = "scores", ...,
   check_proportion(level)
   model <- object$model
   check_predictable(model, type)
+  check_linear_normal(model, "predict", "Use `loo()`.")
   if (missing(ndraws)) ndraws <- defaults[[type]]
   unit <- check_unit(model, unit, "person")
   if (type == "sum_scores") {

@@ -9,6 +9,7 @@
 #'   table. It uses R's generator, and gives a matrix like `rows$responses`.
 #' @noRd
 response_simulator <- function(model, rows = model, keep_missing = TRUE) {
+  check_linear_normal(model, "posterior_predict", "Use `loo()`.")
   if (is_two_level(model)) {
     return(cluster_simulator(model, rows, keep_missing))
   }
