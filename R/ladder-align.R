@@ -122,6 +122,7 @@ align_groups <- function(fit, ..., reference = NULL, power = 0.5,
   check_one_level(
     model, "align_groups()", "Give {.arg cluster} without {.code level:}."
   )
+  check_linear_normal(model, "align_groups", "Use summary().")
   design <- alignment_design(model)
   if (!is.null(reference)) {
     reference <- check_reference(reference, model$groups, FALSE)

@@ -185,6 +185,7 @@ invariance_ladder <- function(model, data, ordered = NULL, ..., group = NULL,
   start <- configural_start(data, occasions, build)
   check_one_level(start$model, "invariance_ladder()", "Give {.arg cluster}
                   without {.code level:}, or compare fits with {.fn loo}.")
+  check_linear_normal(start$model, "invariance_ladder", "Use summary().")
   check_known_units(start$model, "invariance_ladder")
   design <- ladder_design(start$model, start$occasions)
   exempt <- exempt_cells(group.partial, start$model$table, design)

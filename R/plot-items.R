@@ -18,6 +18,7 @@ factor_grid <- function(limits) {
 #' @inheritParams plot.ogive_fit
 #' @noRd
 plot_along_factors <- function(fit, type, chosen, level, grid, ndraws) {
+  check_linear_normal(fit$model, "plot", "Use summary().")
   model <- fit$model
   pairs <- chosen_pairs(model, chosen, ordinal = type == "curves")
   caption <- sprintf(

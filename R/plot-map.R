@@ -7,6 +7,7 @@
 #' @noRd
 plot_map <- function(fit, chosen, level, limits, ndraws, seed) {
   model <- fit$model
+  check_linear_normal(model, "plot", "Use summary().")
   limits <- range(factor_grid(limits))
   if (is_two_level(model)) {
     abort("The map has one level; use {.code type = \"curves\"}, and

@@ -57,6 +57,7 @@ conditional_probabilities <- function(fit, predictor, values = NULL, ...,
   check_choice(type, c("categories", "mean"))
   check_flag(contrast)
   check_proportion(level)
+  check_linear_normal(fit$model, "conditional_probabilities", "Use summary().")
   check_flag(summary)
   model <- fit$model
   if (any(!is.na(model$variables[["slope_on"]]))) {

@@ -18,6 +18,7 @@
 fitted.ogive_fit <- function(object, ..., ndraws = NULL) {
   check_format(object)
   check_no_more(..., .known = "ndraws")
+  check_linear_normal(object$model, "fitted", "Use summary().")
   model <- object$model
   draws <- spaced_draws(object, ndraws)
   observed <- seq_len(ncol(model$responses))

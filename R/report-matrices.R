@@ -48,6 +48,7 @@
 model_matrices <- function(fit, ..., group = NULL, ndraws = NULL) {
   check_fit(fit)
   check_no_more(..., .known = c("group", "ndraws"))
+  check_linear_normal(fit$model, "model_matrices", "Use summary().")
   model <- fit$model
   draws <- spaced_draws(fit, ndraws)
   groups <- if (is.null(group)) {

@@ -93,6 +93,7 @@ omega_reliability <- function(fit, ..., scales = NULL, reverse = TRUE,
   check_fit(fit)
   check_no_more(..., .known = names(formals()))
   check_proportion(level)
+  check_linear_normal(fit$model, "omega_reliability", "Use summary().")
   check_flag(summary)
   model <- fit$model
   check_no_rankings(model, "Omega is not given", c(

@@ -99,6 +99,7 @@ standardized <- function(fit, type = "std.all", ..., metric = "normal",
     abort("{.arg metric} applies to {.code type = \"irt\"} only.")
   }
   check_proportion(level)
+  check_linear_normal(fit$model, "standardized", "Use summary().")
   check_flag(summary)
   model <- fit$model
   point <- draw_scales(model, spaced_draws(fit, ndraws), type != "delta")
