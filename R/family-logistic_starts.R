@@ -40,7 +40,7 @@ summarize_nominal <- function(x, categories, kept, others) {
   scores <- (scores - scores[1]) * if (scores[categories] < scores[1]) -1 else 1
   centred <- scores - stats::weighted.mean(scores, counts)
   span <- max(diff(range(scores)), 1e-12)
-  last <- max(scores[categories], 0.1 * span)
+  last <- max(scores[categories], 0.3 * span)
   list(
     mean = NA_real_, sd = NA_real_, cuts = log(counts[1] / counts[-1]),
     proxy = 1.2 * centred[x[kept]] /

@@ -8,10 +8,24 @@ typedef struct {
   real log_scale;
   real lower_slope;
   real upper_slope;
-  real sharpness_slope;  // in the log of what multiplies the bounds
+  real sharpness_slope;  // see any_term()
 } Term;
 
 #define OWN_START(item) ITEM_LIST(own_start, item)
+
+INLINE real moderated_sharpness(const Tile* t, int item) {
+  if (MODERATED) return QUANTITY(first_item, item);
+  return 1.0;
+}
+
+// What multiplies an item's bounds. An ordinal item's last own parameter is a
+// part of it.
+INLINE real sharpness_of(const Tile* t, int item) {
+  if (!ANY_FAMILY || item < t->form.continuous)
+    return moderated_sharpness(t, item);
+  return moderated_sharpness(t, item) *
+         ITEM_PARAMETER(own, OWN_START(item + 1) - 1);
+}
 
 // An interval of the logistic distribution, mirrored as in normal_interval().
 // Returns exp(log_scale).
@@ -64,32 +78,32 @@ INLINE real category_score(const Tile* t, int item, int steps, int k) {
 }
 
 // Categories whose probabilities are their shares of a total. Against the
-// first, each has the logit -(score * bound + its own parameter).
+// first, each has the logit -sharpness * (score * bound + its own parameter).
 INLINE void divided_term(Tile* t, int item, real bound, real sharpness, int own,
                          Term* term) {
   const int steps = table_size(t, item) - FIRST_CODE - 2;
-  real largest = 0.0;
+  real least = 0.0;
   real chosen = 0.0;
   FOR(int k = 0; k < steps; ++k) {
-    const real logit = -sharpness * (category_score(t, item, steps, k) * bound +
-                                     ITEM_PARAMETER(own, OWN_START(item) + k));
-    ANY_ROW(own + k) = logit;
-    largest = choose(logit > largest, logit, largest);
-    chosen = choose(has_code(t, item, FIRST_CODE + 1 + k), logit, chosen);
+    const real cost = category_score(t, item, steps, k) * bound +
+                      ITEM_PARAMETER(own, OWN_START(item) + k);
+    ANY_ROW(own + k) = cost;
+    least = choose(cost < least, cost, least);
+    chosen = choose(has_code(t, item, FIRST_CODE + 1 + k), cost, chosen);
   }
-  real total = exponential(-largest);
-  real logits = 0.0;
+  real total = exponential(sharpness * least);
+  real costs = 0.0;
   FOR(int k = 0; k < steps; ++k) {
-    const real odds = exponential(ANY_ROW(own + k) - largest);
-    logits = logits + odds * ANY_ROW(own + k);
+    const real odds = exponential(sharpness * (least - ANY_ROW(own + k)));
+    costs = costs + odds * ANY_ROW(own + k);
     total = total + odds;
     ANY_ROW(own + k) = odds;
   }
   const truth missing = has_code(t, item, MISSING_CODE);
   const real unit = choose(missing, 0.0, 1.0 / total);
   term->inverse_mass = choose(missing, 1.0, total);
-  term->log_scale = choose(missing, 0.0, chosen - largest);
-  term->sharpness_slope = chosen - logits * unit;
+  term->log_scale = choose(missing, 0.0, sharpness * (least - chosen));
+  term->sharpness_slope = costs * unit - chosen;
   term->lower_slope = term->upper_slope = 0.0;
   FOR(int k = 0; k < steps; ++k) {
     const real excess =
@@ -103,33 +117,44 @@ INLINE void divided_term(Tile* t, int item, real bound, real sharpness, int own,
   }
 }
 
-// As answer_term(). It leaves the slopes of the item's own parameters in the
-// rows of replicate r.
-INLINE void any_term(Tile* t, int r, int item, real lower, real upper,
-                     Term* term) {
+// An answer that lies between two bounds.
+INLINE void interval_term(Tile* t, int item, real lower, real upper,
+                          real sharpness, int own, Term* term) {
   const int family = family_of(t, item);
-  const int own = t->shape.rows.own_slope + r * t->form.owns + OWN_START(item);
-  const real sharpness = sharpness_of(t, item);
-  if (family >= PARTIAL_CREDIT_ITEM) {
-    divided_term(t, item, upper, sharpness, own, term);
-    return;
-  }
-  lower = lower * sharpness;
-  upper = upper * sharpness;
   if (family == NORMAL_ITEM) {
     Interval in;
-    answer_term(t, item, lower, upper, &in);
+    answer_term(t, item, lower * sharpness, upper * sharpness, &in);
     term->inverse_mass = in.inverse_mass;
     term->log_scale = in.log_scale;
     term->lower_slope = in.lower_slope;
     term->upper_slope = in.upper_slope;
   } else {
-    const real scale = logistic_term(lower, upper, is_bounded(t, item), term);
+    const real scale = logistic_term(lower * sharpness, upper * sharpness,
+                                     is_bounded(t, item), term);
     if (family == ASYMPTOTIC_ITEM) add_asymptotes(t, item, scale, own, term);
   }
   term->sharpness_slope = lower * term->lower_slope + upper * term->upper_slope;
   term->lower_slope = term->lower_slope * sharpness;
   term->upper_slope = term->upper_slope * sharpness;
+}
+
+// As answer_term(), with the slope in the log of the item's sharpness. It
+// leaves those of the item's own parameters in the rows of replicate r.
+INLINE void any_term(Tile* t, int r, int item, real lower, real upper,
+                     Term* term) {
+  const int first = t->shape.rows.own_slope + r * t->form.owns;
+  const int own = first + OWN_START(item);
+  const real sharpness = sharpness_of(t, item);
+  if (family_of(t, item) >= PARTIAL_CREDIT_ITEM) {
+    divided_term(t, item, upper, sharpness, own, term);
+  } else {
+    interval_term(t, item, lower, upper, sharpness, own, term);
+  }
+  if (item >= t->form.continuous) {
+    ANY_ROW(first + OWN_START(item + 1) - 1) =
+        term->sharpness_slope * moderated_sharpness(t, item);
+  }
+  term->sharpness_slope = term->sharpness_slope * sharpness;
   if (MODERATED && item < t->form.continuous) {
     const truth missing = has_code(t, item, MISSING_CODE);
     term->inverse_mass = choose(missing, 1.0, term->inverse_mass / sharpness);

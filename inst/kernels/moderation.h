@@ -15,11 +15,6 @@
 #define PARTNER_START(e) MODERATION_LIST(partner_start, e)
 #define TERM_START(n) MODERATION_LIST(term_start, n)
 
-INLINE real sharpness_of(const Tile* t, int item) {
-  if (MODERATED) return QUANTITY(first_item, item);
-  return 1.0;
-}
-
 INLINE real precision_of(const Tile* t, int i) {
   if (MODERATED) return ROW(precision, i);
   return PARAMETER(precision, i);

@@ -78,9 +78,8 @@ STAGE void weigh(Tile* t, bool with_slopes) {
     }
     LogProduct weight;
     begin_product(&weight, 0.0);
-    const bool is_plain = !(ANY_FAMILY || MODERATED);
-    if (!is_plain) weight = weigh_any_answers(t, r);
-    EACH(j, is_plain ? p : 0) {
+    if (ANY_FAMILY) weight = weigh_any_answers(t, r);
+    EACH(j, ANY_FAMILY ? 0 : p) {
       const int at = r * p + j;
       expect_row(t->sites, site_rows(t), 2 * j);
       expect_row(t->sites, site_rows(t), 2 * j + 1);
@@ -135,7 +134,9 @@ INLINE real settled_response(const Tile* t, int r, int item) {
 // The mean of the rest. That of a cut normal is minus its slope in a shift.
 INLINE real expected_rest(const Tile* t, int r, int item) {
   if (!has_rest(t, item)) return 0.0;
-  return -shift_slope(t, r, item);
+  if (!ANY_FAMILY) return -shift_slope(t, r, item);
+  return -shift_slope(t, r, item) /
+         (sharpness_of(t, item) * sharpness_of(t, item));
 }
 
 // The u quantile of the rest.
@@ -144,8 +145,10 @@ INLINE real drawn_rest(const Tile* t, int item, real settled, real u) {
   Bounds b;
   find_bounds(t, item, &b);
   Interval in;
-  answer_term(t, item, b.lower - settled, b.upper - settled, &in);
-  return answer_residual(t, item, &in, b.lower - settled, u);
+  const real sharpness = sharpness_of(t, item);
+  const real lower = (b.lower - settled) * sharpness;
+  answer_term(t, item, lower, (b.upper - settled) * sharpness, &in);
+  return answer_residual(t, item, &in, lower, u) / sharpness;
 }
 
 // Completes and weights the score slopes.

@@ -125,7 +125,7 @@ INLINE void add_holds(const Tile* t, int item, real loading, Holds* holds) {
   const real square = loading * loading;
   // A logistic answer's hold slackens with the distance.
   const real firm = family_of(t, item) == NORMAL_ITEM
-                        ? square
+                        ? square * sharpness_of(t, item) * sharpness_of(t, item)
                         : 0.5 * square * site_precision(t, item);
   const real observed = choose(has_code(t, item, MISSING_CODE), 0.0, 1.0);
   const real has_lower =
@@ -270,7 +270,7 @@ STAGE void fit_sites(Tile* t) {
     }
   }
   SYNC_GLOBAL();
-  if (ANY_FAMILY || MODERATED) {
+  if (ANY_FAMILY) {
     probe_tails(t);
   } else {
     fit_tails(t);

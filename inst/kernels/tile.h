@@ -4,7 +4,8 @@
 // tile have answered different items, and each finds an item's parameters, and
 // the sums for their gradient, through places of their own. CLUSTERED tells
 // whether they belong to clusters, as effects.h describes; MODERATED, whether
-// moderation.h applies; and ANY_FAMILY, whether families.h does.
+// moderation.h applies; and ANY_FAMILY, whether families.h does, as it must
+// then.
 
 // The arrays of a whole data set, tile after tile.
 typedef struct {

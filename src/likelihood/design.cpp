@@ -9,15 +9,16 @@ int Design::continuous() const {
 }
 
 bool Design::any_family() const {
-  return std::count(families.begin(), families.end(), Family::kNormal) <
-         items();
+  return moderated || std::count(families.begin(), families.end(),
+                                 Family::kNormal) < items();
 }
 
 int Design::owns_of(int item) const {
   const Family family = families[item];
-  if (family == Family::kAsymptotic) return 2;
-  if (!is_divided(family)) return 0;
-  return (categories[item] - 1) * (family == Family::kNominal ? 2 : 1);
+  if (family == Family::kNormal)
+    return categories[item] > 0 && any_family() ? 1 : 0;
+  if (!is_divided(family)) return family == Family::kAsymptotic ? 3 : 1;
+  return 1 + (categories[item] - 1) * (family == Family::kNominal ? 2 : 1);
 }
 
 int Design::covariate_for(const std::vector<int>& multiplied) const {

@@ -40,21 +40,37 @@ Expr weighted_sum(const std::vector<double>& weights, std::vector<Expr> terms) {
   return sum(terms);
 }
 
+std::vector<Expr> scores_of(const Table& table, const Moments& moments,
+                            int item) {
+  const GroupRows::Links& rows = moments.rows().scores[item];
+  std::vector<Expr> scores = {0.0};
+  for (int k = 0; k + 1 < table.categories[item]; ++k)
+    scores.push_back(rows.empty() ? k + 1.0 : moments.values()[rows.at(k)]);
+  return scores;
+}
+
+// The square of what turns an item's loading into a graded one's, roughly.
+Expr steepness_of(const Table& table, const Moments& moments, int item) {
+  if (!is_divided(table.families[item])) return 1.0;
+  std::vector<Expr> scores = scores_of(table, moments, item);
+  const auto count = static_cast<double>(scores.size());
+  const Expr centre = sum(scores) / count;
+  for (Expr& score : scores) score = (score - centre) * (score - centre);
+  return sum(scores) * (12.0 / (count * (count + 1.0)));
+}
+
 // The likelihood depends on neither the item's location nor the length of its
 // scores. But sites stay put against those, so each is what data determine: the
 // slope of the intercepts, or of the scores, on the scores at the start.
 void pack_divided(const Table& table, const Moments& moments, int item,
                   PackedItem& packed) {
   const bool nominal = table.families[item] == Family::kNominal;
-  std::vector<Expr> scores = {0.0};
+  std::vector<Expr> scores = scores_of(table, moments, item);
   std::vector<Expr> intercepts = {0.0};
   Expr total;
   for (int k = 0; k + 1 < table.categories[item]; ++k) {
-    scores.push_back(nominal
-                         ? moments.values()[moments.rows().scores[item].at(k)]
-                         : k + 1.0);
     total = (nominal ? 0.0 : total) + moments.threshold(item, k);
-    intercepts.push_back((total - scores.back() * moments.mean(item)) *
+    intercepts.push_back((total - scores[k + 1] * moments.mean(item)) *
                          packed.gain);
   }
   const std::vector<double> weights = slope_weights(scores, intercepts);
@@ -74,10 +90,17 @@ void pack_divided(const Table& table, const Moments& moments, int item,
 }  // namespace
 
 PackedItem pack_item(const Table& table, const Moments& moments, int item,
-                     const Expr& residual_sd) {
+                     const Expr& residual_sd,
+                     const std::optional<Expr>& doubt) {
   const Family family = table.families[item];
   PackedItem packed;
   packed.gain = (family == Family::kNormal ? 1.0 : kLogisticSd) / residual_sd;
+  const bool sharpens = doubt && table.is_ordinal(item);
+  const Expr sharpness =
+      sharpens ? sqrt(1.0 + *doubt * steepness_of(table, moments, item) /
+                                (residual_sd * residual_sd))
+               : 1.0;
+  packed.gain = packed.gain / sharpness;
   packed.table = {-OPEN_BOUND, OPEN_BOUND};
   const Expr mean = moments.mean(item);
   if (is_divided(family)) {
@@ -95,7 +118,9 @@ PackedItem pack_item(const Table& table, const Moments& moments, int item,
   }
   for (const auto& asymptote : moments.rows().asymptotes[item])
     packed.owns.push_back(moments.values()[asymptote.second]);
-  if (moments.rows().asymptotes[item].size() == 1) packed.owns.emplace_back(1.0);
+  if (moments.rows().asymptotes[item].size() == 1)
+    packed.owns.emplace_back(1.0);
+  if (sharpens) packed.owns.push_back(sharpness);
   return packed;
 }
 

@@ -93,7 +93,15 @@ void append_departures(const Table& table, const Levels& levels,
   }
 }
 
-// Appends one group's parameters, with each item in units of its residual SD.
+// As for pack_item(). `breadths` counts each factor's items.
+Expr doubt_of(const Weights& loadings, const std::map<int, int>& breadths) {
+  Expr total;
+  for (const auto& [factor, loading] : loadings)
+    total = total + loading * loading * (1.5 / breadths.at(factor));
+  return total;
+}
+
+// Appends one group's parameters, with each item in the units of its bounds.
 // `levels` is null at one level.
 void append_group(const Table& table, const Moments& moments,
                   const Regressions& regressions, const Levels* levels,
@@ -103,13 +111,17 @@ void append_group(const Table& table, const Moments& moments,
   std::vector<Expr> units;
   std::vector<Expr> tables;
   std::vector<Expr> owns;
+  const bool any_family = design.any_family();
+  std::map<int, int> breadths;
+  for (const Loading& loading : design.loadings) ++breadths[loading.factor];
   for (int j = 0; j < design.items(); ++j) {
+    std::optional<Expr> doubt;
+    if (any_family) doubt = doubt_of(regressions.loadings[j], breadths);
     const PackedItem item =
-        pack_item(table, moments, j, regressions.residual_sds[j]);
+        pack_item(table, moments, j, regressions.residual_sds[j], doubt);
     units.push_back(item.gain);
-    packing.units.push_back(table.families[j] == Family::kNormal
-                                ? regressions.residual_sds[j]
-                                : 1.0 / item.gain);
+    packing.units.push_back(any_family ? 1.0 / item.gain
+                                       : regressions.residual_sds[j]);
     out.insert(out.end(), item.cuts.begin(), item.cuts.end());
     tables.insert(tables.end(), item.table.begin(), item.table.end());
     owns.insert(owns.end(), item.owns.begin(), item.owns.end());

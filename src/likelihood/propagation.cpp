@@ -39,7 +39,7 @@ Answer ordinal_answer(int item, int category, int categories, int first_cut,
 
 bool suits_propagation(const Design& design) {
   return design.estimator == Estimator::kScores && design.factors > 0 &&
-         !design.is_clustered() && !design.moderated && !design.any_family() &&
+         !design.is_clustered() && !design.any_family() &&
          std::pow(design.factors, 3) < 1000.0 * design.items();
 }
 

@@ -9,7 +9,8 @@ type_probabilities <- function(type, predictor, own, unit = 1) {
     p[, -ncol(p), drop = FALSE] - p[, -1, drop = FALSE]
   }
   shares <- function(logits) {
-    proportions(exp(cbind(0, logits / unit)), 1)
+    logits <- cbind(0, logits / unit)
+    proportions(exp(logits - c(do.call(pmax, asplit(logits, 2)))), 1)
   }
   switch(type,
     probit = above(stats::pnorm),

@@ -70,7 +70,10 @@ test_that("every back end gives what scalar code does", {
 
 test_that("a pass that skips missing answers has a grid's likelihood", {
   data <- typed_data(16)
-  for (j in 1:8) data[(seq_len(32) > 16) == (j %% 2 == 0), paste0("x", j)] <- NA
+  for (j in 1:8) {
+    x <- replace(data[[paste0("x", j)]], is.na(data[[paste0("x", j)]]), "1")
+    data[[paste0("x", j)]] <- replace(x, 1:16 + 16 * (j %% 2), NA)
+  }
   model <- typed_model(c(paste0("f =~ x", 1:8), "x5 + x6 + x3 ~ u"), data)
   point <- nonlinear_point(model)
   found <- log_density(model, point, "cpu", samples = 4096, seed = 1, cores = 1)
@@ -83,7 +86,7 @@ test_that("a pass that skips missing answers has a grid's likelihood", {
   )
   expect_true(probe$sparse)
   expect_equal(
-    probe$gradient[, 1], central_differences(probe$log_density[-1], 1e-4),
+    probe$gradient[, 1], c(central_differences(probe$log_density[-1], 1e-4)),
     tolerance = 1e-6
   )
 })
