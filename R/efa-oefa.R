@@ -12,7 +12,7 @@
 #' 4, or two standard errors, of the best, among the fits without an empty
 #' factor. In a large sample LOO also rewards minor factors, so the advice names
 #' a smaller number too if that has an RMSEA and an SRMR of 0.05 or less.
-#' `plot()` draws the comparison.
+#' `plot()` draws the comparison. Indices that an `itemtype` lacks are `NA`.
 #'
 #' @section Rotations:
 #' These are lavaan's names, each with its arguments in `rotation.args`:
@@ -204,11 +204,14 @@ compare_factors <- function(nfactors, fit_factors, arguments) {
 
 # One row of the comparison.
 describe_efa <- function(fit) {
-  indices <- suppressMessages(fit_indices(fit))
+  indices <- tryCatch(
+    suppressMessages(fit_indices(fit)),
+    ogive_nonlinear = function(e) list(estimate = NA_real_)
+  )
   faults <- factor_faults(fit)
-  kept <- match(c("srmr", "rmsea", "cfi", "tli"), indices$index)
+  kept <- c("srmr", "rmsea", "cfi", "tli")
   data.frame(
-    as.list(stats::setNames(indices$estimate[kept], indices$index[kept])),
+    as.list(stats::setNames(indices$estimate[match(kept, indices$index)], kept)),
     rhat = worst_convergence(fit)$rhat,
     divergent = sum(fit$transitions$divergent),
     empty = sum(faults == "empty"), blurred = sum(faults == "blurred"),

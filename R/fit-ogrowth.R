@@ -14,6 +14,8 @@
 #' * Binary waves keep their residual variances of 1, as in a probit mixed
 #'   model. Under the delta parameterization their scale factors are free
 #'   after the first wave, if there are at least two more waves than factors.
+#' * Waves of [other types][ogive_items] keep their residual variances, and
+#'   share their asymptotes and scores too.
 #'
 #' A curve's waves are the indicators of a factor that loads 1 on them all.
 #' Nothing is added to a curve whose thresholds the syntax mentions, nor in
@@ -103,20 +105,28 @@ curve_waves <- function(table) {
 wave_statements <- function(model, terms, waves, stem) {
   codes <- model$codes[waves]
   cuts <- seq_len(max(lengths(c(codes, list(code_union(codes))))) - 1)
-  labels <- vapply(paste0(stem, ".", cuts), group_modifier, "", model = model)
+  variables <- model$variables[match(waves, model$variables$name), ]
+  if (length(unique(item_types(variables))) > 1) {
+    abort("The waves {first_few(waves)} share their thresholds, so give them one
+           {.arg itemtype}.")
+  }
+  own <- item_families(variables)[[1]]$parameters(length(cuts) + 1)
+  own <- setdiff(own, paste0("s", length(cuts)))
+  labels <- paste0(stem, ".", sub("^t", "", own))
+  labels <- vapply(labels, group_modifier, "", model = model)
   factors <- unique(terms$lhs[terms$op == "=~" & terms$rhs %in% waves])
   delta <- is_delta(model$options)
   op <- if (delta) "~*~" else "~~"
   stated <- terms$lhs[terms$op == op & terms$lhs == terms$rhs]
   freed <- length(cuts) > 1 || (delta && length(waves) >= length(factors) + 2)
-  spreads <- if (freed) setdiff(waves, stated)
+  spreads <- if (freed && !any(is_logistic(variables))) setdiff(waves, stated)
   # One threshold cannot give a later group both its origin and its unit.
   first <- group_modifier(model, "1", if (length(cuts) > 1) "NA" else "1")
   values <- ifelse(spreads == waves[1], first, group_modifier(model, "NA"))
   c(
     sprintf(
       "%s | %s", paste(waves, collapse = " + "),
-      paste0(labels, "*t", cuts, collapse = " + ")
+      paste0(labels, "*", own, collapse = " + ")
     ),
     sprintf("%1$s %2$s %3$s*%1$s", spreads, op, values)
   )

@@ -20,6 +20,9 @@
 #'   and a value or `NA` takes the parameter out of the ties in the syntax. So
 #'   `add = "f =~ c(NA, NA)*x2"` frees a loading that a step of
 #'   [invariance_ladder()] has tied.
+#' * `scale` is a part of the syntax, as `~sd~` statements. So a new `scale`
+#'   replaces the lines that each hold one of those, and a new `model` has none
+#'   but its own.
 #' * Starting values in `inits` are kept only while the model, its options, the
 #'   data and the number of chains are.
 #' * If the fit's device is not on this machine, `"auto"` takes its place.
@@ -59,8 +62,12 @@ update.ogive_fit <- function(object, model = NULL, ..., add = NULL,
     }
     c(list(model = model), if (!is.null(data)) list(data = data))
   } else {
+    syntax <- object$model$syntax
+    if ("scale" %in% names(changes)) {
+      syntax <- gsub("\n[^\\s;]+ ~sd~ [^\\s;]+(?=\n|$)", "", syntax, perl = TRUE)
+    }
     given <- unpack_model(c(
-      list(model = model %||% object$model$syntax, data = data), changes
+      list(model = model %||% syntax, data = data), changes
     ))
     changes <- given[!names(given) %in% c("model", "data")]
     kept_model(object, amend_syntax(given$model, add), data, changes)

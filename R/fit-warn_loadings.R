@@ -12,8 +12,13 @@ warn_of_loadings <- function(fit, hardware) {
       "A marker's loading is near 0, so it cannot set its factor's scale:
        {first_few(sprintf('%s (standardized %.2f)', weak$name, weak$unpulled))}.
        The item is the cause, and the other loadings are ratios to it.",
-      "Put a strong item first ({first_few(paste(weak$best, 'for',
-       weak$factor))}), or use {.code std.lv = TRUE}.",
+      if (any(is_rasch_loading(table, fit$model$variables)[weak$row])) {
+        "A Rasch item's loading is 1; give it another {.arg itemtype}, or drop
+         it."
+      } else {
+        "Put a strong item first ({first_few(paste(weak$best, 'for',
+         weak$factor))}), or use {.code std.lv = TRUE}."
+      },
       "ogive_weak_marker"
     )
   }
@@ -69,7 +74,8 @@ prior_led_loadings <- function(model, draws) {
 #' @return A data frame with a row for each marker: its `row`, `name` and
 #'   `factor`; the median `size` and the `sd` of its standardized loading; the
 #'   `best` other indicator, that one's `best_size`, and whether its sign
-#'   `varies`; and `pull`, the priors' pull in posterior SDs, to first order.
+#'   `varies`; `pull`, the priors' pull in posterior SDs, to first order; and
+#'   `reach`, which makes its size comparable with other types' sizes.
 #' @noRd
 describe_markers <- function(model, draws) {
   table <- model$table
@@ -98,7 +104,15 @@ describe_markers <- function(model, draws) {
     size = size(rows),
     sd = sqrt(column_variances(standard[, rows, drop = FALSE])),
     best = table$rhs[each[1, ]], best_size = size(each[1, ]),
-    varies = each[2, ] == 1, pull = each[3, ]
+    varies = each[2, ] == 1, pull = each[3, ],
+    reach = step_counts(model$variables)[table$row[rows]]^0.5
+  )
+}
+
+# A partial credit item's loading is that of one step, and each step informs.
+step_counts <- function(variables) {
+  ifelse(
+    family_names(variables) == "partial credit", variables$categories - 1, 1
   )
 }
 
@@ -115,7 +129,7 @@ unpulled_sizes <- function(fit, markers, hardware) {
   }
   model <- fit$model
   table <- model$table
-  replaced <- table$prior != "" &
+  replaced <- table$prior != "" & table$kind != "asymptote" &
     (!has_own_prior(table) | has_wide_prior(table))
   model$prior_scales <- prior_scales(model, NULL)
   model$table <- make_neutral(
@@ -132,6 +146,7 @@ unpulled_sizes <- function(fit, markers, hardware) {
 #' @return A logical vector: which markers hardly measure their factors.
 #' @noRd
 is_weak_marker <- function(markers) {
-  small <- markers$unpulled < pmin(0.25, markers$best_size / 3)
+  small <- markers$unpulled * markers$reach <
+    pmin(0.25, markers$best_size / 3)
   (small | (markers$varies & markers$size < markers$best_size)) %in% TRUE
 }

@@ -55,6 +55,8 @@
 #'   time in groups of 150. A changed loading is found less often.
 #' * blavaan's priors can pull a marker's loading down, and more so in smaller
 #'   groups. Fit the model with `std.lv = TRUE` or `dp = "neutral"`.
+#' * The items must be continuous, probit, graded, 2PL or gpcm, and the model
+#'   not moderated. Logistic items' `aligned` values are in logits.
 #' * The time grows with the square of the number of groups.
 #'
 #' @inheritParams standardized
@@ -122,7 +124,6 @@ align_groups <- function(fit, ..., reference = NULL, power = 0.5,
   check_one_level(
     model, "align_groups()", "Give {.arg cluster} without {.code level:}."
   )
-  check_linear_normal(model, "align_groups", "Use summary().")
   design <- alignment_design(model)
   if (!is.null(reference)) {
     reference <- check_reference(reference, model$groups, FALSE)

@@ -11,6 +11,7 @@ alignment_design <- function(model) {
       i = "Fit the model with {.arg group}, a column with two groups or more."
     ))
   }
+  check_comparable_items(model, "align_groups")
   check_latent_means(model)
   if (is_exploratory(model)) {
     abort(c(
@@ -137,9 +138,11 @@ configural_items <- function(model, draws, design) {
   values <- array(0, c(nrow(draws), dim(weights)))
   variances <- array(0, dim(weights))
   samples <- standardized_cells(model, draws, design)
+  logits <- cells$item %in% model$variables$name[is_logistic(model$variables)]
   for (g in seq_along(samples)) {
     spread <- columns_of(samples[[g]]$sd, kept)
     spread[, ordinal] <- 1 / samples[[g]]$value[, residuals[ordinal]]
+    spread[, logits] <- spread[, logits] * logistic_sd
     variances[, g] <- apply(spread, 2, stats::median)^2
     spread[, cells$kind == "intercepts"] <- 1
     values[, , g] <- samples[[g]]$value[, kept] * spread
@@ -173,6 +176,7 @@ cell_weights <- function(model, cells, rows) {
   weights <- array(0, dim(rows), list(NULL, model$groups))
   members <- group_members(model, which(person_weights(model) > 0))
   is_cut <- cells$kind == "thresholds"
+  stepped <- model$variables$name[item_types(model$variables) == "gpcm"]
   for (g in seq_along(members)) {
     for (own in split(seq_len(nrow(cells)), cells$item)) {
       answers <- model$responses[members[[g]], cells$item[own[1]]]
@@ -181,6 +185,9 @@ cell_weights <- function(model, cells, rows) {
       # The prior alone places a threshold beyond all answers.
       cut <- table$col[rows[own, g]]
       inside <- !is_cut[own] | (cut >= min(answers) & cut < max(answers))
+      if (cells$item[own[1]] %in% stepped) {
+        inside <- !is_cut[own] | (cut %in% answers & (cut + 1) %in% answers)
+      }
       weights[own, g] <- sqrt(length(answers)) * inside *
         (min(answers) < max(answers))
     }

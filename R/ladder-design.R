@@ -46,6 +46,7 @@ sample_design <- function(model, occasions) {
 # The same, of a model that a ladder can start from.
 ladder_design <- function(model, occasions) {
   design <- sample_design(model, occasions)
+  check_comparable_items(model, "invariance_ladder")
   check_no_factor_means(model)
   check_configural(model$table, design)
   design
@@ -76,6 +77,26 @@ measurement_cells <- function(model, names) {
   cells$factor <- replace(cells$lhs, on_item, NA)
   cells$categories <- variables$categories[match(cells$item, variables$name)]
   data.frame(cells, row.names = NULL)
+}
+
+#' Stop unless each item is described by loadings and thresholds alone
+#'
+#' @param what String: the function that needs that.
+#' @noRd
+check_comparable_items <- function(model, what) {
+  remedy <- "Fit the model with and without `group.equal`, and compare with
+             `loo()`; or use `dif_scan()`."
+  if (is_moderated(model)) {
+    check_linear_normal(model, what, gsub("\\s+", " ", remedy))
+  }
+  types <- item_types(model$variables)
+  for (j in which(types %in% c("3PL", "4PL", "Rasch", "nominal"))) {
+    abort(class = "ogive_nonlinear", c(
+      "{.fn {what}} takes continuous, probit, graded, 2PL and gpcm items, and
+       {.val {model$variables$name[j]}} is {types[j]}.",
+      i = remedy
+    ))
+  }
 }
 
 # Stop at a free factor mean, as a growth model has.

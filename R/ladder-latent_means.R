@@ -7,13 +7,13 @@
 #'
 #' The means and variances are those that the model implies, with covariates
 #' varying as they do in each group. They are not the intercepts `f ~ 1` of a
-#' factor that has predictors.
+#' factor that has predictors. A moderated model's are as in [standardized()].
 #'
 #' @section What can be compared:
 #' A factor has no origin or unit of its own. Two of its means are compared only
 #' if
 #' * an indicator has the same loading and intercept in both, and the same
-#'   threshold if it is ordinal, or a chain of such indicators links them. A
+#'   threshold if it is ordinal (with its score, if nominal), or a chain of such indicators links them. A
 #'   `wiggle` counts as the same. An indicator that is a factor must be linked
 #'   itself;
 #' * the model identifies them; and
@@ -188,7 +188,8 @@ linked_cells <- function(model, cells, above = integer()) {
     variables <- model$variables[own$variable, ]
     if (any(variables$kind == "ordinal")) {
       cuts <- lapply(seq_len(max(variables$categories) - 1), function(k) {
-        alike(match(paste(find("threshold"), k), paste(keys, table$col)))
+        of <- function(kind) match(paste(find(kind), k), paste(keys, table$col))
+        alike(of("threshold")) & (alike(of("score")) | all(is.na(of("score"))))
       })
       same <- same & Reduce(`|`, cuts)
     }

@@ -32,6 +32,9 @@
 #' The model needs a factor. A growth model is refused, since it presumes what
 #' the ladder tests: give the occasions' factors without the growth factors.
 #'
+#' `itemtype` may be graded, 2PL or gpcm, whose latent responses are as in
+#' [standardized()]. Other types and moderated models are refused.
+#'
 #' @section Occasions:
 #' The data have one row a person, and the model has each occasion's factors,
 #' with the same items in the same order. The ladder adds the residual
@@ -185,7 +188,6 @@ invariance_ladder <- function(model, data, ordered = NULL, ..., group = NULL,
   start <- configural_start(data, occasions, build)
   check_one_level(start$model, "invariance_ladder()", "Give {.arg cluster}
                   without {.code level:}, or compare fits with {.fn loo}.")
-  check_linear_normal(start$model, "invariance_ladder", "Use summary().")
   check_known_units(start$model, "invariance_ladder")
   design <- ladder_design(start$model, start$occasions)
   exempt <- exempt_cells(group.partial, start$model$table, design)

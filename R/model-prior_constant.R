@@ -101,6 +101,9 @@ unnormalized_rows <- function(model) {
       is_covariance(table) & !table$family %in% c("", "beta", "lkj", "neutral")
     ),
     thresholds = cut_thresholds(table),
+    asymptotes = which(
+      table$kind == "asymptote" & !table$family %in% c("", "beta")
+    ),
     neutral = entangled_rows(model),
     levels = which(
       row_levels(table, model$variables) == 2 & table$family == "neutral"
@@ -154,14 +157,19 @@ entangled_rows <- function(model) {
     stacked_index(model, variable, table$group) %in%
       stacked_index(model, table$row, table$group)[scaled]
   }
-  path <- table$kind == "path" & is_live(table)
+  path <- table$kind %in% c("path", "product") & is_live(table)
   fixed <- table$parameter == 0
   marker <- is_marker(table)
+  # A product's sources bear on a path through their means, and a factor's mean
+  # takes its unit from paths.
+  circular <- path & table$kind == "product" & any(
+    table$kind == "intercept" & !fixed & is_factor(model$variables)[table$row]
+  )
   place <- paste(table$lhs, table$op, table$rhs)
   which(
     table$anchor > 0 | place != place[first] | in_feedback_loop(table, path) |
       (is_variance(table) & !is_live(table)) | (path & fixed & !marker) |
-      (path & is_scaled(table$row) & !neutral &
+      circular | (path & is_scaled(table$row) & !neutral &
         !(marker & is_scaled(table$col)))
   )
 }

@@ -23,7 +23,8 @@
 #' * Tables: [summary()][summary.ogive_fit], [coef()][coef.ogive_fit],
 #'   [tidy()][tidy.ogive_fit].
 #' * Standardized values, IRT parameters and R-squared: [standardized()].
-#' * Effects: [latent_means()], [conditional_probabilities()].
+#' * Effects: [latent_means()], [conditional_probabilities()],
+#'   [simple_slopes()].
 #' * Reliability: [omega_reliability()].
 #' * Scores, their reliability, sum scores and imputations:
 #'   [predict()][predict.ogive_fit].

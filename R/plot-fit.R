@@ -21,7 +21,8 @@
 #' the one on which it loads most; general factors are on its other side. A line
 #' is orange if the estimate is negative, and dashed if the interval includes 0.
 #' Two groups share one diagram, as in ".71 / .68", or four if it has at most 15
-#' paths. Variances, means, thresholds and the covariances among covariates are
+#' paths. A product such as `f:g` has an ellipse of its own. Variances and
+#' their covariates, means, thresholds and the covariances among covariates are
 #' left out.
 #'
 #' Unless `cutoff` is given, cross-loadings below 0.2 are left out if there are
@@ -50,10 +51,11 @@
 #' Each panel concerns one factor, and describes the persons who have a given
 #' value of it. *Other factors vary* as they do among those persons, and
 #' covariates are at their group's means. For an item with one loading these are
-#' the curves of the normal-ogive graded response model. An item with
+#' the curves of its type; see [ogive_items]. An item with
 #' cross-loadings has a panel for each factor, in which the other factors add
 #' noise, and add slope if they correlate with it. A higher-order factor is
-#' drawn when `factors` names it, with the items of the factors below it.
+#' drawn when `factors` names it, with the items of the factors below it. An
+#' item that a product of factors bears on is drawn only along its one factor.
 #'
 #' Test information counts the factor's own items, and not what other items
 #' tell through correlated factors. It is the sum of the items' information if
@@ -70,8 +72,9 @@
 #' draws the density of the persons' plausible values, from up to 20 draws and
 #' with any sampling weights. Below it are the ordinal items, from the highest
 #' to the lowest, with a point for each threshold: the place on the scale of
-#' `"curves"` where an answer is as likely above it as below. A two-level model
-#' has no map.
+#' `"curves"` where an answer is as likely above it as below. That is not the
+#' difficulty of an item with asymptotes, nor a partial credit item's step.
+#' Nominal items are left out, and a two-level model has no map.
 #'
 #' @section Residuals:
 #' `"residuals"` is a heat map of `residuals(x, type = "polychoric")`. A dot

@@ -18,7 +18,6 @@ factor_grid <- function(limits) {
 #' @inheritParams plot.ogive_fit
 #' @noRd
 plot_along_factors <- function(fit, type, chosen, level, grid, ndraws) {
-  check_linear_normal(fit$model, "plot", "Use summary().")
   model <- fit$model
   pairs <- chosen_pairs(model, chosen, ordinal = type == "curves")
   caption <- sprintf(
@@ -62,7 +61,9 @@ plot_along_factors <- function(fit, type, chosen, level, grid, ndraws) {
     ) +
     ggplot2::geom_line() +
     ggplot2::facet_wrap("panel") +
-    ggplot2::labs(x = factor_axis(model), caption = caption) +
+    ggplot2::labs(
+      x = factor_axis(model), caption = paste0(caption, moderation_note(model))
+    ) +
     plot_theme()
 }
 
@@ -80,11 +81,7 @@ factor_axis <- function(model) {
 #' @return A data frame with a row for each line and `value` of the factor.
 #' @noRd
 curve_table <- function(model, draws, group, pairs, type, grid, level) {
-  parts <- c("mean", "conditional", "covariance", "thresholds")
-  moments_of <- function(g) apply(draws, 1, implied_moments(model, g, parts))
-  families <- item_families(model$variables)
-  moments <- moments_of(group)
-  references <- if (group == 1) moments else moments_of(1L)
+  given_in_draws <- draws_given_factor(model, draws, group)
   points <- length(grid)
   heights <- switch(type,
     curves = function(x) lapply(x$items, function(i) i$ask("probabilities")),
@@ -94,11 +91,7 @@ curve_table <- function(model, draws, group, pairs, type, grid, level) {
   )
   do.call(rbind, lapply(unique(pairs$factor), function(factor) {
     items <- pairs$item[pairs$factor == factor]
-    values <- Map(moments, references, f = function(own, reference) {
-      given <- given_factor(own, reference, factor, items, grid, families)
-      unlist(heights(given), use.names = FALSE)
-    })
-    values <- do.call(rbind, values)
+    values <- given_in_draws(factor, items, grid, heights)
     lines <- curve_lines(model, factor, items, type)
     line <- rep(seq_len(nrow(lines)), each = points)
     # A line is judged by its area, so that it is of one kind throughout.
@@ -110,6 +103,41 @@ curve_table <- function(model, draws, group, pairs, type, grid, level) {
       interval_table(values, level, median), median, row.names = NULL
     )
   }))
+}
+
+#' A function that describes some items along a factor, in each draw
+#'
+#' @return A function of a `factor`, its `items` and a `grid`, and of a function
+#'   to apply to each result of [given_factor()]. It gives a row for each draw.
+#' @noRd
+draws_given_factor <- function(model, draws, group) {
+  parts <- c(
+    "mean", "conditional", "covariance", "residual_variance", "thresholds"
+  )
+  moments_of <- function(g) apply(draws, 1, implied_moments(model, g, parts))
+  families <- item_families(model$variables)
+  references <- moments_of(1L)
+  moments <- if (is_moderated(model)) {
+    apply(draws, 1, held_moments(model, group, parts, held_means(model, group)))
+  } else if (group == 1) {
+    references
+  } else {
+    moments_of(group)
+  }
+  function(factor, items, grid, describe) {
+    check_normal_given(model, items, factor)
+    do.call(rbind, Map(moments, references, f = function(own, reference) {
+      given <- given_factor(own, reference, factor, items, grid, families)
+      unlist(describe(given), use.names = FALSE)
+    }))
+  }
+}
+
+# What a caption says of a moderated model's covariates.
+moderation_note <- function(model) {
+  if (is_moderated(model) && length(held_columns(model)) > 0) {
+    "\nThe covariates are at their means."
+  }
 }
 
 #' The lines that are drawn along one factor

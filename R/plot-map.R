@@ -7,7 +7,6 @@
 #' @noRd
 plot_map <- function(fit, chosen, level, limits, ndraws, seed) {
   model <- fit$model
-  check_linear_normal(model, "plot", "Use summary().")
   limits <- range(factor_grid(limits))
   if (is_two_level(model)) {
     abort("The map has one level; use {.code type = \"curves\"}, and
@@ -15,6 +14,12 @@ plot_map <- function(fit, chosen, level, limits, ndraws, seed) {
   }
   check_real_persons(model, "plot", "Or use `type = \"curves\"`.")
   pairs <- chosen_pairs(model, chosen, ordinal = TRUE)
+  nominal <- intersect(pairs$item, nominal_items(model))
+  pairs <- pairs[!pairs$item %in% nominal, ]
+  if (nrow(pairs) == 0) {
+    abort("A nominal item's categories have no order, and so no place on a map;
+           use {.code type = \"curves\"}.")
+  }
   draws <- spaced_draws(fit, ndraws)
   data <- do.call(rbind, lapply(chosen$groups, function(group) {
     absent <- model$variables$name[undescribed(model)[, group]]
@@ -60,7 +65,9 @@ plot_map <- function(fit, chosen, level, limits, ndraws, seed) {
     ggplot2::labs(x = factor_axis(model), caption = paste0(
       "Points: where an answer is as likely above a threshold as below it.\n",
       sprintf("Medians with %g%% intervals", 100 * level),
-      if (beyond > 0) sprintf("; %d beyond `limits`", beyond), "."
+      if (beyond > 0) sprintf("; %d beyond `limits`", beyond), ".",
+      if (length(nominal) > 0) "\nNominal items are left out.",
+      moderation_note(model)
     )) +
     plot_theme() +
     ggplot2::theme(
@@ -80,47 +87,58 @@ group_offsets <- function(group) {
 #' @return A data frame with a row for each `factor`, `item` and `threshold`.
 #' @noRd
 location_table <- function(model, draws, group, pairs, level) {
-  parts <- c("mean", "conditional", "covariance", "thresholds")
-  moments_of <- function(g) apply(draws, 1, implied_moments(model, g, parts))
-  families <- item_families(model$variables)
-  moments <- moments_of(group)
-  references <- if (group == 1) moments else moments_of(1L)
+  given_in_draws <- draws_given_factor(model, draws, group)
   grid <- c(-20, -12, seq(-8, 8, by = 0.5), 12, 20)
   do.call(rbind, lapply(unique(pairs$factor), function(factor) {
     items <- pairs$item[pairs$factor == factor]
-    values <- Map(moments, references, f = function(own, reference) {
-      given <- given_factor(own, reference, factor, items, grid, families)
-      unlist(lapply(given$items, item_locations, grid), use.names = FALSE)
+    values <- given_in_draws(factor, items, grid, function(given) {
+      lapply(given$items, item_locations, grid)
     })
     counts <- lengths(model$codes[items]) - 1
     data.frame(
       factor,
       item = rep(items, counts), threshold = sequence(counts),
       group = group_labels(model, group),
-      interval_table(do.call(rbind, values), level, medians = TRUE)
+      interval_table(values, level, medians = TRUE)
     )
   }))
 }
 
 #' Where an answer is as likely to be above each threshold as below it
 #'
-#' Interpolating normal quantiles is exact for probit items. A location beyond
-#' the grid is put at its nearer end.
+#' Interpolating normal quantiles is exact for probit items, and is repeated for
+#' the others. A location beyond the grid is put at its nearer end.
 #'
 #' @param item One of the `items` from [given_factor()].
 #' @param grid Numeric vector: the grid that it was made for.
 #' @noRd
 item_locations <- function(item, grid) {
-  chances <- item$ask("probabilities")
-  count <- ncol(chances)
-  below <- chances %*% outer(seq_len(count), seq_len(count - 1), "<=")
-  apply(stats::qnorm(pmin(pmax(below, 1e-15), 1 - 1e-15)), 2, function(z) {
-    k <- which(diff(z > 0) != 0)[1]
-    if (is.na(k)) {
-      return(range(grid)[1 + (abs(z[length(z)]) < abs(z[1]))])
-    }
-    grid[k] + (grid[k + 1] - grid[k]) * z[k] / (z[k] - z[k + 1])
-  })
+  quantiles <- function(along) {
+    chances <- item$ask("probabilities", along = along)
+    count <- ncol(chances)
+    below <- chances %*% outer(seq_len(count), seq_len(count - 1), "<=")
+    stats::qnorm(pmin(pmax(below, 1e-15), 1 - 1e-15))
+  }
+  z <- quantiles(grid)
+  k <- apply(z, 2, function(x) which(diff(x > 0) != 0)[1])
+  cut <- seq_along(k)
+  ends <- cbind(grid[k], grid[k + 1])
+  heights <- cbind(z[cbind(k, cut)], z[cbind(k + 1, cut)])
+  crossing <- function() {
+    share <- heights[, 1] / (heights[, 1] - heights[, 2])
+    ends[, 1] + (ends[, 2] - ends[, 1]) * share
+  }
+  inside <- which(!is.na(k))
+  steps <- if (length(inside) > 0 && !is.null(item$normal)) 6 else 0
+  for (step in seq_len(steps)) {
+    at <- crossing()[inside]
+    found <- quantiles(at)[cbind(seq_along(inside), inside)]
+    side <- cbind(inside, 1 + ((found > 0) != (heights[inside, 1] > 0)))
+    ends[side] <- at
+    heights[side] <- found
+  }
+  nearer <- range(grid)[1 + (abs(z[nrow(z), ]) < abs(z[1, ]))]
+  ifelse(is.na(k), nearer, crossing())
 }
 
 #' The map's rows: each factor's items by their mean location, then its persons

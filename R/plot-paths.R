@@ -15,6 +15,9 @@ plot_paths <- function(fit, chosen, level, ndraws, cutoff) {
   }
   data <- path_estimates(fit, utils::head(chosen$groups, 4), level, ndraws)
   kept <- diagram_variables(model, chosen)
+  products <- model$table[model$table$kind == "product", ]
+  products <- unique(products$rhs[model$variables$name[products$col] %in% kept])
+  kept <- c(kept, products)
   data <- data[data$from %in% kept & data$to %in% kept, ]
   if (nrow(data) == 0) {
     abort(c(
@@ -33,7 +36,7 @@ plot_paths <- function(fit, chosen, level, ndraws, cutoff) {
   names <- intersect(c(measured_items(model), kept), c(edges$from, edges$to))
   edges <- edges[edges$shown, ]
   latent <- model$variables$name[model$variables$kind == "latent"]
-  nodes <- place_nodes(names, names %in% latent, edges)
+  nodes <- place_nodes(names, names %in% c(latent, products), edges)
   path_layers(data, nodes, edges) + ggplot2::labs(caption = caption)
 }
 
@@ -48,8 +51,9 @@ path_estimates <- function(fit, groups, level, ndraws) {
   given <- exogenous_columns(model)
   absent <- undescribed(model)
   rows <- which(
-    (table$kind == "path" | is_covariance(table)) & is_live(table) &
-      table$group %in% groups & !(table$row %in% given & table$col %in% given)
+    (table$kind %in% c("path", "product") | is_covariance(table)) &
+      is_live(table) & table$group %in% groups &
+      !(table$row %in% given & table$col %in% given)
   )
   rows <- rows[!is_unused(table)[rows] &
     !absent[cbind(table$row, table$group)[rows, , drop = FALSE]] &
@@ -59,6 +63,8 @@ path_estimates <- function(fit, groups, level, ndraws) {
   described <- solution$rows[rows, ]
   described$path <- paste0(described$lhs, described$op, described$rhs)
   described$from <- model$variables$name[table$col[rows]]
+  product <- table$kind[rows] == "product"
+  described$from[product] <- described$rhs[product]
   described$to <- model$variables$name[table$row[rows]]
   if (length(rows) == 0) {
     return(described)
@@ -145,6 +151,9 @@ path_caption <- function(fit, edges, groups, wanted, level) {
     }
   }
   hidden <- c(hidden("=~", "cross-loading"), hidden("~~", "correlation"))
+  if (any(fit$model$table$kind == "spread")) {
+    hidden <- c(hidden, "the covariates of SDs")
+  }
   several <- length(fit$model$groups) > 1
   lines <- c(
     paste0(

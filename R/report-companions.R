@@ -3,7 +3,8 @@
 #' A fit can be given as it is to these packages, none of which ogive needs.
 #'
 #' * **semPlot**: `semPaths(fit, "std")` draws the posterior means of the
-#'   [standardized()] parameters, and `"est"` the unstandardized ones.
+#'   [standardized()] parameters, and `"est"` the unstandardized ones. A product
+#'   is drawn as a factor; asymptotes, scores and `scale` are left out.
 #' * **bayestestR**: `describe_posterior()` describes the free and `:=`
 #'   parameters, with their R-hat and bulk effective sample size.
 #' * **parameters**: `model_parameters()` gives such a table by kind of
@@ -45,7 +46,8 @@ semPlotModel.ogive_fit <- function(object, ...) {
   table <- model$table
   draws <- free_draws(object)
   absent <- undescribed(model)
-  joins <- table$kind %in% c("path", "covariance")
+  joins <- table$kind %in% c("path", "covariance", "product")
+  product <- table$kind == "product"
   source <- ifelse(joins, table$col, table$row)
   point <- draw_scales(model, draws)
   standard <- standardized_solution(model, point, "std.all")$draws
@@ -60,15 +62,20 @@ semPlotModel.ogive_fit <- function(object, ...) {
     group = model$groups[table$group], fixed = table$parameter == 0,
     par = table$parameter
   )
+  rows$lhs[product] <- table$rhs[product]
   kept <- !is.na(rows$edge) & !is_unused(table) &
+    !table$kind %in% c("asymptote", "score") &
     (is_live(table) | table$op == "|") &
     !absent[cbind(table$row, table$group)] & !absent[cbind(source, table$group)]
+  products <- unique(table$rhs[kept & product])
   methods::new(
     methods::getClass("semPlotModel", where = asNamespace("semPlot")),
     Pars = rows[kept & table$op != "|", ],
     Thresholds = rows[kept & table$op == "|", -(3:4)],
     Vars = data.frame(
-      name = names, manifest = model$variables$kind != "latent", exogenous = NA
+      name = c(names, products),
+      manifest = c(model$variables$kind != "latent", logical(length(products))),
+      exogenous = NA
     ),
     Computed = TRUE, Original = list(), ObsCovs = list(), ImpCovs = list()
   )

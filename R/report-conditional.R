@@ -16,6 +16,10 @@
 #' are at their group's means, and so are their contrasts and products. A group
 #' has no rows for an item that the model leaves out there.
 #'
+#' In a moderated model, loadings and SDs follow the covariates too. A product
+#' of factors is not integrated out, so an item that it bears on can be
+#' described only along its one factor; see [simple_slopes()].
+#'
 #' @inheritParams standardized
 #' @param predictor String: a factor, or a covariate by its name in the data.
 #' @param values Vector: the predictor's values, on the data's own codes. By
@@ -25,7 +29,8 @@
 #' @param at Named list: one value for each of some other covariates.
 #' @param type String: `"categories"` for the probability of each answer to an
 #'   ordinal item, or `"mean"` for the expected answer to any item. Categories
-#'   that are not numbers count from 1, and logicals are 0 and 1.
+#'   that are not numbers count from 1, and logicals are 0 and 1. A nominal item
+#'   has no expected answer.
 #' @param contrast Logical: give the changes from the first of `values`?
 #' @param items Character vector. By default, those to which the predictor has a
 #'   path, direct or not.
@@ -57,7 +62,6 @@ conditional_probabilities <- function(fit, predictor, values = NULL, ...,
   check_choice(type, c("categories", "mean"))
   check_flag(contrast)
   check_proportion(level)
-  check_linear_normal(fit$model, "conditional_probabilities", "Use summary().")
   check_flag(summary)
   model <- fit$model
   if (any(!is.na(model$variables[["slope_on"]]))) {
@@ -113,7 +117,7 @@ conditional_probabilities <- function(fit, predictor, values = NULL, ...,
 affected_items <- function(model, setting, items, type) {
   all <- model$variables$name[setdiff(item_columns(model), held_columns(model))]
   check_among(items, all, "items")
-  reach <- reached_variables(joined_variables(model, c("=~", "~")))
+  reach <- reached_variables(direct_sources(model))
   reached <- all[rowSums(reach[all, setting$columns, drop = FALSE]) > 0]
   chosen <- unique(items) %||% reached
   if (length(chosen) == 0) {
@@ -127,7 +131,16 @@ affected_items <- function(model, setting, items, type) {
       i = "Use {.code type = \"mean\"}."
     ))
   }
-  setdiff(chosen, continuous)
+  nominal <- if (type == "mean") intersect(chosen, nominal_items(model))
+  if (length(nominal) > if (is.null(items)) length(chosen) - 1 else 0) {
+    abort(c(
+      "Nominal items have no expected answer: {first_few(nominal)}.",
+      i = "Use {.code type = \"categories\"}."
+    ))
+  }
+  chosen <- setdiff(chosen, c(continuous, nominal))
+  check_normal_given(model, chosen, if (setting$latent) setting$predictor)
+  chosen
 }
 
 #' One group's probabilities or means, in each draw
@@ -142,22 +155,32 @@ conditional_answers <- function(model, draws, group, items, setting, type) {
   if (length(items) == 0 || setting$predictor %in% absent) {
     return(NULL)
   }
-  responses_of <- latent_given(model, group, items, setting)
+  covariates <- set_covariates(model, group, setting)
+  # Moderation gives each value of a covariate its own variances.
+  apart <- is_moderated(model) && !setting$latent
+  sets <- split(seq_along(setting$values), seq_along(setting$values) * apart)
+  responses <- lapply(sets, function(j) {
+    latent_given(model, group, items, setting, covariates[, j, drop = FALSE])
+  })
   families <- item_families(model$variables)
-  describe <- function(item, mean, sd, own) {
+  describe <- function(latent, item) {
+    mean <- latent$mean[item, ]
     codes <- model$codes[[item]]
     if (is.null(codes)) {
-      return((model$scaling$center[group, item] %||% 0) +
-        (model$scaling$scale[group, item] %||% 1) * mean)
+      return(cbind((model$scaling$center[group, item] %||% 0) +
+        (model$scaling$scale[group, item] %||% 1) * mean))
     }
-    chances <- families[[item]]$probabilities(mean, sd, own)
+    sd <- latent$sd[[item]]
+    chances <- families[[item]]$probabilities(
+      mean, sd, latent$own[[item]], own_sd(sd, latent$residual[[item]])
+    )
     if (is.character(codes)) codes <- seq_along(codes)
     if (type == "mean") chances %*% codes else chances
   }
   values <- lapply(seq_len(nrow(draws)), function(d) {
-    latent <- responses_of(draws[d, ])
+    latent <- lapply(responses, function(given) given(draws[d, ]))
     unlist(use.names = FALSE, lapply(items, function(item) {
-      describe(item, latent$mean[item, ], latent$sd[[item]], latent$own[[item]])
+      do.call(rbind, lapply(latent, describe, item))
     }))
   })
   list(
@@ -169,15 +192,20 @@ conditional_answers <- function(model, draws, group, items, setting, type) {
 #' A function from a draw to the items' latent responses under a setting
 #'
 #' @inheritParams conditional_answers
+#' @param covariates Numeric matrix from `set_covariates()`, whose columns are
+#'   alike if the model is moderated.
 #' @return A function that gives their `mean`, as a matrix of items by the
-#'   predictor's values, their `sd`, and the items' `own` parameters.
+#'   predictor's values, their `sd`, and the items' `own` parameters and
+#'   `residual` variances.
 #' @noRd
-latent_given <- function(model, group, items, setting) {
+latent_given <- function(model, group, items, setting, covariates) {
   held <- held_columns(model)
-  covariates <- set_covariates(model, group, setting)
-  moments_of <- implied_moments(
-    model, group, c("mean", "total", "residual", "thresholds")
-  )
+  parts <- c("mean", "total", "residual", "thresholds")
+  moments_of <- if (is_moderated(model)) {
+    held_moments(model, group, parts, covariates[, 1])
+  } else {
+    implied_moments(model, group, parts)
+  }
   reference_of <- implied_moments(model, 1L, c("mean", "variance"))
   factor <- if (setting$latent) setting$predictor
   function(draw) {
@@ -200,7 +228,10 @@ latent_given <- function(model, group, items, setting) {
       means <- means + outer(slopes, targets - means[factor, ])
       variances <- variances - slopes * joint[, factor]
     }
-    list(mean = means, sd = sqrt(pmax(variances, 0)), own = moments$thresholds)
+    list(
+      mean = means, sd = sqrt(pmax(variances, 0)), own = moments$thresholds,
+      residual = diag(moments$residual)
+    )
   }
 }
 
@@ -245,6 +276,11 @@ conditional_labels <- function(x) {
 
 format_values <- function(x) as.character(if (is.double(x)) signif(x, 4) else x)
 
+# The same, but values that differ never look alike.
+distinct_values <- function(x) {
+  make.unique(format_values(unique(x)))[match(x, unique(x))]
+}
+
 #' @rdname conditional_probabilities
 #' @param x An `ogive_conditional`.
 #' @param digits Integer: the number of decimals.
@@ -256,9 +292,7 @@ print.ogive_conditional <- function(x, ..., digits = 2) {
   }
   labels <- conditional_labels(x)
   shown <- x
-  shown$value <- make.unique(format_values(unique(x$value)))[
-    match(x$value, unique(x$value))
-  ]
+  shown$value <- distinct_values(x$value)
   keys <- c("item", if (any(x$group != "")) "group", "category")
   title <- paste0(labels$quantity, ", by ", labels$predictor, labels$held)
   print_intervals(shown, title, intersect(keys, names(x)), "value", digits)

@@ -3,7 +3,8 @@
 #' As lavaan's `fitted()` does, this gives the implied moments and not a value
 #' for each person, for which see [predict()][predict.ogive_fit]. An ordinal
 #' item stands for its latent response, on the model's own scale, and covariates
-#' vary as they do in the data. [model_matrices()] has each draw's moments.
+#' vary as they do in the data. [model_matrices()] has each draw's moments,
+#' and says what other item types stand for. A moderated model is refused.
 #'
 #' @inheritParams log_lik.ogive_fit
 #' @return A list of the posterior means of the observed variables' covariance
@@ -18,8 +19,8 @@
 fitted.ogive_fit <- function(object, ..., ndraws = NULL) {
   check_format(object)
   check_no_more(..., .known = "ndraws")
-  check_linear_normal(object$model, "fitted", "Use summary().")
   model <- object$model
+  check_unmoderated(model, "fitted")
   draws <- spaced_draws(object, ndraws)
   observed <- seq_len(ncol(model$responses))
   blocks <- in_blocks(seq_len(nrow(draws)), length(observed)^2)

@@ -1,4 +1,4 @@
-# The graded response model that the ordinal items of a factor model follow.
+# The item response models that the ordinal items of a factor model follow.
 
 # The logistic function at this multiple of z is within 0.01 of pnorm(z).
 logistic_scaling <- 1.702
@@ -6,23 +6,39 @@ logistic_scaling <- 1.702
 #' Discriminations, and difficulties or intercepts
 #'
 #' @inheritParams standardized_solution
-#' @param metric String: `"normal"` or `"logistic"`.
+#' @param metric String: `"normal"` or `"logistic"`, or `NULL` for each item's.
 #' @return The `quantities` of [report_quantities()].
 #' @noRd
 irt_parameters <- function(model, point, metric) {
   items <- irt_items(model)
-  scaling <- if (metric == "logistic") logistic_scaling else 1
+  logistic <- is_logistic(model$variables)
   reference <- reference_factors(model)
+  point$residual <- stated_residuals(model, point)
   parts <- Map(function(item, group) {
-    item_parameters(model, point, item, group, reference, scaling)
+    own <- logistic[item]
+    wanted <- metric %||% if (own) "logistic" else "normal"
+    scaling <- logistic_sd^own * logistic_scaling^((wanted == "logistic") - own)
+    part <- item_parameters(model, point, item, group, reference, scaling)
+    if (any(logistic)) {
+      part$rows$itemtype <- item_types(model$variables)[item]
+      part$rows$metric <- wanted
+    }
+    part
   }, items$item, items$group)
   rows <- do.call(rbind, lapply(parts, `[[`, "rows"))
-  several <- unique(rows$lhs[rows$parameter == "intercept"])
+  several <- setdiff(
+    rows$lhs[rows$parameter == "intercept"], nominal_items(model)
+  )
   if (length(several) > 0) {
     inform(class = "ogive_irt", "Items of several factors have intercepts in
            place of difficulties: {first_few(several)}.")
   }
   list(rows = rows, draws = do.call(cbind, lapply(parts, `[[`, "draws")))
+}
+
+# The names of the items whose categories have no order.
+nominal_items <- function(model) {
+  model$variables$name[family_names(model$variables) == "nominal"]
 }
 
 #' The items that have IRT parameters, with a message about the other ordinal
@@ -32,17 +48,22 @@ irt_parameters <- function(model, point, metric) {
 #' @noRd
 irt_items <- function(model) {
   kind <- model$variables$kind
+  curved <- seq_along(kind) %in% model$table$row[is_curved_product(model)]
+  loaded <- model
+  loaded$table <- model$table[model$table$kind != "product", ]
   graded <- vapply(seq_along(model$groups), function(g) {
     paths <- joined_variables(model, c("=~", "~"), g)
     covaries <- joined_variables(model, "~~", g)
     confounded <- paths & tcrossprod(covaries, reached_variables(paths)) > 0
-    kind == "ordinal" & drop(paths %*% (kind == "latent")) > 0 &
+    loadings <- joined_variables(loaded, c("=~", "~"), g)
+    kind == "ordinal" & drop(loadings %*% (kind == "latent")) > 0 & !curved &
       drop(paths %*% (kind == "ordinal")) == 0 & diag(covaries) &
       rowSums(confounded) == 0
   }, logical(length(kind)))
   graded <- matrix(graded, length(kind))
   rule <- "They need an ordinal item that has a factor and a residual of its
-           own, and is not regressed on another ordinal item."
+           own, and is not regressed on another ordinal item or on a product of
+           factors."
   if (!any(graded)) {
     abort(c("No item of this model has IRT parameters.", i = rule))
   }
@@ -86,7 +107,7 @@ reference_factors <- function(model) {
 #' @inheritParams standardized_solution
 #' @param item,group Integers: a row of `model$variables`, and a group.
 #' @param reference Integer vector from [reference_factors()].
-#' @param scaling Number that multiplies the argument of the normal ogive.
+#' @param scaling Number: the argument of `F` for one residual SD.
 #' @return The `quantities` of [report_quantities()].
 #' @noRd
 item_parameters <- function(model, point, item, group, reference, scaling) {
@@ -106,15 +127,60 @@ item_parameters <- function(model, point, item, group, reference, scaling) {
   centre <- point$values[, of_kind("intercept")] +
     rowSums(loadings * point$mean[, factors, drop = FALSE])
   slopes <- loadings * sqrt(point$variance[, factors, drop = FALSE]) / unit
+  if (length(of_kind("score")) > 0) {
+    scores <- of_kind("score")[order(table$col[of_kind("score")])]
+    by <- point$values[, scores, drop = FALSE]
+    intercepts <- (centre * by - point$values[, cuts, drop = FALSE]) / unit
+    return(category_parameters(table, paths, cuts, slopes, by, intercepts))
+  }
   intercepts <- (centre - point$values[, cuts, drop = FALSE]) / unit
   single <- length(paths) == 1
 
-  rows <- table[c(paths, cuts), c("lhs", "op", "rhs", "group", "label", "name")]
+  limits <- of_kind("asymptote")
   symbols <- rep(c("a", if (single) "b" else "d"), lengths(list(paths, cuts)))
-  rows$name <- paste0(symbols, ":", rows$name)
-  rows$parameter <- unname(
-    c(a = "discrimination", b = "difficulty", d = "intercept")[symbols]
-  )
+  symbols <- c(symbols, substr(table$rhs[limits], 1, 1))
   locations <- if (single) -intercepts / slopes[, 1] else intercepts
-  list(rows = rows, draws = cbind(slopes, locations))
+  list(
+    rows = irt_rows(table[c(paths, cuts, limits), ], symbols),
+    draws = cbind(slopes, locations, point$values[, limits, drop = FALSE])
+  )
+}
+
+#' @param table Data frame: the rows that IRT parameters come from.
+#' @param symbols Character vector: the letter of each.
+#' @noRd
+irt_rows <- function(table, symbols) {
+  rows <- table[c("lhs", "op", "rhs", "group", "label", "name")]
+  rows$name <- paste0(symbols, ":", rows$name)
+  rows$parameter <- unname(c(
+    a = "discrimination", b = "difficulty", d = "intercept", g = "asymptote",
+    u = "asymptote"
+  )[symbols])
+  rows
+}
+
+#' A nominal item's slopes and intercepts, against its first category
+#'
+#' @param paths,cuts Integer vectors: its rows of loadings and thresholds.
+#' @param slopes,scores,intercepts Numeric matrices of draws: by its factors for
+#'   a score of 1, and by its later categories.
+#' @return The `quantities` of [report_quantities()].
+#' @noRd
+category_parameters <- function(table, paths, cuts, slopes, scores,
+                                intercepts) {
+  path <- rep(seq_along(paths), each = length(cuts))
+  category <- rep(seq_along(cuts), length(paths))
+  own <- table[paths[path], ]
+  own$rhs <- paste0(own$rhs, "|s", category)
+  own$name <- grouped_names(paste0(own$lhs, own$op, own$rhs), own$group)
+  own$label <- ""
+  rows <- irt_rows(own, "a")
+  rows$parameter <- "slope"
+  list(
+    rows = rbind(rows, irt_rows(table[cuts, ], "d")),
+    draws = cbind(
+      slopes[, path, drop = FALSE] * scores[, category, drop = FALSE],
+      intercepts
+    )
+  )
 }

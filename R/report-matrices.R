@@ -13,6 +13,9 @@
 #'
 #' An ordinal item stands for its latent response, which `tau` cuts into
 #' categories. Values are in the theta parameterization, as they were sampled.
+#' An item of [another type][ogive_items] stands for its linear predictor plus a
+#' residual with the logistic distribution's variance. Its asymptotes and scores
+#' are in no matrix. A [moderated][ogive_moderation] model is refused.
 #'
 #' As in lavaan, an observed variable is also listed in `eta` if it takes part
 #' in a regression or covaries with a member of `eta`. It then has a loading of
@@ -48,8 +51,8 @@
 model_matrices <- function(fit, ..., group = NULL, ndraws = NULL) {
   check_fit(fit)
   check_no_more(..., .known = c("group", "ndraws"))
-  check_linear_normal(fit$model, "model_matrices", "Use summary().")
   model <- fit$model
+  check_unmoderated(model, "model_matrices")
   draws <- spaced_draws(fit, ndraws)
   groups <- if (is.null(group)) {
     seq_along(model$groups)
@@ -129,5 +132,6 @@ threshold_draws <- function(model, moments) {
   names <- do.call(paste0, family_rows(model$variables))
   draws <- utils::tail(dim(moments[[1]]), 1)
   cuts <- as.double(do.call(rbind, moments$thresholds))
-  matrix(cuts, length(names), draws, dimnames = list(names, NULL))
+  cuts <- matrix(cuts, length(names), draws, dimnames = list(names, NULL))
+  cuts[grepl("\\|t[0-9]+$", names), , drop = FALSE]
 }

@@ -35,6 +35,16 @@
 #' taken as normal over the whole group, which makes `"sum"` an approximation if
 #' covariates that are far from normal have large effects.
 #'
+#' @section Logistic items and moderation:
+#' With [other item types][ogive_items], an item's true part is its expected
+#' score given the factors, by quadrature. Such scales use 500 draws unless
+#' `ndraws` is given. `"latent"` needs items that have a latent response: probit,
+#' graded or 2PL ones. A nominal item has no score to sum.
+#'
+#' A scale with a nominal item has no omega, nor has one whose items or factors
+#' are [moderated][ogive_moderation] or depend on a product. A message names
+#' those that are left out; in `scales` they are an error.
+#'
 #' @section Accuracy:
 #' The intervals of a one-factor scale hold their level from 200 persons on. At
 #' that size and under blavaan's priors, a second-order model's omegas are low
@@ -93,16 +103,17 @@ omega_reliability <- function(fit, ..., scales = NULL, reverse = TRUE,
   check_fit(fit)
   check_no_more(..., .known = names(formals()))
   check_proportion(level)
-  check_linear_normal(fit$model, "omega_reliability", "Use summary().")
   check_flag(summary)
   model <- fit$model
   check_no_rankings(model, "Omega is not given", c(
     i = "It describes sums of items, and rankings are scored by {.fn predict}.
          Its {.val intervals} give each score's error."
   ))
+  if (missing(ndraws) && any(is_logistic(model$variables))) ndraws <- 500
   draws <- spaced_draws(fit, ndraws)
   chosen <- !is.null(scales)
-  scales <- key_scales(fit, read_scales(fit, scales), reverse)
+  scales <- summable_scales(model, read_scales(fit, scales), chosen)
+  scales <- key_scales(fit, scales, reverse)
   rows <- do.call(rbind, lapply(seq_along(model$groups), function(g) {
     do.call(rbind, lapply(scales, omega_rows, g))
   }))
@@ -149,14 +160,21 @@ omega_rows <- function(scale, group) {
 #' @noRd
 group_omegas <- function(model, draws, group, scales) {
   do.call(cbind, lapply(scales, function(scale) {
-    moments <- scale_moments(model, group, scale, scale$signs)
-    blocks <- in_blocks(seq_len(nrow(draws)), moments$size)
-    omegas <- do.call(rbind, lapply(blocks, function(block) {
-      if (length(blocks) > 1) draws <- draws[block, , drop = FALSE]
-      cpp_omegas(moments$at(draws), moments$factors)
-    }))
+    logistic <- model$variables$name[is_logistic(model$variables)]
+    find <- if (any(scale$items %in% logistic)) series_omegas else probit_omegas
+    omegas <- find(model, draws, group, scale)
     omegas <- omegas[, c("sum", "latent") %in% scale$scores, drop = FALSE]
     # Only rounding can take a ratio outside its bounds.
     pmin(pmax(omegas, 0), 1)
+  }))
+}
+
+# As `series_omegas()`, for a scale of probit and continuous items.
+probit_omegas <- function(model, draws, group, scale) {
+  moments <- scale_moments(model, group, scale, scale$signs)
+  blocks <- in_blocks(seq_len(nrow(draws)), moments$size)
+  do.call(rbind, lapply(blocks, function(block) {
+    if (length(blocks) > 1) draws <- draws[block, , drop = FALSE]
+    cpp_omegas(moments$at(draws), moments$factors)
   }))
 }

@@ -94,7 +94,9 @@ size_fields <- function(fit) {
 sampler_fields <- function(fit) {
   settings <- fit$settings
   hardware <- fit$hardware
+  types <- setdiff(item_types(fit$model$variables), "")
   c(
+    "Item types" = if (any(types != "probit")) toString(types),
     "Priors" = describe_priors(fit$model),
     "Rotation" = if (is_exploratory(fit$model)) fit$model$options[["rotation"]],
     "Chains" = settings$chains,
@@ -216,16 +218,16 @@ row_stubs <- function(rows) {
     dotted <- rows$op %in% c("~~", "~1") & at_level(name) %in% dependent
     paste0(ifelse(dotted, ".", " "), name)
   }
-  headed <- rows$op %in% c("=~", "~", "~~") & !variance
+  headed <- rows$op %in% c("=~", "~", "~~", spread_operator) & !variance
   name <- mark(ifelse(headed, rows$rhs, rows$lhs))
   name <- paste0(name, ifelse(rows$op == "|", paste0("|", rows$rhs), ""))
   label <- ifelse(rows$label == "", "", paste0(" (", rows$label, ")"))
+  kind <- ifelse(rows$op == "~~", "covariance", "")
+  kind[rows$op == "|" & startsWith(rows$rhs, "s")] <- "score"
+  kind[rows$op == "|" & rows$rhs %in% names(usual_asymptotes)] <- "asymptote"
   data.frame(
     section = parameter_sections(
-      data.frame(
-        op = rows$op, kind = ifelse(rows$op == "~~", "covariance", ""),
-        row = rows$lhs, col = rows$rhs
-      )
+      data.frame(op = rows$op, kind, row = rows$lhs, col = rows$rhs)
     ),
     heading = ifelse(headed, paste0(" ", mark(rows$lhs), " ", rows$op), NA),
     stub = paste0("   ", format(name, width = 8), label)

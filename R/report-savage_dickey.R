@@ -1,8 +1,8 @@
 #' Bayes factors for single parameters, from one fit
 #'
-#' Compares a model with the one in which a path, an intercept or a covariance
-#' is fixed, by the ratio of the prior's and the posterior's density at that
-#' value. Each parameter is tested on its own, with all the others free.
+#' Compares a model with the one in which a path, an intercept, a covariance, a
+#' product or a slope of a log SD is fixed, by the ratio of the prior's and the
+#' posterior's density at that value. Each parameter is tested on its own, with all the others free.
 #'
 #' **The answer depends on the prior however much data there is**; see
 #' [ogive_bayes_factors], whose warning of a vague prior is given here too.
@@ -14,7 +14,9 @@
 #' prior in that prior's units. An error of class `ogive_no_ratio` gives the
 #' reason where there is none:
 #'
-#' * variances, thresholds, definitions and rotated parameters;
+#' * variances, thresholds, asymptotes, scores, definitions and rotated
+#'   parameters;
+#' * a path into a nominal item, on which its scores' prior rests;
 #' * a positive prior at 0, which is the edge of its range;
 #' * a parameter that is in a constraint or in `wiggle`;
 #' * a covariance that is tied, or linked to others that are not all free under
@@ -141,7 +143,10 @@ check_ratio <- function(model, row, null) {
   reasons <- c(
     "the model has exploratory factors" = is_exploratory(model),
     "only paths, intercepts and covariances have one" =
-      !all(table$kind[tie] %in% c("path", "intercept") | covariance),
+      !all(table$kind[tie] %in% c("path", "intercept", moderating_kinds) |
+        covariance),
+    "the prior of a nominal item's scores rests on it" =
+      any(table$row[tie] %in% table$row[table$kind == "score"]),
     "under the delta parameterization the priors cut each other off" =
       !is.null(cut$delta),
     "it is in a constraint" = any(tie %in% cut$constraints),
@@ -154,7 +159,7 @@ check_ratio <- function(model, row, null) {
       own$family == "lkj" & own$prior_a != 1 &
       sum(table$block == own$block) > 1,
     "fixing it at anything but 0 would change the other priors" =
-      null != 0 & (covariance | neutral & own$kind == "path" |
+      null != 0 & (covariance | neutral & own$kind != "intercept" |
         own$family == "neutral"),
     "its sign is open, so only 0 can be tested" = null != 0 & row %in% turned,
     "neutral priors are not independent of it beside this model's fixed values,

@@ -29,8 +29,44 @@ read_scales <- function(fit, scales) {
     }
     scores <- c("sum", if (any(items %in% names(model$codes))) "latent")
     if (is_two_level(model)) scores <- level_scores(model, items, name)
+    whole <- c(items, model$variables[["part_of"]][match(items, names)])
+    kinds <- family_names(model$variables)[names %in% whole]
+    if (!all(kinds %in% c("normal", "probit", "graded"))) {
+      scores <- setdiff(scores, "latent")
+    }
     list(name = name, items = items, scores = scores, factors = factors)
   }, names(scales), scales))
+}
+
+#' The scales that have an omega, with a message about the others
+#'
+#' @param scales List from [read_scales()].
+#' @param chosen Logical: did the user name them? All must then have one.
+#' @noRd
+summable_scales <- function(model, scales, chosen) {
+  table <- model$table
+  reasons <- vapply(scales, function(scale) {
+    items <- match(scale$items, model$variables$name)
+    rows <- unlist(lapply(seq_along(model$groups), function(g) {
+      rows_behind(table, g, items)
+    }))
+    found <- c(
+      "a nominal item has no score" = any(scale$items %in% nominal_items(model)),
+      "it is moderated" = any(table$kind[rows] %in% moderating_kinds),
+      "two levels need latent responses" = length(scale$scores) == 0
+    )
+    sprintf("%s (%s)", scale$name, names(which(found))[1])[any(found)][1]
+  }, "")
+  lost <- !is.na(reasons)
+  if (any(lost)) {
+    say <- if (chosen || all(lost)) abort else inform
+    say(class = "ogive_no_omega", c(
+      "There is no omega for {first_few(reasons[lost])}.",
+      i = "Give other items in {.arg scales}, or take the reliability of the
+           factor scores from {.fn predict}."
+    ))
+  }
+  scales[!lost]
 }
 
 # The names of the variables that a scale may hold: items, and their parts.

@@ -22,6 +22,22 @@ standardized_types <- c("std.lv", "std.all", "std.nox")
 #' several parameters share stands for the first of them. A label on a fixed
 #' parameter stands for its rescaled value too.
 #'
+#' @section Logistic items and moderation:
+#' An item that is not probit counts as its linear predictor plus a residual
+#' with the logistic distribution's variance; see [ogive_items]. For a graded or
+#' 2PL item that is its latent response. For a partial credit item it describes
+#' the choice between two adjacent categories, and for a nominal one that
+#' between the last and the first, so their standardized loadings and R-squared
+#' do not compare with other items'. Asymptotes and category scores stay as they
+#' are.
+#'
+#' A product's coefficient is multiplied by the standard deviations of its two
+#' variables, and not by that of their product. A slope of a log SD is for one
+#' standard deviation of its covariate. Nothing is centred, so moderated
+#' parameters still hold where their moderators are 0. In the variances that
+#' are divided by, products count as if their variables were normal, and a
+#' moderated SD as it is at the covariates' means.
+#'
 #' @section The delta parameterization:
 #' `"delta"` gives the unstandardized estimates that lavaan and Mplus print by
 #' default. Each latent response is divided by its standard deviation given the
@@ -40,9 +56,24 @@ standardized_types <- c("std.lv", "std.all", "std.nox")
 #' `"irt"` gives the graded response model
 #' `P(answer above category k) = F(a * (f - b[k]))`, with the discrimination `a`
 #' in the row `f =~ x`, and the difficulty `b[k]` in the row `x | tk`. `F` is
-#' the normal distribution function. With `metric = "logistic"`, discriminations
-#' and intercepts are multiplied by 1.702, which makes the logistic function a
-#' close approximation; the model is not fitted again.
+#' the normal distribution function for a probit item, and the logistic one for
+#' a graded or 2PL item. The other types have these:
+#'
+#' | Type | Model | Rows beyond `a` and `b` |
+#' |---|---|---|
+#' | 3PL, 4PL | `P(1) = g + (u - g) F(a * (f - b))` | the asymptotes |
+#' | gpcm, Rasch | `log P(k) / P(k - 1) = a * (f - b[k])` | |
+#' | nominal | `log P(k) / P(0) = a[k] * f + d[k]` | |
+#'
+#' A nominal category's slope is in the row `f =~ x|sk`, and its intercept in
+#' `x | tk`. mirt's `IRTpars` centres those over the categories. Rasch items
+#' share a discrimination, which is their factor's standard deviation; their
+#' difficulties in logits are the thresholds in [summary()][summary.ogive_fit].
+#'
+#' All of these are exact. `metric` puts all items on one metric:
+#' `"logistic"` multiplies probit items' slopes and intercepts by 1.702, and
+#' `"normal"` divides the others' by it. The two functions `F` are then within
+#' 0.01 of each other; the model is not fitted again.
 #'
 #' The factor `f` has mean 0 and variance 1 in each group. Where its loadings
 #' are equal across groups, it has them in the first of those groups, so that
@@ -50,15 +81,17 @@ standardized_types <- c("std.lv", "std.all", "std.nox")
 #'
 #' * An item of several factors has no difficulties. Its rows `x | tk` hold the
 #'   intercepts `d[k]` of `F(a1 * f1 + a2 * f2 + d[k])`.
-#' * If covariates act on an item directly, its parameters hold where they are
-#'   0.
+#'   A partial credit item's are those of its steps.
+#' * If covariates act on an item directly, or on its loading or its SD, its
+#'   parameters hold where they are 0.
 #' * Residual covariances leave each curve valid, but the items are then not
 #'   independent given the factors.
 #' * A difficulty is a ratio, so it has no mean if the discrimination may be 0.
 #'   Its `estimate` is then the median.
 #' * Continuous items have no such parameters. Nor has an ordinal item that has
-#'   no factor or no residual, that is regressed on another ordinal item, or
-#'   whose residual covaries with its predictors; a message names those.
+#'   no factor or no residual, that is regressed on another ordinal item or on a
+#'   product of factors, or whose residual covaries with its predictors; a
+#'   message names those.
 #'
 #' @section R-squared:
 #' `"rsquare"` gives, for each indicator and dependent variable, 1 minus its
@@ -67,14 +100,17 @@ standardized_types <- c("std.lv", "std.all", "std.nox")
 #' @inheritParams model_matrices
 #' @param type String: `"std.all"`, `"std.lv"`, `"std.nox"`, `"delta"`, `"irt"`,
 #'   `"rsquare"`, or for two levels `"icc"`; see [ogive_levels].
-#' @param metric String: `"normal"` or `"logistic"`, for `type = "irt"`.
+#' @param metric String: `"normal"` or `"logistic"`, for `type = "irt"`. With
+#'   `NULL`, each item keeps its own.
 #' @param level Number between 0 and 1: the intervals' probability.
 #' @param summary Logical: summarize the draws, or return them?
 #' @return A data frame with a row for each fixed, free and `:=` parameter, or
 #'   for each IRT parameter or R-squared: `lhs`, `op`, `rhs`, `group` (0 for
 #'   `:=`), `label`, `name`, the posterior mean `estimate`, `sd`, and the
 #'   equal-tailed interval from `lower` to `upper`. For `"irt"`, `parameter`
-#'   says `"discrimination"`, `"difficulty"` or `"intercept"`. What lacks a mean
+#'   says `"discrimination"`, `"difficulty"`, `"intercept"`, `"slope"` or
+#'   `"asymptote"`, and unless all items are probit, `itemtype` and `metric` say
+#'   of which model. What lacks a mean
 #'   gets its median; see "Means and medians" in [summary()][summary.ogive_fit].
 #'
 #'   With `summary = FALSE`, a [posterior::draws_matrix] whose variables are
@@ -86,20 +122,22 @@ standardized_types <- c("std.lv", "std.all", "std.nox")
 #' standardized(fit, "irt", metric = "logistic", ndraws = 500)
 #' standardized(fit, "rsquare", ndraws = 500)
 #' @export
-standardized <- function(fit, type = "std.all", ..., metric = "normal",
+standardized <- function(fit, type = "std.all", ..., metric = NULL,
                          level = 0.95, ndraws = NULL, summary = TRUE) {
   check_fit(fit)
   check_no_more(..., .known = names(formals()))
   check_choice(type, c(standardized_types, "delta", "irt", "rsquare", "icc"))
   if (type == "delta") {
     check_one_level(fit$model, "type = \"delta\"", "Use {.val std.all}.")
+    check_linear_normal(
+      fit$model, "standardized", "For this model, use a `type` other than delta."
+    )
   }
-  check_choice(metric, c("normal", "logistic"))
-  if (metric != "normal" && type != "irt") {
+  if (!is.null(metric)) check_choice(metric, c("normal", "logistic"))
+  if (identical(metric, "logistic") && type != "irt") {
     abort("{.arg metric} applies to {.code type = \"irt\"} only.")
   }
   check_proportion(level)
-  check_linear_normal(fit$model, "standardized", "Use summary().")
   check_flag(summary)
   model <- fit$model
   point <- draw_scales(model, spaced_draws(fit, ndraws), type != "delta")
@@ -148,10 +186,13 @@ rescaled_solution <- function(model, values, divisors,
   pairs <- is_covariance(table)
   row <- stacked_index(model, table$row, table$group)
   col <- stacked_index(model, table$col, table$group)
-  for (i in which(is_live(table))) {
+  second <- stacked_index(model, second_sources(table), table$group)
+  for (i in which(is_live(table) & !table$kind %in% c("asymptote", "score"))) {
     by <- if (pairs[i]) pair_divisors else divisors
     values[, i] <- values[, i] / by[, row[i]] * switch(table$kind[i],
       path = by[, col[i]],
+      product = by[, col[i]] * by[, second[i]],
+      spread = by[, col[i]] * by[, row[i]],
       covariance = 1 / by[, col[i]],
       scale = by[, col[i]]^2,
       1
@@ -182,8 +223,22 @@ standardized_solution <- function(model, point, type) {
     sqrt(variances)
   }
   rescaled_solution(
-    model, point$values, deviations(point$variance), deviations(point$residual)
+    model, point$values, deviations(point$variance),
+    deviations(stated_residuals(model, point))
   )
+}
+
+#' The disturbances' variances where the covariates of their SDs are 0
+#'
+#' @inheritParams standardized_solution
+#' @return A numeric matrix like `point$residual`.
+#' @noRd
+stated_residuals <- function(model, point) {
+  table <- model$table
+  at <- stacked_index(model, table$row, table$group)
+  rows <- which(is_variance(table) & at %in% at[table$kind == "spread"])
+  point$residual[, at[rows]] <- point$values[, rows]
+  point$residual
 }
 
 #' The share of each dependent variable's variance that is explained
@@ -193,9 +248,8 @@ standardized_solution <- function(model, point, type) {
 #' @noRd
 r_squared <- function(model, point) {
   table <- model$table
-  table <- table[
-    is_variance(table) & table$row %in% table$row[table$kind == "path"],
-  ]
+  dependent <- table$row[table$kind %in% c("path", "product")]
+  table <- table[is_variance(table) & table$row %in% dependent, ]
   at <- stacked_index(model, table$row, table$group)
   list(
     rows = variable_rows(table, "r2", "r2:%1$s"),

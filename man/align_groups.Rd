@@ -131,6 +131,8 @@ a binary item is nearly always found in groups of 500, and a third of the
 time in groups of 150. A changed loading is found less often.
 \item blavaan's priors can pull a marker's loading down, and more so in smaller
 groups. Fit the model with \code{std.lv = TRUE} or \code{dp = "neutral"}.
+\item The items must be continuous, probit, graded, 2PL or gpcm, and the model
+not moderated. Logistic items' \code{aligned} values are in logits.
 \item The time grows with the square of the number of groups.
 }
 }

@@ -42,7 +42,8 @@ else its 5th, 25th, 50th, 75th and 95th percentiles.}
 
 \item{type}{String: \code{"categories"} for the probability of each answer to an
 ordinal item, or \code{"mean"} for the expected answer to any item. Categories
-that are not numbers count from 1, and logicals are 0 and 1.}
+that are not numbers count from 1, and logicals are 0 and 1. A nominal item
+has no expected answer.}
 
 \item{contrast}{Logical: give the changes from the first of \code{values}?}
 
@@ -86,6 +87,10 @@ scale only as far as the model ties their loadings and intercepts.
 Factors and residuals are integrated out. Covariates that \code{at} does not name
 are at their group's means, and so are their contrasts and products. A group
 has no rows for an item that the model leaves out there.
+
+In a moderated model, loadings and SDs follow the covariates too. A product
+of factors is not integrated out, so an item that it bears on can be
+described only along its one factor; see \code{\link[=simple_slopes]{simple_slopes()}}.
 }
 \examples{
 model <- "f =~ a + b + c + d; f ~ age"

@@ -22,7 +22,8 @@ groups, a named list of such lists.
 As lavaan's \code{fitted()} does, this gives the implied moments and not a value
 for each person, for which see \link[=predict.ogive_fit]{predict()}. An ordinal
 item stands for its latent response, on the model's own scale, and covariates
-vary as they do in the data. \code{\link[=model_matrices]{model_matrices()}} has each draw's moments.
+vary as they do in the data. \code{\link[=model_matrices]{model_matrices()}} has each draw's moments,
+and says what other item types stand for. A moderated model is refused.
 }
 \examples{
 data <- ordinalize(simulate_sem("f =~ a + b + c + d", 300, seed = 1), 3)

@@ -104,6 +104,9 @@ factors are never tied.
 
 The model needs a factor. A growth model is refused, since it presumes what
 the ladder tests: give the occasions' factors without the growth factors.
+
+\code{itemtype} may be graded, 2PL or gpcm, whose latent responses are as in
+\code{\link[=standardized]{standardized()}}. Other types and moderated models are refused.
 }
 
 \section{Occasions}{

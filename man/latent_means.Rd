@@ -67,7 +67,7 @@ deviations.
 \details{
 The means and variances are those that the model implies, with covariates
 varying as they do in each group. They are not the intercepts \code{f ~ 1} of a
-factor that has predictors.
+factor that has predictors. A moderated model's are as in \code{\link[=standardized]{standardized()}}.
 }
 \section{What can be compared}{
 
@@ -75,7 +75,7 @@ A factor has no origin or unit of its own. Two of its means are compared only
 if
 \itemize{
 \item an indicator has the same loading and intercept in both, and the same
-threshold if it is ordinal, or a chain of such indicators links them. A
+threshold if it is ordinal (with its score, if nominal), or a chain of such indicators links them. A
 \code{wiggle} counts as the same. An indicator that is a factor must be linked
 itself;
 \item the model identifies them; and

@@ -45,6 +45,9 @@ eta = alpha + beta eta + gamma x + zeta,   Cov(zeta) = psi
 
 An ordinal item stands for its latent response, which \code{tau} cuts into
 categories. Values are in the theta parameterization, as they were sampled.
+An item of \link[=ogive_items]{another type} stands for its linear predictor plus a
+residual with the logistic distribution's variance. Its asymptotes and scores
+are in no matrix. A \link[=ogive_moderation]{moderated} model is refused.
 
 As in lavaan, an observed variable is also listed in \code{eta} if it takes part
 in a regression or covaries with a member of \code{eta}. It then has a loading of

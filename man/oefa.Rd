@@ -68,7 +68,7 @@ Several \code{nfactors} are compared by \link[=loo.ogive_fit]{loo()} and
 4, or two standard errors, of the best, among the fits without an empty
 factor. In a large sample LOO also rewards minor factors, so the advice names
 a smaller number too if that has an RMSEA and an SRMR of 0.05 or less.
-\code{plot()} draws the comparison.
+\code{plot()} draws the comparison. Indices that an \code{itemtype} lacks are \code{NA}.
 }
 
 \section{Rotations}{

@@ -16,6 +16,9 @@ from lavaan syntax. Start with \code{vignette("ogive", package = "ogive")}.
 defaults, \code{\link[=olavaan]{olavaan()}}.
 \item Explore the factors: \code{\link[=oefa]{oefa()}}, \code{\link[=rotate_fit]{rotate_fit()}}.
 \item Model clusters at two levels: \link{ogive_levels}.
+\item Use Rasch, 2PL, 3PL, graded and other items: \link{ogive_items}.
+\item Let parameters depend on covariates, or factors interact:
+\link{ogive_moderation}.
 \item Constrain it: \link{ogive_constraints}.
 \item See its parameters and priors first: \code{\link[=ogive_model]{ogive_model()}}.
 \item Fit rankings: \link{ogive_forced_choice}.
@@ -33,7 +36,8 @@ defaults, \code{\link[=olavaan]{olavaan()}}.
 \item Tables: \link[=summary.ogive_fit]{summary()}, \link[=coef.ogive_fit]{coef()},
 \link[=tidy.ogive_fit]{tidy()}.
 \item Standardized values, IRT parameters and R-squared: \code{\link[=standardized]{standardized()}}.
-\item Effects: \code{\link[=latent_means]{latent_means()}}, \code{\link[=conditional_probabilities]{conditional_probabilities()}}.
+\item Effects: \code{\link[=latent_means]{latent_means()}}, \code{\link[=conditional_probabilities]{conditional_probabilities()}},
+\code{\link[=simple_slopes]{simple_slopes()}}.
 \item Reliability: \code{\link[=omega_reliability]{omega_reliability()}}.
 \item Scores, their reliability, sum scores and imputations:
 \link[=predict.ogive_fit]{predict()}.

@@ -52,7 +52,8 @@ A fit can be given as it is to these packages, none of which ogive needs.
 \details{
 \itemize{
 \item \strong{semPlot}: \code{semPaths(fit, "std")} draws the posterior means of the
-\code{\link[=standardized]{standardized()}} parameters, and \code{"est"} the unstandardized ones.
+\code{\link[=standardized]{standardized()}} parameters, and \code{"est"} the unstandardized ones. A product
+is drawn as a factor; asymptotes, scores and \code{scale} are left out.
 \item \strong{bayestestR}: \code{describe_posterior()} describes the free and \verb{:=}
 parameters, with their R-hat and bulk effective sample size.
 \item \strong{parameters}: \code{model_parameters()} gives such a table by kind of

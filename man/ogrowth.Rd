@@ -40,6 +40,8 @@ each wave is free, but for the first wave in the first group.
 \item Binary waves keep their residual variances of 1, as in a probit mixed
 model. Under the delta parameterization their scale factors are free
 after the first wave, if there are at least two more waves than factors.
+\item Waves of \link[=ogive_items]{other types} keep their residual variances, and
+share their asymptotes and scores too.
 }
 
 A curve's waves are the indicators of a factor that loads 1 on them all.

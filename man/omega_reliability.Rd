@@ -86,6 +86,18 @@ taken as normal over the whole group, which makes \code{"sum"} an approximation 
 covariates that are far from normal have large effects.
 }
 
+\section{Logistic items and moderation}{
+
+With \link[=ogive_items]{other item types}, an item's true part is its expected
+score given the factors, by quadrature. Such scales use 500 draws unless
+\code{ndraws} is given. \code{"latent"} needs items that have a latent response: probit,
+graded or 2PL ones. A nominal item has no score to sum.
+
+A scale with a nominal item has no omega, nor has one whose items or factors
+are \link[=ogive_moderation]{moderated} or depend on a product. A message names
+those that are left out; in \code{scales} they are an error.
+}
+
 \section{Accuracy}{
 
 The intervals of a one-factor scale hold their level from 200 persons on. At

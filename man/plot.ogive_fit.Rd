@@ -88,7 +88,8 @@ default takes from each kind in turn those that the data narrow least.
 the one on which it loads most; general factors are on its other side. A line
 is orange if the estimate is negative, and dashed if the interval includes 0.
 Two groups share one diagram, as in ".71 / .68", or four if it has at most 15
-paths. Variances, means, thresholds and the covariances among covariates are
+paths. A product such as \code{f:g} has an ellipse of its own. Variances and
+their covariates, means, thresholds and the covariances among covariates are
 left out.
 
 Unless \code{cutoff} is given, cross-loadings below 0.2 are left out if there are
@@ -121,10 +122,11 @@ only as far as the model ties their loadings and intercepts; see
 Each panel concerns one factor, and describes the persons who have a given
 value of it. \emph{Other factors vary} as they do among those persons, and
 covariates are at their group's means. For an item with one loading these are
-the curves of the normal-ogive graded response model. An item with
+the curves of its type; see \link{ogive_items}. An item with
 cross-loadings has a panel for each factor, in which the other factors add
 noise, and add slope if they correlate with it. A higher-order factor is
-drawn when \code{factors} names it, with the items of the factors below it.
+drawn when \code{factors} names it, with the items of the factors below it. An
+item that a product of factors bears on is drawn only along its one factor.
 
 Test information counts the factor's own items, and not what other items
 tell through correlated factors. It is the sum of the items' information if
@@ -143,8 +145,9 @@ ordinal ones.
 draws the density of the persons' plausible values, from up to 20 draws and
 with any sampling weights. Below it are the ordinal items, from the highest
 to the lowest, with a point for each threshold: the place on the scale of
-\code{"curves"} where an answer is as likely above it as below. A two-level model
-has no map.
+\code{"curves"} where an answer is as likely above it as below. That is not the
+difficulty of an item with asymptotes, nor a partial credit item's step.
+Nominal items are left out, and a two-level model has no map.
 }
 
 \section{Residuals}{

@@ -21,9 +21,9 @@ logarithm \code{log_bf}, and the \code{se} of that; and \code{at_least}, which i
 for a lower bound.
 }
 \description{
-Compares a model with the one in which a path, an intercept or a covariance
-is fixed, by the ratio of the prior's and the posterior's density at that
-value. Each parameter is tested on its own, with all the others free.
+Compares a model with the one in which a path, an intercept, a covariance, a
+product or a slope of a log SD is fixed, by the ratio of the prior's and the
+posterior's density at that value. Each parameter is tested on its own, with all the others free.
 }
 \details{
 \strong{The answer depends on the prior however much data there is}; see
@@ -37,7 +37,9 @@ that holds: a covariance as a correlation, and a parameter with a neutral
 prior in that prior's units. An error of class \code{ogive_no_ratio} gives the
 reason where there is none:
 \itemize{
-\item variances, thresholds, definitions and rotated parameters;
+\item variances, thresholds, asymptotes, scores, definitions and rotated
+parameters;
+\item a path into a nominal item, on which its scores' prior rests;
 \item a positive prior at 0, which is the edge of its range;
 \item a parameter that is in a constraint or in \code{wiggle};
 \item a covariance that is tied, or linked to others that are not all free under

@@ -8,7 +8,7 @@ standardized(
   fit,
   type = "std.all",
   ...,
-  metric = "normal",
+  metric = NULL,
   level = 0.95,
   ndraws = NULL,
   summary = TRUE
@@ -22,7 +22,8 @@ standardized(
 
 \item{...}{Must be empty.}
 
-\item{metric}{String: \code{"normal"} or \code{"logistic"}, for \code{type = "irt"}.}
+\item{metric}{String: \code{"normal"} or \code{"logistic"}, for \code{type = "irt"}. With
+\code{NULL}, each item keeps its own.}
 
 \item{level}{Number between 0 and 1: the intervals' probability.}
 
@@ -36,7 +37,9 @@ A data frame with a row for each fixed, free and \verb{:=} parameter, or
 for each IRT parameter or R-squared: \code{lhs}, \code{op}, \code{rhs}, \code{group} (0 for
 \verb{:=}), \code{label}, \code{name}, the posterior mean \code{estimate}, \code{sd}, and the
 equal-tailed interval from \code{lower} to \code{upper}. For \code{"irt"}, \code{parameter}
-says \code{"discrimination"}, \code{"difficulty"} or \code{"intercept"}. What lacks a mean
+says \code{"discrimination"}, \code{"difficulty"}, \code{"intercept"}, \code{"slope"} or
+\code{"asymptote"}, and unless all items are probit, \code{itemtype} and \code{metric} say
+of which model. What lacks a mean
 gets its median; see "Means and medians" in \link[=summary.ogive_fit]{summary()}.
 
 With \code{summary = FALSE}, a \link[posterior:draws_matrix]{posterior::draws_matrix} whose variables are
@@ -65,6 +68,24 @@ several parameters share stands for the first of them. A label on a fixed
 parameter stands for its rescaled value too.
 }
 
+\section{Logistic items and moderation}{
+
+An item that is not probit counts as its linear predictor plus a residual
+with the logistic distribution's variance; see \link{ogive_items}. For a graded or
+2PL item that is its latent response. For a partial credit item it describes
+the choice between two adjacent categories, and for a nominal one that
+between the last and the first, so their standardized loadings and R-squared
+do not compare with other items'. Asymptotes and category scores stay as they
+are.
+
+A product's coefficient is multiplied by the standard deviations of its two
+variables, and not by that of their product. A slope of a log SD is for one
+standard deviation of its covariate. Nothing is centred, so moderated
+parameters still hold where their moderators are 0. In the variances that
+are divided by, products count as if their variables were normal, and a
+moderated SD as it is at the covariates' means.
+}
+
 \section{The delta parameterization}{
 
 \code{"delta"} gives the unstandardized estimates that lavaan and Mplus print by
@@ -86,9 +107,24 @@ factor is free, lavaan's delta model is another model.
 \code{"irt"} gives the graded response model
 \verb{P(answer above category k) = F(a * (f - b[k]))}, with the discrimination \code{a}
 in the row \code{f =~ x}, and the difficulty \code{b[k]} in the row \code{x | tk}. \code{F} is
-the normal distribution function. With \code{metric = "logistic"}, discriminations
-and intercepts are multiplied by 1.702, which makes the logistic function a
-close approximation; the model is not fitted again.
+the normal distribution function for a probit item, and the logistic one for
+a graded or 2PL item. The other types have these:\tabular{lll}{
+   Type \tab Model \tab Rows beyond \code{a} and \code{b} \cr
+   3PL, 4PL \tab \verb{P(1) = g + (u - g) F(a * (f - b))} \tab the asymptotes \cr
+   gpcm, Rasch \tab \verb{log P(k) / P(k - 1) = a * (f - b[k])} \tab  \cr
+   nominal \tab \verb{log P(k) / P(0) = a[k] * f + d[k]} \tab  \cr
+}
+
+
+A nominal category's slope is in the row \code{f =~ x|sk}, and its intercept in
+\code{x | tk}. mirt's \code{IRTpars} centres those over the categories. Rasch items
+share a discrimination, which is their factor's standard deviation; their
+difficulties in logits are the thresholds in \link[=summary.ogive_fit]{summary()}.
+
+All of these are exact. \code{metric} puts all items on one metric:
+\code{"logistic"} multiplies probit items' slopes and intercepts by 1.702, and
+\code{"normal"} divides the others' by it. The two functions \code{F} are then within
+0.01 of each other; the model is not fitted again.
 
 The factor \code{f} has mean 0 and variance 1 in each group. Where its loadings
 are equal across groups, it has them in the first of those groups, so that
@@ -96,15 +132,17 @@ invariant items have the same parameters in all.
 \itemize{
 \item An item of several factors has no difficulties. Its rows \code{x | tk} hold the
 intercepts \code{d[k]} of \code{F(a1 * f1 + a2 * f2 + d[k])}.
-\item If covariates act on an item directly, its parameters hold where they are
-0.
+A partial credit item's are those of its steps.
+\item If covariates act on an item directly, or on its loading or its SD, its
+parameters hold where they are 0.
 \item Residual covariances leave each curve valid, but the items are then not
 independent given the factors.
 \item A difficulty is a ratio, so it has no mean if the discrimination may be 0.
 Its \code{estimate} is then the median.
 \item Continuous items have no such parameters. Nor has an ordinal item that has
-no factor or no residual, that is regressed on another ordinal item, or
-whose residual covaries with its predictors; a message names those.
+no factor or no residual, that is regressed on another ordinal item or on a
+product of factors, or whose residual covaries with its predictors; a
+message names those.
 }
 }
 

@@ -43,6 +43,9 @@ are replaced one by one.
 and a value or \code{NA} takes the parameter out of the ties in the syntax. So
 \code{add = "f =~ c(NA, NA)*x2"} frees a loading that a step of
 \code{\link[=invariance_ladder]{invariance_ladder()}} has tied.
+\item \code{scale} is a part of the syntax, as \verb{~sd~} statements. So a new \code{scale}
+replaces the lines that each hold one of those, and a new \code{model} has none
+but its own.
 \item Starting values in \code{inits} are kept only while the model, its options, the
 data and the number of chains are.
 \item If the fit's device is not on this machine, \code{"auto"} takes its place.

@@ -173,7 +173,8 @@ test_that("every function refuses an object of a newer format", {
       "conditional_probabilities", "extend_fit", "fit_indices", "glance",
       "item_fit", "latent_means", "log_lik", "model_matrices", "person_fit",
       "omega_reliability", "posterior_predict", "predictive_p_values",
-      "rotate_fit", "savage_dickey", "standardized", "tidy", "timings"
+      "rotate_fit", "savage_dickey", "standardized", "tidy", "timings",
+      "simple_slopes"
     ),
     ogive_model = c("log_density", "ocfa", "ogrowth", "olavaan", "osem")
   )
