@@ -121,6 +121,11 @@ INLINE void divided_term(Tile* t, int item, real bound, real sharpness, int own,
 INLINE void interval_term(Tile* t, int item, real lower, real upper,
                           real sharpness, int own, Term* term) {
   const int family = family_of(t, item);
+  if (family == ASYMPTOTIC_ITEM) {
+    const real offset = ITEM_PARAMETER(own, OWN_START(item) + 2);
+    lower = lower + offset;
+    upper = upper + offset;
+  }
   if (family == NORMAL_ITEM) {
     Interval in;
     answer_term(t, item, lower * sharpness, upper * sharpness, &in);
@@ -136,6 +141,8 @@ INLINE void interval_term(Tile* t, int item, real lower, real upper,
   term->sharpness_slope = lower * term->lower_slope + upper * term->upper_slope;
   term->lower_slope = term->lower_slope * sharpness;
   term->upper_slope = term->upper_slope * sharpness;
+  if (family == ASYMPTOTIC_ITEM)
+    ANY_ROW(own + 2) = term->lower_slope + term->upper_slope;
 }
 
 // As answer_term(), with the slope in the log of the item's sharpness. It

@@ -17,7 +17,7 @@ int Design::owns_of(int item) const {
   const Family family = families[item];
   if (family == Family::kNormal)
     return categories[item] > 0 && any_family() ? 1 : 0;
-  if (!is_divided(family)) return family == Family::kAsymptotic ? 3 : 1;
+  if (!is_divided(family)) return family == Family::kAsymptotic ? 4 : 1;
   return 1 + (categories[item] - 1) * (family == Family::kNominal ? 2 : 1);
 }
 

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "likelihood/design.h"
+#include "model/item_coordinates.h"
 
 namespace ogive {
 namespace {
@@ -87,12 +88,47 @@ void pack_divided(const Table& table, const Moments& moments, int item,
     packed.owns.insert(packed.owns.end(), scores.begin() + 1, scores.end());
 }
 
+// An asymptote trades off with the threshold and the loadings, and leaves the
+// curve much the same. So the sites stay put against the 2PL item that has
+// about the same share of right answers, and the same covariance with the
+// factors.
+PackedItem pack_asymptotic(const Moments& moments, int item,
+                           const Expr& residual_sd, const Expr& doubt) {
+  const GroupRows::Links& rows = moments.rows().asymptotes[item];
+  const Expr guess = moments.values()[rows.at(0)];
+  const Expr upper = rows.size() > 1 ? moments.values()[rows.at(1)] : 1.0;
+  const Expr variance = moments.covariance({item})[0];
+  const Expr cut = moments.threshold(item, 0) - moments.mean(item);
+  const Expr able = 1.0 / (1.0 + exp(kLogitsPerProbit * cut / sqrt(variance)));
+  // This keeps all finite, however far out the threshold is.
+  const Expr share = 0.001 + 0.998 * able;
+  const Expr right = guess + (upper - guess) * share;
+  const Expr kept =
+      (upper - guess) * share * (1.0 - share) / (right * (1.0 - right));
+  const Expr residual = residual_sd * residual_sd;
+  const Expr twin_sd =
+      residual_sd / sqrt(1.0 - kept * kept * (1.0 - residual / variance));
+  const Expr ratio = kept * twin_sd / sqrt(variance);
+  const Expr sharpness = sqrt(1.0 / (ratio * ratio) + doubt / residual);
+
+  PackedItem packed;
+  packed.gain = kLogisticSd / (residual_sd * sharpness);
+  const Expr twin_cut = packed.gain * log((1.0 - right) / right) * twin_sd /
+                        (kLogitsPerProbit * ratio);
+  packed.cuts = {twin_cut};
+  packed.table = {-OPEN_BOUND, OPEN_BOUND, -OPEN_BOUND, twin_cut, OPEN_BOUND};
+  packed.owns = {guess, upper, packed.gain * cut - twin_cut, sharpness};
+  return packed;
+}
+
 }  // namespace
 
 PackedItem pack_item(const Table& table, const Moments& moments, int item,
                      const Expr& residual_sd,
                      const std::optional<Expr>& doubt) {
   const Family family = table.families[item];
+  if (family == Family::kAsymptotic)
+    return pack_asymptotic(moments, item, residual_sd, doubt.value_or(0.0));
   PackedItem packed;
   packed.gain = (family == Family::kNormal ? 1.0 : kLogisticSd) / residual_sd;
   const bool sharpens = doubt && table.is_ordinal(item);
@@ -116,10 +152,6 @@ PackedItem pack_item(const Table& table, const Moments& moments, int item,
     packed.cuts = {(0.0 - mean) * packed.gain};
     packed.table.insert(packed.table.end(), 2, packed.cuts[0]);
   }
-  for (const auto& asymptote : moments.rows().asymptotes[item])
-    packed.owns.push_back(moments.values()[asymptote.second]);
-  if (moments.rows().asymptotes[item].size() == 1)
-    packed.owns.emplace_back(1.0);
   if (sharpens) packed.owns.push_back(sharpness);
   return packed;
 }

@@ -15,9 +15,9 @@ struct PackedItem {
   Expr gain;
   std::vector<Expr> cuts;
   std::vector<Expr> table;  // as inst/kernels/shape.h describes it
-  // The lower and the upper asymptote. Or else the intercept of each category
-  // after the first, and then a nominal item's scores. Last comes any
-  // sharpness.
+  // The lower and the upper asymptote, and what takes the cut to the threshold.
+  // Or else the intercept of each category after the first, and then a nominal
+  // item's scores. Last comes any sharpness.
   std::vector<Expr> owns;
 };
 

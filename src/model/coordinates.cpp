@@ -90,6 +90,7 @@ class Mapper : public Setter {
     stretches_ = spreads_ = sds_;
     means_.assign(table_.variables, 0.0);
     set_spreads(rows);
+    const auto shares = set_asymptotes(rows);
     set_variances(rows, false);
     set_paths(rows, reach, false);
     if (table_.has_levels()) set_between(rows, reach);
@@ -103,8 +104,12 @@ class Mapper : public Setter {
         if (table_.is_between(v) == between) set_intercept(moments, v);
       }
     }
+    // The tangents of products move with the intercepts.
+    const Moments located = rows.products.empty()
+                                ? moments
+                                : Moments(table_, rows, values_.values());
     for (int j = 0; j < table_.items(); ++j)
-      set_own_parameters(*this, moments, j);
+      set_own_parameters(*this, located, j, shares[j]);
   }
 
   // An ordinal item's part is in units that grow with its SD within clusters,
@@ -208,6 +213,22 @@ class Mapper : public Setter {
       spreads_[v] = exp(total);
       if (!pending(rows.variance[v])) stretches_[v] = spreads_[v];
     }
+  }
+
+  std::vector<std::optional<Shares>> set_asymptotes(const GroupRows& rows) {
+    std::vector<std::optional<Shares>> shares(table_.items());
+    if (std::count(table_.families.begin(), table_.families.end(),
+                   Family::kAsymptotic) == 0)
+      return shares;
+    RowValues first;
+    for (const TableRow& row : table_.rows) first.emplace_back(row.value);
+    const Moments start(table_, rows, first);
+    for (int j = 0; j < table_.items(); ++j) {
+      if (rows.asymptotes[j].empty()) continue;
+      const auto& own = shares[j] = set_shares_of(*this, start, j);
+      if (own) stretches_[j] = stretches_[j] * own->stretch;
+    }
+    return shares;
   }
 
   // Sets the products in a variable's equation, and gives what they add to its

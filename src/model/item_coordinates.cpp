@@ -6,9 +6,6 @@
 namespace ogive {
 namespace {
 
-// The logistic function at this multiple of z is close to the normal one at z.
-constexpr double kLogitsPerProbit = 1.7;
-
 // The inputs are the first threshold's z-score and the log gaps in SDs. Below
 // a threshold that is already set, they keep under it instead.
 void set_ordered(Setter& s, const Moments& moments, int item) {
@@ -94,52 +91,72 @@ Expr share(Setter& s, double target) {
   return 0.5 + 0.5 * s.correlation(2.0 * target - 1.0);
 }
 
-// Data determine the share of right answers, in which the threshold and the
-// asymptotes trade off along a curve. So the inputs are about that share, and
-// how far the asymptotes are from it. Tells whether the rows allow that.
-bool set_by_share(Setter& s, const Moments& moments, int item) {
-  const int cut = moments.rows().thresholds[item][0];
-  const GroupRows::Links& asymptotes = moments.rows().asymptotes[item];
-  const auto is_open = [&](int row) {
-    return s.pending(row) && !s.is_constrained(row) && s.prior(row).anchor < 0;
-  };
-  const bool has_upper = asymptotes.size() > 1;
-  const int guess = asymptotes.begin()->second;
-  const int upper = asymptotes.rbegin()->second;
-  const double top = has_upper ? s.start(upper) : 1.0;
-  if (!s.is_standardized() || !is_open(cut) || !is_open(guess) || !is_open(upper) || top <= s.start(guess)) return false;
-  const Expr unit = s.sd_of(moments, item) / kLogitsPerProbit;
-  const Expr mean = moments.mean(item);
-  const double first =
-      s.start(guess) +
-      (top - s.start(guess)) /
-          (1.0 + std::exp((s.start(cut) - mean.value()) / unit.value()));
-  const Expr right = share(s, first);
-  const Expr below = right * share(s, 1.0 - s.start(guess) / first);
-  Expr above = 1.0 - right;
-  if (has_upper) {
-    s.add_log_slope(log(above));
-    above = above * share(s, (top - first) / (1.0 - first));
-  }
-  s.add_log_slope(log(right * unit * (1.0 / above + 1.0 / below)));
-  s.set(cut, mean + unit * log(above / below));
-  s.set(guess, right - below);
-  if (has_upper) s.set(upper, right + above);
-  return true;
+// The root of a small probability is nearer to normal than its logit.
+Expr square_share(Setter& s, double target) {
+  const Expr root = share(s, std::sqrt(target));
+  s.add_log_slope(log(2.0 * root));
+  return root * root;
 }
+
+// An asymptote leaves loadings skewed, so their map bends sooner.
+constexpr double kLoadingBend = 0.3;
 
 }  // namespace
 
-void set_own_parameters(Setter& setter, const Moments& moments, int item) {
-  const Family family = setter.table().families[item];
-  if (family == Family::kAsymptotic && set_by_share(setter, moments, item))
+std::optional<Shares> set_shares_of(Setter& setter, const Moments& start,
+                                    int item) {
+  const GroupRows::Links& asymptotes = start.rows().asymptotes[item];
+  const int cut = start.rows().thresholds[item][0];
+  const int guess = asymptotes.begin()->second;
+  const int upper = asymptotes.rbegin()->second;
+  const bool has_upper = upper != guess;
+  const double bottom = setter.start(guess);
+  const double top = has_upper ? setter.start(upper) : 1.0;
+  const auto is_open = [&](int row) {
+    return setter.pending(row) && !setter.is_constrained(row) &&
+           setter.prior(row).anchor < 0;
+  };
+  if (!setter.is_standardized() || !setter.table().equations.empty() ||
+      !is_open(cut) || !is_open(guess) || !is_open(upper) || top <= bottom) {
+    return std::nullopt;
+  }
+  const Expr z = (setter.start(cut) - start.mean(item)) /
+                 sqrt(start.covariance({item})[0]);
+  const double first =
+      bottom + (top - bottom) / (1.0 + std::exp(kLogitsPerProbit * z.value()));
+  const Expr right = share(setter, first);
+  setter.reserve(cut);
+  const Expr below = right * (1.0 - square_share(setter, bottom / first));
+  setter.add_log_slope(log(right));
+  setter.set(guess, right - below);
+  Expr above = 1.0 - right;
+  if (has_upper) {
+    setter.add_log_slope(log(above));
+    above = above * (1.0 - square_share(setter, (1.0 - top) / (1.0 - first)));
+    setter.set(upper, right + above);
+  }
+  return Shares{
+      below, above,
+      kLoadingBend * right * (1.0 - right) * (1.0 / below + 1.0 / above)};
+}
+
+void set_own_parameters(Setter& setter, const Moments& moments, int item,
+                        const std::optional<Shares>& shares) {
+  if (shares) {
+    const Expr unit = sqrt(moments.covariance({item})[0]) / kLogitsPerProbit;
+    setter.add_log_slope(
+        log(unit * (1.0 / shares->above + 1.0 / shares->below)));
+    setter.fill(moments.rows().thresholds[item][0],
+                moments.mean(item) + unit * log(shares->above / shares->below));
     return;
+  }
   for (const auto& asymptote : moments.rows().asymptotes[item]) {
     if (setter.pending(asymptote.second))
       setter.set_scaled(asymptote.second, &Setter::correlation, 0.5, 0.5);
   }
   set_scores(setter, moments, item);
-  (is_divided(family) ? set_unordered : set_ordered)(setter, moments, item);
+  (is_divided(setter.table().families[item]) ? set_unordered : set_ordered)(
+      setter, moments, item);
 }
 
 }  // namespace ogive

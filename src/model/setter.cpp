@@ -22,6 +22,11 @@ void Setter::set(int row, const Expr& value) {
   values_.set(row, value);
 }
 
+void Setter::reserve(int row) {
+  set_rows_.push_back(row);
+  values_.defer(row);
+}
+
 Expr Setter::any_number(double target) { return graph_.input(target); }
 
 Expr Setter::positive(double target) {

@@ -45,6 +45,9 @@ class Setter {
 
   // The rows must be set in the order of their inputs.
   void set(int row, const Expr& value);
+  // The same in two steps, for a value that is known only after later inputs.
+  void reserve(int row);
+  void fill(int row, const Expr& value) { values_.set(row, value); }
   void add_log_slope(const Expr& x) { log_slopes_.push_back(x); }
   // Sets the row to offset + unit * (a new input through `map`).
   void set_scaled(int row, Map map, const Expr& unit, const Expr& offset = 0.0);

@@ -1,6 +1,6 @@
 # Simulation-based calibration of the installed ogive, with the cases of
-# tests/testthat/helper-calibration.R, under each transition and on all cores.
-# From the package root:
+# tests/testthat/helper-calibration.R and helper-item_cases.R, under each
+# transition and on all cores. From the package root:
 #
 #   Rscript tools/studies/calibration.R [replications [PATTERN]]
 #
@@ -9,13 +9,17 @@
 # nuts".
 
 study <- new.env(parent = asNamespace("ogive"))
-for (helper in c("draws", "calibration", "neutral")) {
+for (helper in c("draws", "calibration", "items", "item_cases", "neutral")) {
   sys.source(sprintf("tests/testthat/helper-%s.R", helper), study)
 }
 options(mc.cores = parallelly::availableCores(constraints = "multicore"))
 arguments <- commandArgs(trailingOnly = TRUE)
 replications <- as.integer(c(arguments, 500)[1])
-cases <- c(study$calibration_cases, control = study$calibration_controls)
+cases <- c(
+  study$calibration_cases,
+  item = study$item_calibrations(spread = 1),
+  control = c(study$calibration_controls, item = study$item_calibrations(2.5))
+)
 runs <- expand.grid(
   case = names(cases), transition = study$transitions,
   stringsAsFactors = FALSE
