@@ -71,3 +71,26 @@ simulate_answers <- function(model, latent, own, residual = NULL) {
   }
   latent
 }
+
+# The `residual` of `simulate_answers()`, from a matrix of persons by variables.
+logistic_columns <- function(model, sd) {
+  logistic <- which(is_logistic(model$variables))
+  names(logistic) <- model$variables$name[logistic]
+  lapply(logistic, function(j) sd[, j])
+}
+
+# Which of some `variables` are logistic items that whole clusters answer.
+cluster_logistic <- function(variables) {
+  which(is_logistic(variables) & variable_levels(variables) == 2)
+}
+
+#' Give all members of a cluster its first member's answers to those items
+#'
+#' @param answers Numeric matrix: persons by the items, and perhaps more.
+#' @param cluster Integer vector: the persons' clusters.
+#' @noRd
+share_cluster_answers <- function(answers, variables, cluster) {
+  at <- cluster_logistic(variables)
+  if (length(at) > 0) answers[, at] <- answers[match(cluster, cluster), at]
+  answers
+}

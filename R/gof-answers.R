@@ -12,7 +12,6 @@ answer_job <- function(fit, what, newdata, level, ndraws, seed, device, cores) {
   check_proportion(level)
   check_posterior(fit, what)
   model <- fit$model
-  check_linear_normal(model, what, "Use `loo()`.")
   if (is_two_level(model)) {
     abort(c(
       "{.fn {what}} takes persons as independent, and this model has two
@@ -54,7 +53,6 @@ map_answers <- function(job, given, f) {
   names <- model$variables$name[items]
   families <- item_families(model$variables)[items]
   members <- group_members(persons)
-  solutions <- group_solutions(model, c(score_parts, "thresholds"))
   distribution <- given(model, items)
   answers <- lapply(members, function(rows) {
     lapply(items, function(j) {
@@ -62,38 +60,24 @@ map_answers <- function(job, given, f) {
       list(rows = seen, observed = unname(persons$responses[rows[seen], j]))
     })
   })
-  at_draw <- function(i, sampled, expected) {
-    Map(seq_along(members), members, f = function(g, rows) {
-      if (length(rows) == 0) {
-        return(NULL)
-      }
-      moments <- solutions[[g]](job$draws[i, ])
-      x <- persons$responses[rows, covariate_columns(model), drop = FALSE]
-      means <- person_means(moments, x)[, item_columns(model), drop = FALSE]
-      latent <- distribution(moments, sampled[rows, , drop = FALSE] - means)
-      latent$mean <- latent$mean + means[, items, drop = FALSE]
-      each <- lapply(seq_along(items), function(j) {
-        own <- answers[[g]][[j]]
-        expect_answer(
-          own, families[[j]], latent$mean[own$rows, j], latent$sd[[j]],
-          latent$noise[own$rows, j], moments$thresholds[[names[j]]],
-          answer_scores(model$codes[[names[j]]])
-        )
-      })
-      f(g, each, completed_answers(
-        model, persons$responses[rows, , drop = FALSE],
-        sampled[rows, , drop = FALSE], moments$thresholds
-      ))
+  at_state <- function(state) {
+    latent <- distribution(state)
+    each <- lapply(seq_along(items), function(j) {
+      own <- answers[[state$group]][[j]]
+      of_rows <- function(x) if (length(x) > 1) x[own$rows] else x
+      expect_answer(
+        own, families[[j]], latent$mean[own$rows, j], of_rows(latent$sd[, j]),
+        latent$noise[own$rows, j], state$moments$thresholds[[names[j]]],
+        answer_scores(model$codes[[names[j]]]),
+        of_rows(state$moments$logistic[[names[j]]])
+      )
     })
+    f(state$group, each, completed_answers(model, state))
   }
   job$samples <- response_samples(
     model, job$draws, choose_hardware("cpu", job$cores)
   )
-  found <- with_optional_seed(job$seed, map_responses(
-    model, job$draws, at_draw, job$seed,
-    job_hardware(job, length(persons$group)), persons,
-    samples = job$samples
-  ))
+  found <- with_optional_seed(job$seed, map_states(job, persons, at_state))
   lapply(seq_along(members), function(g) {
     if (length(members[[g]]) > 0) lapply(found, `[[`, g)
   })
@@ -102,22 +86,37 @@ map_answers <- function(job, given, f) {
 #' Each latent response's distribution, given the person's other ones
 #'
 #' An answer that is drawn from it is independent of the other answers, whatever
-#' the model's factors, regressions and residual covariances.
+#' the model's factors, regressions and residual covariances. A logistic item is
+#' given its own linear predictor, and any item of a moderated model all that
+#' predicts it.
 #'
 #' @param items Integer vector: the items.
-#' @return A function of a group's moments and its persons' latent responses,
-#'   less their means. It gives those items' `mean` (less the same), their `sd`,
-#'   and the `noise` of a replicate.
+#' @return A function of a state, as in [map_states()]. It gives matrices of
+#'   persons by those items: their `mean`, their `sd`, which may be one row for
+#'   all, and the `noise` of a replicate. None has a logistic item's residual.
 #' @noRd
 given_others <- function(model, items) {
-  function(moments, centred) {
-    precision <- response_precision(model, moments)
-    sd <- 1 / sqrt(diag(precision)[items])
+  if (is_moderated(model)) {
+    return(function(state) {
+      sd <- state$others$sd[, items, drop = FALSE]
+      list(
+        mean = (state$predictor + state$others$mean)[, items, drop = FALSE],
+        sd = sd, noise = sd * stats::rnorm(length(sd))
+      )
+    })
+  }
+  logistic <- is_logistic(model$variables)[items]
+  function(state) {
+    means <- state$means[, item_columns(model), drop = FALSE]
+    centred <- state$sampled - means
+    precision <- response_precision(model, state$moments)
+    sd <- replace(1 / sqrt(diag(precision)[items]), logistic, 0)
     each <- rep(sd, each = nrow(centred))
     list(
       mean = centred[, items, drop = FALSE] -
-        centred %*% precision[, items, drop = FALSE] * each^2,
-      sd = sd, noise = matrix(each * stats::rnorm(length(each)), nrow(centred))
+        centred %*% precision[, items, drop = FALSE] * each^2 + means[, items],
+      sd = rbind(sd),
+      noise = matrix(each * stats::rnorm(length(each)), nrow(centred))
     )
   }
 }
@@ -127,10 +126,24 @@ given_others <- function(model, items) {
 #' @inherit given_others params return
 #' @noRd
 given_factors <- function(model, items) {
+  logistic <- is_logistic(model$variables)[items]
+  if (is_moderated(model)) {
+    return(function(state) {
+      sd <- state$sd[, items, drop = FALSE]
+      sd[, logistic] <- 0
+      correlation <- state$correlation[items, items, drop = FALSE]
+      list(
+        mean = state$predictor[, items, drop = FALSE], sd = sd,
+        noise = sd * normal_rows(nrow(sd), correlation)
+      )
+    })
+  }
   latent <- which(model$variables$kind == "latent")
   covariates <- setdiff(item_columns(model), items)
   held <- c(covariates, latent)
-  function(moments, centred) {
+  function(state) {
+    moments <- state$moments
+    centred <- state$sampled - state$means[, item_columns(model), drop = FALSE]
     joint <- moments$conditional
     values <- centred[, covariates, drop = FALSE]
     if (length(latent) > 0) {
@@ -144,11 +157,11 @@ given_factors <- function(model, items) {
     slopes <- generalized_solve(joint[held, held, drop = FALSE], across)
     left <- joint[items, items, drop = FALSE] - crossprod(across, slopes)
     # A factor's only indicator may have no residual.
-    exact <- diag(left) < 1e-10 * diag(joint)[items]
+    exact <- diag(left) < 1e-10 * (diag(joint)[items] + logistic)
     left[exact, ] <- left[, exact] <- 0
     list(
-      mean = values %*% slopes, sd = sqrt(diag(left)),
-      noise = normal_rows(nrow(centred), left)
+      mean = values %*% slopes + state$means[, items],
+      sd = rbind(sqrt(diag(left))), noise = normal_rows(nrow(centred), left)
     )
   }
 }
@@ -171,26 +184,34 @@ generalized_solve <- function(covariance, x) {
 #'   this mean and SD, and their replicates are `mean + noise`.
 #' @param own Numeric vector: the item's own parameters.
 #' @param scores Numeric vector from [answer_scores()].
+#' @inheritParams normal_probabilities
 #' @return A list of `rows`; the `answers`, a matrix with a column for the data
 #'   and one for the replicate; the score's `mean` and `variance`; `residuals`,
 #'   like `answers`; and the categories' `probabilities`, if there are any.
 #'   Answers that are certain are left out.
 #' @noRd
-expect_answer <- function(answers, family, mean, sd, noise, own, scores) {
+expect_answer <- function(answers, family, mean, sd, noise, own, scores,
+                          residual = NULL) {
   rows <- answers$rows
-  both <- cbind(answers$observed, family$simulate(mean + noise, own))
+  none <- list(
+    rows = integer(), residuals = matrix(0, 0, 2), variance = numeric()
+  )
+  if (length(rows) == 0) {
+    return(none)
+  }
+  both <- cbind(answers$observed, family$simulate(mean + noise, own, residual))
   probabilities <- NULL
-  if (is.null(family$probabilities) || length(rows) == 0) {
-    variance <- rep(sd^2, length(rows))
+  if (is.null(family$probabilities)) {
+    variance <- rep_len(sd^2, length(rows))
     residuals <- both - mean
   } else {
-    probabilities <- family$probabilities(mean, sd, own)
+    probabilities <- normal_probabilities(family, mean, sd, own, residual)
     mean <- drop(probabilities %*% scores)
     variance <- rowSums(probabilities * outer(mean, scores, "-")^2)
     residuals <- array(scores[both], dim(both)) - mean
   }
-  if (sd == 0 && !any(variance > 0, na.rm = TRUE)) {
-    return(list(rows = integer(), residuals = both[0, ], variance = numeric()))
+  if (all(sd == 0) && !any(variance > 0, na.rm = TRUE)) {
+    return(none)
   }
   list(
     rows = rows, answers = both, mean = mean, variance = pmax(variance, 1e-100),

@@ -27,6 +27,12 @@
 #'
 #' `type = "rest_scores"` gives the table behind the first of these.
 #'
+#' A logistic item (see [ogive_items]) has no latent response, so its \eqn{E} and
+#' \eqn{V} are given a draw of the person's factors. So are those of all items
+#' of a moderated model, where an item that predicts another variable, or
+#' covaries with a factor or a predictor, is checked only in the pairs. For a
+#' nominal item read `"categories"`, since its mean answer says little.
+#'
 #' @section Rest scores:
 #' A rest score is the sum of the other items of an item's scale, after
 #' reversing those that run against it. Scales and keys are those of
@@ -191,7 +197,7 @@ rest_checks <- function(job, banding, level) {
   found <- map_answers(job, given_others, function(g, answers, completed) {
     bands <- banding[[g]](completed)
     do.call(rbind, lapply(seq_along(items), function(j) {
-      if (bands[[j]]$count > 0) {
+      if (bands[[j]]$count > 0 && length(answers[[j]]$rows) > 0) {
         scores <- answers[[j]]$residuals + answers[[j]]$mean
         cbind(band_sums(cbind(1, bands[[j]]$rest, scores), bands[[j]]), j)
       }

@@ -25,6 +25,10 @@
 #' check also sees one that is not normal. Replicates lack the answers that the
 #' data lack, which assumes that these are missing completely at random.
 #'
+#' A model with logistic items or moderation has only `"tables"`. Its expected
+#' counts are integrated by simulation, over at least 2,000 persons a group at
+#' each draw.
+#'
 #' @param fit An `ogive_fit`, from [ocfa()].
 #' @param ... Must be empty.
 #' @param discrepancy A function that gives a number, or a vector of several,
@@ -67,11 +71,7 @@ predictive_p_values <- function(fit, ..., discrepancy = NULL, checks = NULL,
   check_posterior(fit, "predictive_p_values")
   check_real_persons(fit$model, "predictive_p_values")
   check_simple_sample(fit$model, "predictive_p_values", "Use `fit_indices()`.")
-  check_linear_normal(fit$model, "predictive_p_values", "Use `loo()`.")
-  checks <- choose_checks(
-    checks, discrepancy,
-    if (is_two_level(fit$model)) level_checks else c("latent", "tables")
-  )
+  checks <- choose_checks(checks, discrepancy, known_checks(fit$model, checks))
   draws <- spaced_draws(fit, ndraws)
   seed <- report_seed(fit, seed)
   cores <- check_cores(cores)
@@ -106,6 +106,24 @@ print.ogive_p_values <- function(x, ...) {
   invisible(x)
 }
 
+# The checks that a model has. It stops if it lacks "latent", and that is `asked`.
+known_checks <- function(model, asked) {
+  if (is_two_level(model)) {
+    return(level_checks)
+  }
+  if (is_linear_normal(model)) {
+    return(c("latent", "tables"))
+  }
+  if (is.character(asked) && "latent" %in% asked) {
+    abort(class = "ogive_nonlinear", c(
+      "The {.val latent} check needs a linear model of probit or continuous
+       items.",
+      i = "Use {.code checks = \"tables\"}, or {.fn item_fit}."
+    ))
+  }
+  "tables"
+}
+
 #' Check the arguments that say which p-values are wanted
 #'
 #' @inheritParams predictive_p_values
@@ -118,8 +136,8 @@ choose_checks <- function(checks, discrepancy, known) {
     return(if (is.null(discrepancy)) known)
   }
   if (!is.character(checks) || length(checks) == 0 || !all(checks %in% known)) {
-    abort("{.arg checks} must hold one or {if (length(known) == 2) 'both' else
-           'more'} of {.val {known}}.")
+    some <- c("", "one or both of ", "one or more of ")[min(length(known), 3)]
+    abort(paste0("{.arg checks} must hold ", some, "{.val {known}}."))
   }
   checks
 }

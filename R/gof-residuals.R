@@ -55,7 +55,8 @@
 #' @inheritSection fit_indices Missing answers
 #' @param object An `ogive_fit`, from [ocfa()].
 #' @param type String: `"polychoric"`, `"bivariate"` or `"omitted"`.
-#'   A two-level model has `"levels"` alone; see [ogive_levels].
+#'   A two-level model has `"levels"` alone; see [ogive_levels]. Any other with
+#'   logistic items or moderation has `"bivariate"` alone.
 #' @param ... Must be empty.
 #' @param level Number between 0 and 1: the intervals' probability.
 #' @param ndraws Integer: the most draws to use, evenly spaced, or `NULL` for
@@ -81,7 +82,7 @@ residuals.ogive_fit <- function(object, type = "polychoric", ..., level = 0.95,
                                 ndraws = 200, seed = NULL) {
   check_format(object)
   check_no_more(..., .known = c("type", "level", "ndraws", "seed"))
-  if (missing(type) && is_two_level(object$model)) type <- "levels"
+  if (missing(type)) type <- usual_residuals(object$model)
   check_choice(type, c("polychoric", "bivariate", "omitted", "levels"))
   if (type != "levels") {
     check_one_level(
@@ -89,10 +90,17 @@ residuals.ogive_fit <- function(object, type = "polychoric", ..., level = 0.95,
       "Use {.code type = \"levels\"}."
     )
   }
+  if (type %in% c("polychoric", "omitted") && !is_linear_normal(object$model)) {
+    abort(class = "ogive_nonlinear", c(
+      "{.val {type}} residuals need a linear model of probit or continuous
+       items.",
+      i = "Use {.code residuals(fit, \"bivariate\")}, or
+           {.code item_fit(fit, \"pairs\")} and its plot."
+    ))
+  }
   check_proportion(level)
   check_posterior(object, "residuals")
   check_one_data_set(object$model, "residuals")
-  check_linear_normal(object$model, "residuals", "Use `loo()`.")
   report <- switch(type,
     polychoric = correlation_residuals,
     bivariate = table_residuals,
@@ -102,6 +110,13 @@ residuals.ogive_fit <- function(object, type = "polychoric", ..., level = 0.95,
   report(
     object$model, spaced_draws(object, ndraws), level, report_seed(object, seed)
   )
+}
+
+usual_residuals <- function(model) {
+  if (is_two_level(model)) {
+    return("levels")
+  }
+  if (is_linear_normal(model)) "polychoric" else "bivariate"
 }
 
 #' Observed less implied correlations

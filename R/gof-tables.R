@@ -164,7 +164,8 @@ cell_replicates <- function(model, tables, seed, cores = 1L) {
 #'
 #' Covariates need not be normal. With any, each cell's expectation is
 #' multiplied by its ratio of replicated to expected counts over a first,
-#' separate pass through the draws.
+#' separate pass through the draws. A model with logistic items or moderation
+#' takes [map_simulated_tables()].
 #'
 #' @param tables List from [two_way_tables()].
 #' @param f Function of two numeric matrices of cells by draws: the counts of
@@ -172,6 +173,9 @@ cell_replicates <- function(model, tables, seed, cores = 1L) {
 #' @return A list of the values of `f`.
 #' @noRd
 map_tables <- function(model, draws, tables, f, seed, cores = 1L) {
+  if (!is_linear_normal(model)) {
+    return(map_simulated_tables(model, draws, tables, f, seed))
+  }
   probabilities <- cell_probabilities(model, tables, cores)
   pair <- tables$cells$pair
   totals <- rowsum(count_cells(tables, model$responses), pair)[pair]
@@ -188,4 +192,58 @@ map_tables <- function(model, draws, tables, f, seed, cores = 1L) {
   lapply(blocks, function(rows) {
     f(replicated(draws, rows), totals * probabilities(draws, rows))
   })
+}
+
+#' As `map_tables()`, from the structural equations
+#'
+#' @inheritParams map_tables
+#' @noRd
+map_simulated_tables <- function(model, draws, tables, f, seed) {
+  replicate_at <- response_simulator(model)
+  expect <- lapply(
+    seq_along(tables$members), simulated_cells,
+    model = model, tables = tables
+  )
+  blocks <- in_blocks(seq_len(nrow(draws)), nrow(tables$cells))
+  with_optional_seed(seed, lapply(blocks, function(rows) {
+    by_draw <- function(g) do.call(cbind, lapply(rows, \(i) g(draws[i, ])))
+    f(
+      by_draw(function(draw) as.double(count_cells(tables, replicate_at(draw)))),
+      by_draw(function(draw) unlist(lapply(expect, function(g) g(draw))))
+    )
+  }))
+}
+
+#' A function from one draw to one group's expected counts
+#'
+#' Copies of the persons, 2,000 or more, get new factors. Given those the items
+#' are independent, and their probabilities are multiplied.
+#'
+#' @inheritParams map_tables
+#' @noRd
+simulated_cells <- function(model, tables, group) {
+  simulate <- person_simulator(model, group, smooth = TRUE)
+  copies <- ceiling(2000 / length(tables$members[[group]]))
+  responses <- model$responses[rep(tables$members[[group]], copies), ,
+    drop = FALSE
+  ]
+  sizes <- lengths(tables$labels)
+  seen <- !is.na(responses[, rep(seq_along(sizes), sizes), drop = FALSE])
+  cells <- tables$cells[tables$pairs$group[tables$cells$pair] == group, ]
+  pairs <- tables$pairs[cells$pair, ]
+  starts <- cumsum(c(0, sizes))
+  at <- cbind(
+    starts[pairs$first] + cells$first, starts[pairs$second] + cells$second
+  )
+  possible <- crossprod(seen)[at] > 0 &
+    (pairs$first != pairs$second | cells$first == cells$second)
+  function(draw) {
+    chances <- seen * do.call(cbind, simulated_chances(
+      model, simulate(draw, responses), names(sizes), tables$bands
+    ))
+    counts <- crossprod(chances)
+    diag(counts) <- colSums(chances)
+    # No copy may have reached a cell that is possible.
+    possible * pmax(counts[at], 1e-6) / copies
+  }
 }

@@ -1,11 +1,19 @@
-#' Simulate continuous responses from a model
+#' Simulate responses from a model
 #'
-#' Draws multivariate normal data from lavaan syntax. Loadings and variances
-#' that are given no value are 1; regressions, covariances and intercepts are 0.
+#' Draws data from lavaan syntax, with normal disturbances. Loadings and
+#' variances that are given no value are 1; regressions, covariances and
+#' intercepts are 0. The products and `~sd~` terms of [ogive_moderation] are
+#' allowed.
+#'
+#' @section Item types:
+#' An item with an `itemtype` comes back as categories from 1 up, by the models
+#' of [ogive_items]. It has one more category than its last threshold's number,
+#' as in `x | -1*t1 + 1*t2`, and at least two. A threshold that is given no value
+#' is 0, `guess` is 0, `upper` is 1, and a nominal item's scores rise evenly to 1.
 #'
 #' @param model Character vector: the model, in lavaan syntax, with values as
-#'   modifiers (`0.7*x2`, or `c(0.7, 0.5)*x2` for two groups). Thresholds are
-#'   not allowed; cut the result with [ordinalize()].
+#'   modifiers (`0.7*x2`, or `c(0.7, 0.5)*x2` for two groups). Thresholds need an
+#'   `itemtype`; or cut the result with [ordinalize()].
 #' @param n Integer vector: the number of persons in each group. Its names, if
 #'   any, label the groups.
 #' @param cluster_size Integer vector, for a model with `level:` blocks: the
@@ -16,6 +24,8 @@
 #' @param selection A function for an informative sample. It takes a data frame
 #'   of the population's observed and latent variables, and gives each row's
 #'   probability of being sampled. See [ogive_surveys].
+#' @param itemtype Character vector, named by item; or one string for all
+#'   indicators, and all else that has thresholds. See "Item types".
 #' @return A data frame with a column for each observed variable and, if there
 #'   are several groups, the character column `group`. With `selection`,
 #'   `weight` is the inverse of each person's probability.
@@ -25,20 +35,19 @@
 #'   f ~ 0.5*age
 #' "
 #' head(simulate_sem(model, n = 100, seed = 1))
+#'
+#' items <- c(model, "x1 | 0.2*guess; x2 | -1*t1 + 1*t2; x2 ~ 0.3*f:age")
+#' head(simulate_sem(items, 100, seed = 1, itemtype = c(x1 = "3PL", x2 = "gpcm")))
 #' @export
 simulate_sem <- function(model, n, seed = NULL, selection = NULL,
-                         cluster_size = NULL) {
+                         cluster_size = NULL, itemtype = NULL) {
   if (missing(n) || !are_whole_numbers(n, lowest = 1)) {
     abort("{.arg n} must be a positive whole number, or one for each group.")
   }
   syntax <- parse_syntax(model)
   roles <- variable_roles(syntax)
   check_blocks(syntax, character(length(n)))
-  if (any(syntax$terms$op %in% c("|", "~*~"))) {
-    abort("{.fn simulate_sem} gives continuous responses; pass the thresholds
-           ({.code |}) to {.fn ordinalize}, and give residual variances in place
-           of scale factors ({.code ~*~}).")
-  }
+  types <- simulated_types(check_itemtype(itemtype), syntax, roles)
   cluster <- simulated_clusters(n, cluster_size, !is.null(syntax[["parts"]]))
   columns <- c(if (length(n) > 1) "group", if (!is.null(cluster)) "cluster")
   for (name in intersect(columns, roles$observed)) {
@@ -54,10 +63,10 @@ simulate_sem <- function(model, n, seed = NULL, selection = NULL,
   check_host_memory(
     prod(24, size, sum(as.double(n))), "The simulation", "Lower `n`."
   )
-  population <- population_model(syntax, roles, length(n))
+  population <- population_model(syntax, roles, length(n), types)
   values <- with_optional_seed(seed, lapply(seq_along(n), function(g) {
     own <- cluster[rep(seq_along(n), n * !is.null(cluster)) == g]
-    draw <- function(n) simulate_group(population, g, n, own)
+    draw <- function(n) simulate_items(population, g, n, own)
     if (is.null(selection)) {
       return(draw(n[[g]]))
     }
@@ -80,14 +89,15 @@ simulate_sem <- function(model, n, seed = NULL, selection = NULL,
 #'
 #' @param syntax List from `parse_syntax()`.
 #' @param roles List from `variable_roles()`.
+#' @param types Character vector from `simulated_types()`.
 #' @noRd
-population_model <- function(syntax, roles, n_groups) {
+population_model <- function(syntax, roles, n_groups, types) {
   counts <- c(length(roles$observed), length(roles$latent))
   variables <- data.frame(
     name = c(roles$observed, roles$latent),
     kind = rep(c("continuous", "latent"), counts), categories = 0L
   )
-  variables <- with_levels(variables, roles)
+  variables <- with_simulated_types(with_levels(variables, roles), syntax, types)
   options <- list(
     std.lv = FALSE, orthogonal = FALSE, orthogonal.x = FALSE,
     orthogonal.y = FALSE, int.ov.free = TRUE, int.lv.free = TRUE,
@@ -103,11 +113,17 @@ population_model <- function(syntax, roles, n_groups) {
            {.fn start}, or leave the constraint out.")
   }
   unstated <- as.double(table$op == "=~" | is_variance(table))
+  unstated[table$rhs == "upper" & table$kind == "asymptote"] <- 1
+  score <- table$kind == "score"
+  unstated[score] <- (table$col / (variables$categories[table$row] - 1))[score]
   table$value <- ifelse(is.na(table$fixed), unstated, table$fixed)
+  check_population(table, variables)
   list(table = table, variables = variables, groups = seq_len(n_groups))
 }
 
 #' All variables of one group's `n` persons, in the columns of a matrix
+#'
+#' A logistic item is its linear predictor, and a probit one its latent response.
 #'
 #' @param cluster Integer vector: their clusters, or `NULL`.
 #' @noRd
@@ -119,7 +135,7 @@ simulate_group <- function(population, group, n, cluster = NULL) {
     which(variables$name %in% variables$part_of[!is_item_part(variables)])
   )
   moments <- implied_moments(
-    population, group, c("residual", "intercepts", "total"),
+    linear_population(population), group, c("residual", "intercepts", "total"),
     columns = sources, covariates = covariate_moments(matrix(0, 1, 0)),
     whole = FALSE
   )()
@@ -135,18 +151,35 @@ simulate_group <- function(population, group, n, cluster = NULL) {
     }
     own[members, ] <- symmetric_root(correlation) %*% own[members, ]
   }
-  own <- moments$intercepts + sqrt(diag(covariance)) * own
+  own <- moments$intercepts +
+    sqrt(diag(covariance)) * (!is_logistic(variables)) * own
   second <- variable_levels(population$variables) == 2
   if (any(second)) own[second, ] <- own[second, match(cluster, cluster)]
   own <- multiply_sources(own, population$variables$name, table)
+  if (any(table$value[table$kind %in% moderating_kinds] != 0)) {
+    equations <- person_equations(population, group)()
+    own <- own + (own - moments$intercepts) * (t(equations$spread(t(own))) - 1)
+    return(unname(equations$solve(t(own))))
+  }
   passed_on <- moments$total %*% own[sources, , drop = FALSE]
   own[sources, ] <- 0
-  values <- unname(t(add_random_parts(
+  unname(t(add_random_parts(
     own + passed_on,
     function(at) moments$total[, match(at, sources), drop = FALSE],
     population$variables
   )))
-  only_described(population, values, rep(group, n))
+}
+
+# A `population` without its moderation, whose items are all continuous.
+linear_population <- function(population) {
+  table <- population$table
+  population$table <- table[table$op != "|" & !table$kind %in% moderating_kinds, ]
+  variables <- population$variables
+  variables$kind[variables$kind == "ordinal"] <- "continuous"
+  variables$categories <- 0L
+  variables$itemtype <- NULL
+  population$variables <- variables
+  population
 }
 
 #' Make each product such as `x:z` that of its parts
@@ -154,7 +187,8 @@ simulate_group <- function(population, group, n, cluster = NULL) {
 #' @param own Numeric matrix: the variables' disturbances by persons.
 #' @noRd
 multiply_sources <- function(own, names, table) {
-  sources <- setdiff(names, names[table$row[table$kind == "path"]])
+  predicted <- table$row[table$kind %in% c("path", moderating_kinds)]
+  sources <- setdiff(names, c(names[predicted], table$lhs[table$op == "|"]))
   for (i in grep(":", names, fixed = TRUE)) {
     parts <- term_parts(names[i])[[1]]
     if (!all(parts %in% setdiff(sources, table$lhs[table$op == "=~"]))) {

@@ -92,7 +92,7 @@ cluster_samples <- function(model, draws, cores) {
 #'     latent variable of level 2 that is its value;
 #'   * `expected` and `sampled`: the latent responses less those means;
 #'
-#'   and each group's `moments`, level by level.
+#'   and each group's [predictor_moments()], level by level, as `moments`.
 #' @return A list of its results.
 #' @noRd
 map_clusters <- function(job, persons, f) {
@@ -102,9 +102,7 @@ map_clusters <- function(job, persons, f) {
   rows <- seq_along(everyone$group)
   pass <- casewise_pass(model, job$draws, everyone)
   hardware <- job_hardware(job, length(rows))
-  solutions <- group_solutions(model, whole = FALSE, c(
-    score_parts, "total", "residual", "thresholds"
-  ))
+  solutions <- predictor_solutions(model, c("total", "residual"), whole = FALSE)
   items <- item_columns(model)
   variables <- model$variables
   second <- which(variables$level == 2 & variables$kind != "covariate")

@@ -5,7 +5,9 @@
 #' @param f Function of a draw's number and of two matrices of persons by items:
 #'   one draw of the latent responses given each person's answers, and their
 #'   means given the same. Missing answers have them too, and an observed
-#'   continuous answer is its own.
+#'   continuous answer is its own. A logistic item has its linear predictor. For
+#'   a moderated model the matrices are of persons by variables, and hold the
+#'   disturbances of all but [outcome_items()].
 #' @param persons List of `responses` and `group`.
 #' @param common Flag: give all persons the same random numbers?
 #' @param samples Integer from [response_samples()].
@@ -21,12 +23,17 @@ map_responses <- function(model, draws, f, seed, hardware, persons = model,
   implied <- group_solutions(model, c("origin", "slopes"), items)
   members <- group_members(persons)
   means <- persons$responses[, items, drop = FALSE]
+  shifted <- which(lengths(members) > 0)
+  if (is_moderated(model)) {
+    means <- matrix(0, length(rows), nrow(model$variables))
+    shifted <- integer()
+  }
   cells <- length(rows) + seq_along(means)
   results <- vector("list", nrow(draws))
   for (at in in_blocks(seq_len(nrow(draws)), 2 * length(means))) {
     found <- pass(rows, at, samples, seed, hardware, TRUE, common)
     for (k in seq_along(at)) {
-      for (g in which(lengths(members) > 0)) {
+      for (g in shifted) {
         means[members[[g]], ] <- person_means(
           implied[[g]](draws[at[k], ]), covariates[members[[g]], , drop = FALSE]
         )

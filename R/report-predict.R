@@ -5,10 +5,12 @@
 #'
 #' At each draw the compiled pass gives the mean of a person's latent responses
 #' and one draw of them, by importance sampling. Given those, every latent
-#' variable is normal, higher-order factors included. A person's `"scores"`,
-#' `"intervals"` and `"probabilities"` are the same alone as among others; the
-#' draws of `"plausible"` and `"imputed"` are independent between persons, given
-#' the parameters.
+#' variable is normal, higher-order factors included. A logistic item's linear
+#' predictor stands for its latent response, and in a moderated model the pass
+#' gives the factors themselves. A person's `"scores"`, `"intervals"` and
+#' `"probabilities"` are the same alone as among others; the draws of
+#' `"plausible"` and `"imputed"` are independent between persons, given the
+#' parameters.
 #'
 #' @section Reliability:
 #' `"reliability"` is the squared correlation between the `"scores"` and the
@@ -29,7 +31,9 @@
 #'
 #' If the items have more in common than the factor, as in a bifactor model,
 #' that part is sampled, and more `ndraws` lower the error. The effects of
-#' covariates are taken as normal. Two-level models have no such table.
+#' covariates are taken as normal. A moderated model's table is simulated, for
+#' 250 persons a draw with the group's own covariates, so a rare sum's row needs
+#' more `ndraws`. Two-level models have no such table.
 #'
 #' @section Accuracy:
 #' Posterior means vary less than the factors do. An interval is on the scale of
@@ -102,7 +106,6 @@ predict.ogive_fit <- function(object, newdata = NULL, type = "scores", ...,
   check_proportion(level)
   model <- object$model
   check_predictable(model, type)
-  check_linear_normal(model, "predict", "Use `loo()`.")
   if (missing(ndraws)) ndraws <- defaults[[type]]
   unit <- check_unit(model, unit, "person")
   if (type == "sum_scores") {
@@ -189,48 +192,6 @@ check_predictable <- function(model, type) {
   }
 }
 
-#' Call a function at each draw, on each group's persons
-#'
-#' @param job List of the fitted `model`, `draws`, `seed`, `device`, `cores` and
-#'   `samples`.
-#' @param persons List of `responses` and `group`.
-#' @param f Function of a list about one group at one draw, which holds its
-#'   `moments`, and with a row for each person,
-#'   `responses`, the `means` of all variables given the covariates, and the
-#'   `sampled` latent responses. It gives a matrix with a row for
-#'   each person.
-#' @param keep Function of that matrix for all persons.
-#' @return A list of the values of `keep`.
-#' @noRd
-map_persons <- function(job, persons, f, keep = identity) {
-  model <- job$model
-  members <- group_members(persons)
-  parts <- c("origin", "slopes", "conditional", "thresholds")
-  implied <- group_solutions(model, parts)[lengths(members) > 0]
-  members <- Filter(length, members)
-  responses <- lapply(members, function(rows) {
-    persons$responses[rows, , drop = FALSE]
-  })
-  places <- order(unlist(members, use.names = FALSE))
-  at_draw <- function(i, sampled, expected) {
-    parts <- Map(function(rows, implied, responses) {
-      moments <- implied(job$draws[i, ])
-      covariates <- responses[, covariate_columns(model), drop = FALSE]
-      f(list(
-        moments = moments, responses = responses,
-        means = person_means(moments, covariates),
-        sampled = sampled[rows, , drop = FALSE]
-      ))
-    }, members, implied, responses)
-    keep(do.call(rbind, unname(parts))[places, , drop = FALSE])
-  }
-  map_responses(
-    model, job$draws, at_draw, job$seed, job_hardware(job, length(places)),
-    persons,
-    samples = job$samples
-  )
-}
-
 # Where to run a job on this many persons.
 job_hardware <- function(job, persons) {
   samples <- as.numeric(job$samples) * nrow(job$draws)
@@ -258,10 +219,13 @@ score_persons <- function(job, persons, kind, parts, predictions, level = 0.5) {
   size <- length(job$model$groups) * nrow(job$model$variables)^2
   blocks <- if (kind == "intervals") list(each) else in_blocks(each, size)
   total <- 0
+  at_draw <- function(moments, draw) {
+    predictions(predictor_moments(job$model, moments), draw)
+  }
   for (at in blocks) {
     groups <- vector("list", length(job$model$groups))
     groups[present] <- lapply(
-      solutions, stack_predictions, job$draws, at, predictions, size
+      solutions, stack_predictions, job$draws, at, at_draw, size
     )
     width <- ncol(groups[[present[1]]]$weights)
     number <- match(kind, c("sums", "intervals", "probabilities")) - 1L

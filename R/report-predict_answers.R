@@ -5,11 +5,18 @@
 #' @noRd
 answer_probabilities <- function(job, persons) {
   codes <- job$model$codes
-  parts <- c(score_parts, "total", "residual", "thresholds")
-  all <- score_persons(job, persons, "probabilities", parts, \(moments, draw) {
-    answer <- answer_distribution(job$model, moments)
-    list(weights = answer$weights, extras = c(answer$sd, moments$thresholds))
-  })
+  all <- if (is_linear_normal(job$model)) {
+    parts <- c(score_parts, "total", "residual", "thresholds")
+    score_persons(job, persons, "probabilities", parts, \(moments, draw) {
+      answer <- answer_distribution(job$model, moments)
+      list(weights = answer$weights, extras = c(answer$sd, moments$thresholds))
+    })
+  } else {
+    job$parts <- c("total", "residual")
+    mean_by_person(job, persons, function(state) {
+      do.call(cbind, state_probabilities(job$model, state))
+    })
+  }
   dimnames(all) <- list(NULL, unlist(lapply(codes, as.character), FALSE, FALSE))
   owner <- factor(rep(names(codes), lengths(codes)), names(codes))
   # The pass takes a comparison that others imply for an answered one.
@@ -22,11 +29,56 @@ answer_probabilities <- function(job, persons) {
   })
 }
 
+#' The probabilities of second answers and of missing ones, at one draw
+#'
+#' @param state List, as in [map_states()], with the moments that
+#'   [answer_distribution()] needs.
+#' @return A list by ordinal item of matrices: persons by categories.
+#' @noRd
+state_probabilities <- function(model, state) {
+  ordinal <- which(model$variables$kind == "ordinal")
+  missing <- is.na(state$responses[, ordinal, drop = FALSE])
+  own <- function(x) x[, ordinal, drop = FALSE]
+  if (is.null(state[["predictor"]])) {
+    answer <- answer_distribution(model, state$moments)
+    centred <- state$sampled - state$means[, item_columns(model), drop = FALSE]
+    shifts <- centred %*% utils::tail(answer$weights, ncol(centred))
+    at <- c(col(missing) + length(ordinal) * missing)
+    mean <- own(state$means) + shifts[cbind(c(row(missing)), at)]
+    sd <- matrix(answer$sd[at], nrow(missing))
+  } else {
+    mean <- own(state$predictor) + missing * own(state$others$mean)
+    sd <- ifelse(missing, own(state$others$sd), own(state$sd))
+    sd[, is_logistic(model$variables)[ordinal]] <- 0
+  }
+  families <- item_families(model$variables)[ordinal]
+  Map(families, names(families), seq_along(ordinal), f = \(family, item, k) {
+    normal_probabilities(
+      family, mean[, k], sd[, k], state$moments$thresholds[[item]],
+      state$moments$logistic[[item]]
+    )
+  })
+}
+
+#' An item's probabilities, if its latent response or linear predictor is normal
+#'
+#' @param family One of [item_families()].
+#' @param mean,sd Numeric vectors: that normal distribution.
+#' @param own Numeric vector: the item's own parameters.
+#' @param residual Numeric vector: a logistic item's residual SD, or `NULL`.
+#' @noRd
+normal_probabilities <- function(family, mean, sd, own, residual) {
+  if (is.null(residual)) {
+    return(family$probabilities(mean, sd, own))
+  }
+  family$probabilities(mean, sqrt(sd^2 + residual^2), own, residual)
+}
+
 #' The normal distributions behind a second answer, and behind a missing one
 #'
 #' The first is the item's own equation with a new residual, in which the latent
 #' variables are normal given all latent responses. The second is given the
-#' person's other latent responses.
+#' person's other latent responses. A logistic item has its predictor for both.
 #'
 #' @inheritParams given_responses
 #' @return A list of the means' `weights`, as there, and the `sd`: for each
@@ -48,9 +100,11 @@ answer_distribution <- function(model, moments) {
   slopes <- cbind(own - explained, own - t(precision / diag(precision)))
   sd <- c(sqrt(pmax(variance + unknown, 0)), 1 / sqrt(diag(precision)))
   # The other latent responses of a ranking leave no doubt about a missing one.
-  ranked <- unique(abs(c(integer(), model[["triads"]])))
-  slopes[, length(items) + ranked] <- own[, ranked]
-  sd[length(items) + ranked] <- 0
+  known <- union(
+    abs(c(integer(), model[["triads"]])), which(is_logistic(model$variables))
+  )
+  slopes[, length(items) + known] <- own[, known]
+  sd[length(items) + known] <- 0
   # The core divides by these.
   sd <- pmax(sd, 1e-12 * sqrt(diag(moments$conditional)[items]))
   ordinal <- rep(model$variables$categories[items] > 0, 2)
@@ -64,25 +118,27 @@ answer_distribution <- function(model, moments) {
 imputed_answers <- function(job, persons) {
   check_result_size(prod(nrow(job$draws), dim(persons$responses)))
   model <- job$model
-  map_persons(job, persons, function(state) {
-    completed_answers(
-      model, state$responses, state$sampled, state$moments$thresholds
-    )
-  }, function(responses) {
+  decode <- function(responses) {
     responses <- only_described(model, responses, persons$group)
     decode_rows(model, responses, persons$group, persons[["sources"]])
-  })
+  }
+  with_optional_seed(job$seed, map_persons(
+    job, persons, function(state) completed_answers(model, state), decode
+  ))
 }
 
-#' Fill in the missing answers from sampled latent responses
+#' One group's responses, with draws in place of the missing answers
 #'
-#' @param responses,sampled Numeric matrices: one group's persons by variables,
-#'   and by items.
-#' @inheritParams simulate_answers
+#' @param state List, as in [map_states()].
 #' @noRd
-completed_answers <- function(model, responses, sampled, own) {
-  drawn <- simulate_answers(model, sampled, own)
+completed_answers <- function(model, state) {
   # The items come first, and only they can be missing.
-  missing <- which(is.na(responses))
-  replace(responses, missing, drawn[missing])
+  missing <- which(is.na(state$responses))
+  if (length(missing) == 0) {
+    return(state$responses)
+  }
+  drawn <- simulate_answers(
+    model, state$sampled, state$moments$thresholds, state$moments$logistic
+  )
+  replace(state$responses, missing, drawn[missing])
 }

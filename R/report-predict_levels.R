@@ -79,20 +79,29 @@ scores_in_clusters <- function(model, persons, state, latent, type) {
 # As `imputed_answers()`.
 imputed_in_clusters <- function(job, persons) {
   check_result_size(prod(nrow(job$draws), dim(persons$responses)))
-  items <- item_columns(persons)
-  members <- group_members(persons)
-  map_clusters(job, persons, function(i, state) {
-    drawn <- state$means[, items, drop = FALSE] + state$sampled
-    for (g in which(lengths(members) > 0)) {
-      drawn[members[[g]], ] <- simulate_answers(
-        persons, drawn[members[[g]], , drop = FALSE],
-        state$moments[[g]]$thresholds
-      )
-    }
+  with_optional_seed(job$seed, map_clusters(job, persons, function(i, state) {
+    drawn <- answers_in_clusters(persons, state)
     missing <- which(is.na(persons$responses))
     responses <- replace(persons$responses, missing, drawn[missing])
     decode_replicate(persons, only_described(persons, responses, persons$group))
-  })
+  }))
+}
+
+#' The answers that the sampled latent responses give
+#'
+#' @param state List, as in `map_clusters()`.
+#' @return A numeric matrix: persons by items.
+#' @noRd
+answers_in_clusters <- function(persons, state) {
+  members <- group_members(persons)
+  drawn <- state$means[, item_columns(persons), drop = FALSE] + state$sampled
+  for (g in which(lengths(members) > 0)) {
+    drawn[members[[g]], ] <- simulate_answers(
+      persons, drawn[members[[g]], , drop = FALSE],
+      state$moments[[g]]$thresholds, state$moments[[g]]$logistic
+    )
+  }
+  share_cluster_answers(drawn, persons$variables, persons$cluster)
 }
 
 # As `answer_probabilities()`, for the ordinal items of level 1.
@@ -105,27 +114,24 @@ probabilities_in_clusters <- function(job, persons) {
            categories.")
   }
   members <- group_members(persons)
-  below <- lapply(variables$categories[ordinal], function(count) {
-    matrix(0, length(persons$group), count - 1)
+  sums <- lapply(variables$categories[ordinal], function(count) {
+    matrix(0, length(persons$group), count)
   })
   map_clusters(job, persons, function(i, state) {
     for (g in which(lengths(members) > 0)) {
       rows <- members[[g]]
-      answer <- answer_distribution(job$model, state$moments[[g]])
-      shifts <- state$sampled[rows, , drop = FALSE] %*%
-        utils::tail(answer$weights, ncol(state$sampled))
-      for (k in wanted) {
-        at <- k + length(ordinal) * is.na(persons$responses[rows, ordinal[k]])
-        mean <- state$means[rows, ordinal[k]] + shifts[cbind(seq_along(at), at)]
-        cuts <- state$moments[[g]]$thresholds[[variables$name[ordinal[k]]]]
-        below[[k]][rows, ] <<- below[[k]][rows, ] +
-          stats::pnorm(outer(-mean, cuts, "+") / answer$sd[at])
-      }
+      means <- state$means[rows, , drop = FALSE]
+      found <- state_probabilities(job$model, list(
+        moments = state$moments[[g]], means = means,
+        responses = persons$responses[rows, , drop = FALSE],
+        sampled = state$sampled[rows, , drop = FALSE] +
+          means[, item_columns(persons)]
+      ))
+      for (k in wanted) sums[[k]][rows, ] <<- sums[[k]][rows, ] + found[[k]]
     }
   })
-  Map(persons$codes[wanted], below[wanted], f = function(codes, sums) {
-    sums <- sums / nrow(job$draws)
-    structure(cbind(sums, 1) - cbind(0, sums), dimnames = list(NULL, codes))
+  Map(persons$codes[wanted], sums[wanted], f = function(codes, sums) {
+    structure(sums / nrow(job$draws), dimnames = list(NULL, codes))
   })
 }
 
@@ -134,11 +140,11 @@ probabilities_in_clusters <- function(job, persons) {
 #' Covariates that the model describes are drawn anew, with all else.
 #'
 #' @return A function of a draw and of `known`, a matrix of persons by variables
-#'   that holds `NA`, or their cluster's latent variables of level 2.
+#'   that holds `NA`, or their cluster's latent variables of level 2. For a
+#'   logistic item of that level it holds the answer.
 #' @noRd
 cluster_simulator <- function(model, rows, keep_missing) {
-  parts <- c("origin", "slopes", "conditional", "total", "thresholds")
-  solutions <- group_solutions(model, parts, whole = FALSE)
+  solutions <- predictor_solutions(model, "total", whole = FALSE)
   items <- item_columns(model)
   members <- group_members(rows)
   absent <- if (keep_missing) which(is.na(rows$responses))
@@ -171,8 +177,14 @@ cluster_simulator <- function(model, rows, keep_missing) {
         variables
       ))
       responses[persons, items] <- simulate_answers(
-        model, values[, items, drop = FALSE], moments$thresholds
+        model, values[, items, drop = FALSE], moments$thresholds,
+        moments$logistic
       )
+    }
+    responses <- share_cluster_answers(responses, variables, leader)
+    if (!is.null(known)) {
+      at <- cluster_logistic(variables)
+      responses[, at] <- ifelse(is.na(known[, at]), responses[, at], known[, at])
     }
     only_described(model, replace(responses, absent, NA), rows$group)
   }
@@ -198,11 +210,18 @@ known_clusters <- function(fit, rows, draws, seed) {
   leaders <- cluster_leaders(fitted)
   second <- model$variables$level == 2 & model$variables$kind != "covariate"
   items <- item_columns(model)
-  found <- map_clusters(job, fitted, function(i, state) {
-    state$means[, items] <- state$means[, items] + state$sampled
-    state$means[, !second] <- NA
-    state$means[leaders, , drop = FALSE]
-  })
+  at <- cluster_logistic(model$variables)
+  answers <- fitted$responses[, at]
+  found <- with_optional_seed(seed, map_clusters(job, fitted, \(i, state) {
+    values <- state$means
+    values[, items] <- values[, items] + state$sampled
+    if (length(at) > 0) {
+      drawn <- answers_in_clusters(fitted, state)[, at]
+      values[, at] <- ifelse(is.na(answers), drawn, answers)
+    }
+    values[, !second] <- NA
+    values[leaders, , drop = FALSE]
+  }))
   place <- match(rows$cluster, fitted$cluster[leaders])
   function(i) found[[i]][place, , drop = FALSE]
 }

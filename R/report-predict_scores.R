@@ -2,7 +2,7 @@
 
 #' The normal distribution of the latent variables, given the latent responses
 #'
-#' @param moments List: one group's at one draw, from [implied_moments()].
+#' @param moments List: one group's at one draw, from [predictor_moments()].
 #' @return A list: the `weights` of the means on 1, the covariates, and the
 #'   latent responses less their own means; and the `covariance` matrix.
 #' @noRd
@@ -20,11 +20,16 @@ given_responses <- function(model, moments) {
 }
 
 # A generalized inverse of the latent responses' covariance matrix. It is 0 for
-# the comparisons that follow from others.
+# the comparisons that follow from others. Linear predictors may be collinear,
+# so each gets a trace of its residual.
 response_precision <- function(model, moments) {
   kept <- independent_items(model)
   precision <- diag(0, length(item_columns(model)))
-  precision[kept, kept] <- chol2inv(chol(moments$conditional[kept, kept]))
+  covariance <- moments$conditional
+  at <- which(is_logistic(model$variables))
+  covariance[cbind(at, at)] <- covariance[cbind(at, at)] +
+    1e-7 * as.numeric(moments[["logistic"]])^2
+  precision[kept, kept] <- chol2inv(chol(covariance[kept, kept]))
   precision
 }
 
@@ -33,13 +38,16 @@ mean_weights <- function(moments, variables) {
   t(cbind(moments$origin, moments$slopes)[variables, , drop = FALSE])
 }
 
-score_parts <- c("origin", "slopes", "conditional")
+score_parts <- c("origin", "slopes", "conditional", "residual_variance")
 
 #' @inheritParams map_persons
 #' @return A numeric matrix: persons by latent variables.
 #' @noRd
 score_means <- function(job, persons) {
   model <- job$model
+  if (is_moderated(model)) {
+    return(mean_by_person(job, persons, \(state) state$scores, answers = FALSE))
+  }
   means <- score_persons(job, persons, "sums", score_parts, \(moments, draw) {
     given_responses(model, moments)
   })
@@ -56,20 +64,51 @@ score_intervals <- function(job, persons, level) {
   if (count < 2) {
     abort("Intervals need more than one draw; raise {.arg ndraws}.")
   }
+  table <- if (is_moderated(job$model)) {
+    moderated_intervals(job, persons, level, length(names))
+  } else {
+    linear_intervals(job, persons, level, length(names))
+  }
+  statistics <- c("estimate", "sd", "lower", "upper")
+  array(table, c(nrow(table), length(names), 4), list(NULL, names, statistics))
+}
+
+#' @inheritParams map_persons
+#' @param size Integer: the number of latent variables.
+#' @return A numeric matrix: persons by those variables, for each statistic.
+#' @noRd
+linear_intervals <- function(job, persons, level, size) {
+  count <- nrow(job$draws)
   # The normal quantiles in a random order have less error than random draws.
   normals <- with_optional_seed(job$seed, replicate(
-    length(names), sample(stats::qnorm((seq_len(count) - 0.5) / count))
+    size, sample(stats::qnorm((seq_len(count) - 0.5) / count))
   ))
   predictions <- function(moments, draw) {
     given <- given_responses(job$model, moments)
     noise <- normals[draw, ] %*% symmetric_root(given$covariance)
     list(weights = given$weights, extras = noise)
   }
-  table <- score_persons(
-    job, persons, "intervals", score_parts, predictions, level
-  )
-  statistics <- c("estimate", "sd", "lower", "upper")
-  array(table, c(nrow(table), length(names), 4), list(NULL, names, statistics))
+  score_persons(job, persons, "intervals", score_parts, predictions, level)
+}
+
+#' @inherit linear_intervals params return
+#' @noRd
+moderated_intervals <- function(job, persons, level, size) {
+  patterns <- response_patterns(persons)
+  # Each block pays for all draws' equations again, so they are large.
+  blocks <- in_blocks(patterns$rows, nrow(job$draws) * size / 2)
+  table <- do.call(rbind, lapply(blocks, function(rows) {
+    found <- do.call(rbind, map_persons(
+      job, take_persons(persons, rows),
+      function(state) cbind(state$scores, state$drawn), c,
+      common = TRUE, answers = FALSE
+    ))
+    scores <- seq_len(length(rows) * size)
+    table <- interval_table(found[, -scores, drop = FALSE], level)
+    table$estimate <- colMeans(found[, scores, drop = FALSE])
+    matrix(unlist(table), length(rows))
+  }))
+  table[patterns$of, , drop = FALSE]
 }
 
 #' @inheritParams map_persons
@@ -78,6 +117,9 @@ score_intervals <- function(job, persons, level) {
 plausible_values <- function(job, persons) {
   latent <- sum(job$model$variables$kind == "latent")
   check_result_size(prod(nrow(job$draws), length(persons$group), latent))
+  if (is_moderated(job$model)) {
+    return(map_persons(job, persons, \(state) state$drawn, answers = FALSE))
+  }
   draw <- function(state) {
     given <- given_responses(job$model, state$moments)
     means <- cbind(

@@ -5,8 +5,7 @@
 fuzz_kinds <- c(
   "model", "syntax", "prior", "data", "argument", "syntax", "data",
   "checkpoint", "constraint", "design", "source", "exploratory", "shrinkage",
-  "levels",
-  "alignment", "survey"
+  "levels", "alignment", "survey", "items", "moderation"
 )
 
 # A one-row data frame. `outcome` is "fit", "refusal" or "fault", and `detail`
@@ -115,7 +114,13 @@ fuzz_reports <- function(fit, data) {
   reports <- alist(
     summary = utils::capture.output(summary(fit, standardized = TRUE)),
     loo = on_cpu(loo::loo, samples = 16)$pointwise[, "elpd_loo"],
-    predict = on_cpu(predict, data, fuzz_pick("scores", "probabilities")),
+    predict = on_cpu(
+      predict, data,
+      fuzz_pick("scores", "intervals", "probabilities", "imputed"),
+      ndraws = 10
+    ),
+    posterior_predict = posterior_predict(fit, ndraws = 2, seed = 1),
+    predictive_p_values = on_cpu(predictive_p_values, ndraws = 2),
     scoring = on_cpu(
       predict,
       type = fuzz_pick("reliability", "sum_scores"), ndraws = 10
