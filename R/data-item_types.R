@@ -66,3 +66,11 @@ with_item_types <- function(variables, itemtype, typed) {
   if (!all(types %in% c("", "probit"))) variables$itemtype <- types
   variables
 }
+
+#' Which of the `ordinal` items are nominal
+#'
+#' @inheritParams with_item_types
+#' @noRd
+nominal_items <- function(itemtype, typed, ordinal) {
+  if (identical(itemtype, "nominal")) ordinal else names(which(typed == "nominal"))
+}

@@ -33,7 +33,11 @@ visible <- attach(
 )
 invisible(source_test_helpers("tests/testthat", visible))
 
+# Reading the settings anew for each file would take a third of the time.
+linters <- eval(
+  str2lang(read.dcf(".lintr", all = TRUE)$linters), asNamespace("lintr")
+)
 lints <- vapply(commandArgs(TRUE), function(file) {
-  length(print(lintr::lint(file)))
+  length(print(lintr::lint(file, linters, parse_settings = FALSE)))
 }, 0L)
 quit(status = length(usage) + sum(lints) > 0)

@@ -227,7 +227,11 @@ STAGE void probe_tails(Tile* t) {
       const int row = 2 * t->form.items + a;
       const real least =
           side < 0 ? (bent ? 0.03 : 0.0) : load_row(t, t->sites, row);
-      const real weight = tail_weight_for(fall * (2.0 / (reach * reach)));
+      const real kept = fall * (2.0 / (reach * reach));
+      // With guessing there can be a second mode out there.
+      const real weight =
+          tail_weight_for(kept) +
+          choose(kept < 0.3, 0.3 * (0.3 - choose(kept < 0.0, 0.0, kept)), 0.0);
       store_row(t, t->sites, row, choose(weight > least, weight, least));
     }
   }

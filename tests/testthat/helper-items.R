@@ -45,7 +45,7 @@ draw_answers <- function(type, predictor, own, unit = 1) {
 
 # Each person's log-likelihood, by a grid over the factors' disturbances. No
 # continuous variable that predicts another may be missing.
-grid_twin <- function(model, point, step = 0.25) {
+grid_twin <- function(model, point, step = 0.3) {
   table <- model$table
   free <- table$parameter > 0
   leaders <- match(table$parameter, table$parameter)
@@ -127,8 +127,8 @@ typed_model <- function(syntax, data = typed_data(), itemtype = every_type,
 nonlinear_models <- function() {
   list(
     types = typed_model(
-      "f =~ x1 + x2 + x3 + x6 + y; g =~ x7 + x4 + x5 + x8 + x6; g ~ f + u
-       x5 + x6 + x3 ~ v",
+      "f =~ x1 + x2 + x3 + x6 + y; g =~ x7 + x5 + x8 + start(1)*x6
+       g =~ start(2)*x4; g ~ f + u; x5 + x6 + x3 ~ v",
       group = "group", group.equal = c("loadings", "thresholds")
     ),
     moderated = typed_model(

@@ -62,7 +62,6 @@ test_that("new data are coded as the fitted ones were", {
 
 test_that("what cannot be coded is refused", {
   expect_refusal(build("y ~ b*site"), "b\\*sitesouth")
-  expect_refusal(build("f =~ x1 + x2 + x3; y ~ f:u"), "latent variable")
   expect_refusal(build("y ~ u:typo"), "typo.* is not a column")
   survey$sitesouth <- survey$u
   expect_refusal(build("y ~ site + sitesouth", survey), "rename")

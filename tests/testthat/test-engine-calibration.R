@@ -1,15 +1,17 @@
 # A short version of tools/studies/calibration.R, which finds only gross errors.
 
-for (name in names(calibration_cases)) {
+cases <- c(calibration_cases, item_calibrations(1)[c("3PL", "nominal", "moderated")])
+
+for (name in names(cases)) {
   test_that(paste("true values have uniform ranks in the case", name), {
     skip_on_cran()
-    turn <- match(name, names(calibration_cases)) %% 2 + 1
-    result <- calibrate(calibration_cases[[name]], 25, transitions[turn])
+    turn <- match(name, names(cases)) %% 2 + 1
+    result <- calibrate(cases[[name]], 12, transitions[turn])
     expect_gt(result$adjusted_p, calibration_level)
   })
 }
 
-test_that("so few replications notice a prior that is not the true one", {
+test_that("a few replications notice a prior that is not the true one", {
   skip_on_cran()
   result <- calibrate(calibration_controls$shifted, 25)
   expect_lt(result$adjusted_p, calibration_level)

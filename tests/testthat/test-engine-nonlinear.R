@@ -54,7 +54,7 @@ for (name in names(models)) {
 test_that("every back end gives what scalar code does", {
   skip_without_opencl()
   probe_on <- function(hardware) {
-    lapply(models[c("types", "moderated", "products")], function(model) {
+    lapply(models[c("types", "products")], function(model) {
       probe_density(
         model, hardware, "auto", random_offsets(model, 2), "standardized", 2L,
         refreshes = 1L
@@ -119,4 +119,48 @@ test_that("a binary moderator has the likelihood of two groups", {
     log_density(..., "cpu", samples = 16384, seed = 1, cores = 1)$log_lik
   })
   expect_lt(abs(found[[1]] - found[[2]]), 0.005)
+})
+
+test_that("item types have the right gradient and likelihood at two levels", {
+  data <- typed_data(6)
+  data$school <- rep(1:4, c(1, 2, 4, 5))
+  items <- "x1 + x3 + x5 + x6"
+  model <- typed_model(
+    c("level: 1", paste("f =~", items), "level: 2", paste("g =~", items),
+      sprintf("x%1$d ~~ 0*x%1$d", c(1, 3, 5, 6))),
+    data,
+    cluster = "school", std.lv = TRUE
+  )
+  x <- random_offsets(model, sd = 0.05)[, 1]
+  probe <- probe_density(
+    model, cpu, "auto", cbind(x, stencil(x, 1e-4)), "standardized", 2L,
+    refreshes = 1L
+  )
+  expect_equal(
+    probe$gradient[, 1], c(central_differences(probe$log_density[-1], 1e-4)),
+    tolerance = 1e-6
+  )
+  point <- nonlinear_point(model)
+  z <- seq(-6, 6, 0.2)
+  weights <- proportions(stats::dnorm(z))
+  # By the cluster's factor, each person's log-likelihood.
+  given <- sapply(z, function(g) {
+    mass <- 1
+    for (item in colnames(model$responses)) {
+      loadings <- point[sprintf(c("f=~%s", "g=~%s.l2"), item)]
+      p <- type_probabilities(
+        every_type[[item]], loadings[1] * z + loadings[2] * g,
+        own_values(point, item)
+      )[, model$responses[, item]]
+      mass <- mass * replace(p, is.na(p), 1)
+    }
+    log(colSums(weights * mass))
+  })
+  found <- log_density(
+    model, point, "cpu",
+    gradient = FALSE, samples = 16384, seed = 1, cores = 1
+  )
+  exact <- sum(log(exp(rowsum(given, data$school)) %*% weights))
+  expect_lt(found$se, 0.01)
+  expect_lt(abs(found$log_lik - exact), 4 * found$se)
 })

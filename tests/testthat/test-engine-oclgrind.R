@@ -18,7 +18,7 @@ expect_clean <- function(code, limits = character()) {
     is.null(utils::packageDescription("ogive")$Built), "ogive is not installed"
   )
   helpers <- normalizePath(testthat::test_path(
-    c("helper-engine.R", "helper-model.R", "helper-sparse.R", "helper-levels.R")
+    sprintf("helper-%s.R", c("engine", "model", "sparse", "levels", "items"))
   ))
   file <- withr::local_tempfile()
   task <- rlang::set_env(evaluate_on, baseenv())
@@ -142,5 +142,19 @@ test_that("the clusters' kernels are clean", {
       probe[c("log_density", "gradient", "auxiliaries")], list(responses),
       integral[c("log_lik", "gradient")]
     )
+  }))
+})
+
+test_that("the kernels of item types and moderation are clean", {
+  expect_clean(quote({
+    model <- typed_model(
+      "f =~ x3 + x6 + x8; g =~ x1 + x6; y ~ f:g; x3 ~ f:u", typed_data(5),
+      scale = list(g = ~u, y = ~u), std.lv = TRUE
+    )
+    probe <- probe_density(
+      model, choose_hardware(device, 2L), "auto", random_offsets(model),
+      replicates = 2L, refreshes = 1L
+    )
+    probe[c("log_density", "gradient", "auxiliaries")]
   }))
 })

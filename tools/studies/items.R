@@ -221,6 +221,10 @@ sections <- list(
   }
 )
 
+# The first fit of a process also loads what it needs.
+if (length(commandArgs(TRUE)) > 0) {
+  invisible(typed_fit(answers("graded", 100, 5, 3), "graded", sample = 50))
+}
 for (section in commandArgs(TRUE)) {
   cat("\n==", section, "\n")
   sections[[section]]()
