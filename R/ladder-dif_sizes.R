@@ -172,7 +172,7 @@ dif_scores <- function(model, j) {
   if (item_types(model$variables)[j] == "nominal") {
     return(as.numeric(seq_along(codes) == length(codes)))
   }
-  if (is.numeric(codes) && are_whole_numbers(codes)) codes else seq_along(codes)
+  answer_scores(codes)
 }
 
 #' A rule for averages over independent standard normals

@@ -169,7 +169,7 @@ test_that("every method refuses an object of a newer format", {
 test_that("every function refuses an object of a newer format", {
   takes <- list(
     ogive_fit = c(
-      "align_groups",
+      "align_groups", "dif_scan",
       "conditional_probabilities", "extend_fit", "fit_indices", "glance",
       "item_fit", "latent_means", "log_lik", "model_matrices", "person_fit",
       "omega_reliability", "posterior_predict", "predictive_p_values",
