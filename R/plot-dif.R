@@ -23,11 +23,15 @@ plot.ogive_dif <- function(x, type = "effects", ...) {
     shape = .data$flagged, group = -xtfrm(.data$series)
   )) +
     ggplot2::geom_vline(xintercept = 0, colour = "grey60") +
-    ggplot2::geom_pointrange(position = side_by_side(), size = 0.35) +
+    ggplot2::geom_pointrange(
+      position = side_by_side(), size = 0.35, fill = "white"
+    ) +
     ggplot2::facet_wrap("title") +
     ggplot2::scale_x_continuous(n.breaks = 5) +
     plot_colours(data$quantity) +
-    flag_shapes() +
+    ggplot2::scale_shape_manual(
+      values = c("FALSE" = 21, "TRUE" = 19), guide = "none"
+    ) +
     ggplot2::labs(
       x = if (effects) "Standardized effect" else "Change in expected score",
       y = NULL, caption = paste0(interval_caption(x), ". Solid: flagged.")

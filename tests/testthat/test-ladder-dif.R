@@ -182,7 +182,7 @@ test_that("a scan prints and plots", {
   skip_if_not_installed("ggplot2")
   points <- function(...) ggplot2::layer_data(plot(shifted_scan, ...), 2)
   expect_identical(nrow(points()), 24L)
-  expect_identical(sum(points()$shape == 16), 4L)
+  expect_identical(sum(points()$shape == 19), 4L)
   expect_identical(nrow(points("sizes")), 28L)
   expect_error(plot(shifted_scan[1, ], "sizes"), "no sizes")
 })
