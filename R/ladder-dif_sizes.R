@@ -177,20 +177,22 @@ dif_scores <- function(model, j) {
 
 #' A rule for averages over independent standard normals
 #'
-#' An absolute value has a kink, so one dimension takes small even steps. More
-#' take a Kronecker sequence and its mirror image, with exact second moments.
+#' An absolute value has a kink, so one or two dimensions take small even steps.
+#' More take a Kronecker sequence and its mirror image, with exact second
+#' moments.
 #'
 #' @param size Integer: the dimensions.
 #' @return A list of `values`, a matrix of nodes by dimensions, and `weights`.
 #' @noRd
 trait_nodes <- function(size) {
-  if (size == 1) {
-    values <- seq(-4.5, 4.5, by = 0.15)
-    return(list(
-      values = cbind(values), weights = proportions(stats::dnorm(values))
-    ))
+  if (size <= 2) {
+    steps <- seq(-4.8, 4.8, by = 0.15 * size)
+    values <- as.matrix(expand.grid(rep(list(steps), size)))
+    values <- values[rowSums(values^2) < 24, , drop = FALSE]
+    weights <- proportions(exp(-rowSums(values^2) / 2))
+    return(list(values = values, weights = weights))
   }
-  count <- max(200, 10 * size)
+  count <- max(400, 10 * size)
   ratio <- stats::uniroot(\(x) x^(size + 1) - x - 1, 1:2, tol = 1e-12)$root
   values <- stats::qnorm((0.5 + seq_len(count) %o% ratio^-seq_len(size)) %% 1)
   values <- values %*% solve(chol(crossprod(values) / count))
