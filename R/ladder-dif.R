@@ -279,7 +279,8 @@ print_dif_rows <- function(rows) {
     return(invisible())
   }
   subject <- dif_subjects(rows)
-  line <- stats::ave(seq_along(subject), subject, rows$quantity, FUN = seq_along)
+  line <- seq_along(subject)
+  line <- stats::ave(line, subject, rows$quantity, FUN = seq_along)
   several <- rows$quantity == "nonuniform" & subject %in% subject[line > 1]
   rows$text[several] <- paste(rows$factor, rows$text)[several]
   key <- paste(subject, line)

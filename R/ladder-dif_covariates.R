@@ -78,7 +78,7 @@ scan_data <- function(fit, names, data) {
     data <- stored
   } else {
     data <- check_data_frame(data)
-    check_same_rows(fit$model, data)
+    check_scanned_rows(fit$model, data)
   }
   columns <- Map(numbers_from_text, pull_columns(data, names), names)
   answered <- has_answer(fit$model)
@@ -118,7 +118,7 @@ check_scan_width <- function(count, subject) {
 }
 
 # Stop unless some data have a model's rows, as far as their answers show.
-check_same_rows <- function(model, data) {
+check_scanned_rows <- function(model, data) {
   fitted <- decode_rows(model)
   if (nrow(data) != nrow(fitted)) {
     abort("{.arg data} must have the fit's {count_of(nrow(fitted), 'row')}, in
