@@ -210,8 +210,9 @@ describe_efa <- function(fit) {
   )
   faults <- factor_faults(fit)
   kept <- c("srmr", "rmsea", "cfi", "tli")
+  values <- indices$estimate[match(kept, indices$index)]
   data.frame(
-    as.list(stats::setNames(indices$estimate[match(kept, indices$index)], kept)),
+    as.list(stats::setNames(values, kept)),
     rhat = worst_convergence(fit)$rhat,
     divergent = sum(fit$transitions$divergent),
     empty = sum(faults == "empty"), blurred = sum(faults == "blurred"),

@@ -64,7 +64,8 @@ update.ogive_fit <- function(object, model = NULL, ..., add = NULL,
   } else {
     syntax <- object$model$syntax
     if ("scale" %in% names(changes)) {
-      syntax <- gsub("\n[^\\s;]+ ~sd~ [^\\s;]+(?=\n|$)", "", syntax, perl = TRUE)
+      line <- "\n[^\\s;]+ ~sd~ [^\\s;]+(?=\n|$)"
+      syntax <- gsub(line, "", syntax, perl = TRUE)
     }
     given <- unpack_model(c(
       list(model = model %||% syntax, data = data), changes

@@ -13,9 +13,9 @@
 #' A factor has no origin or unit of its own. Two of its means are compared only
 #' if
 #' * an indicator has the same loading and intercept in both, and the same
-#'   threshold if it is ordinal (with its score, if nominal), or a chain of such indicators links them. A
-#'   `wiggle` counts as the same. An indicator that is a factor must be linked
-#'   itself;
+#'   threshold if it is ordinal (with its score, if nominal), or a chain of such
+#'   indicators links them. A `wiggle` counts as the same. An indicator that is
+#'   a factor must be linked itself;
 #' * the model identifies them; and
 #' * the model does not fix their difference, nor both intercepts.
 #'

@@ -157,7 +157,9 @@ vagueness <- function(fit) {
   stats::setNames(nm = table$name[rows], vapply(seq_along(rows), function(j) {
     row <- table[rows[j], ]
     x <- values[, j]
-    unit <- units[row$row] / if (row$kind == "path") units[row$col] else 1
+    sources <- c(row$col, second_sources(row)) *
+      row$kind %in% c("path", "product")
+    unit <- units[row$row] / prod(units[sources])
     narrow <- min(row$prior_b, max(unit, sqrt(mean(x^2))))
     log(mean(exp(
       stats::dnorm(x, 0, narrow, TRUE) - stats::dnorm(x, 0, row$prior_b, TRUE)

@@ -128,7 +128,7 @@ logistic_series <- function(item, terms) {
   offsets <- rep(item$normal * rule$nodes, each = points)
   given <- item$beyond(item$means + offsets)
   point <- rep_len(seq_len(points), length(offsets))
-  average <- function(weights) rowsum(given * rep(weights, each = points), point)
+  average <- function(by) rowsum(given * rep(by, each = points), point)
   chances <- pmax(average(rule$weights), 1e-300)
   # By Stein's identity, these are in proportion to the slopes in the mean.
   scores <- average(rule$weights * rule$nodes) / chances

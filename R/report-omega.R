@@ -38,8 +38,8 @@
 #' @section Logistic items and moderation:
 #' With [other item types][ogive_items], an item's true part is its expected
 #' score given the factors, by quadrature. Such scales use 500 draws unless
-#' `ndraws` is given. `"latent"` needs items that have a latent response: probit,
-#' graded or 2PL ones. A nominal item has no score to sum.
+#' `ndraws` is given. `"latent"` needs items that have a latent response:
+#' probit, graded or 2PL ones.
 #'
 #' A scale with a nominal item has no omega, nor has one whose items or factors
 #' are [moderated][ogive_moderation] or depend on a product. A message names

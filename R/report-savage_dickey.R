@@ -2,7 +2,8 @@
 #'
 #' Compares a model with the one in which a path, an intercept, a covariance, a
 #' product or a slope of a log SD is fixed, by the ratio of the prior's and the
-#' posterior's density at that value. Each parameter is tested on its own, with all the others free.
+#' posterior's density at that value. Each parameter is tested on its own, with
+#' all the others free.
 #'
 #' **The answer depends on the prior however much data there is**; see
 #' [ogive_bayes_factors], whose warning of a vague prior is given here too.

@@ -205,7 +205,7 @@ group_slopes <- function(model, point, group, term, setting, standardized,
     group = model$groups[group],
     value = if (is.numeric(values)) values else factor(values, values),
     name = grouped_names(
-      paste0(term$outcome, "~", term$predictor, "|", term$moderator, "=", values),
+      paste0(do.call(sprintf, c("%s~%s|%s=", unname(term[1:3]))), values),
       rep(group, length(values))
     ),
     row.names = NULL
@@ -246,6 +246,7 @@ outcome_equation <- function(model, values, variable, group) {
 #' @noRd
 slope_labels <- function(x) {
   at <- vapply(attr(x, "at"), format_values, "")
+  at <- toString(sprintf("%s = %s", names(at), at))
   list(
     quantity = sprintf(
       "%s of %s on %s",
@@ -253,7 +254,7 @@ slope_labels <- function(x) {
       x$outcome[1], x$predictor[1]
     ),
     moderator = paste0(x$moderator[1], if (attr(x, "latent")) " (in SDs)"),
-    held = if (length(at) > 0) paste(", at", toString(paste(names(at), "=", at)))
+    held = if (at != "") paste0(", at ", at)
   )
 }
 

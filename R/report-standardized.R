@@ -110,8 +110,8 @@ standardized_types <- c("std.lv", "std.all", "std.nox")
 #'   equal-tailed interval from `lower` to `upper`. For `"irt"`, `parameter`
 #'   says `"discrimination"`, `"difficulty"`, `"intercept"`, `"slope"` or
 #'   `"asymptote"`, and unless all items are probit, `itemtype` and `metric` say
-#'   of which model. What lacks a mean
-#'   gets its median; see "Means and medians" in [summary()][summary.ogive_fit].
+#'   of which model. What lacks a mean gets its median; see "Means and medians"
+#'   in [summary()][summary.ogive_fit].
 #'
 #'   With `summary = FALSE`, a [posterior::draws_matrix] whose variables are
 #'   those `name`s.
@@ -130,7 +130,7 @@ standardized <- function(fit, type = "std.all", ..., metric = NULL,
   if (type == "delta") {
     check_one_level(fit$model, "type = \"delta\"", "Use {.val std.all}.")
     check_linear_normal(
-      fit$model, "standardized", "For this model, use a `type` other than delta."
+      fit$model, "standardized", "Use a `type` other than \"delta\"."
     )
   }
   if (!is.null(metric)) check_choice(metric, c("normal", "logistic"))

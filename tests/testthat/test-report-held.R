@@ -78,6 +78,13 @@ test_that("what needs one set of matrices refuses moderation", {
   expect_setequal(found$scale, "g")
 })
 
+test_that("Savage-Dickey takes products and log SDs at 0 only", {
+  for (row in match(c("z~f:g", "f~sd~u"), fit$model$table$name)) {
+    expect_no_error(check_ratio(fit$model, row, 0))
+    expect_error(check_ratio(fit$model, row, 1), class = "ogive_no_ratio")
+  }
+})
+
 test_that("simple slopes are the derivatives of the outcome's equation", {
   slopes <- function(...) simple_slopes(fit, ...)$estimate
   expect_equal(slopes("z", "f"), values$`z~f` + 0.3 * sqrt(0.8) * -1:1)

@@ -83,7 +83,8 @@ test_that("a testlet's information is that of the best sum of scores", {
   own <- all_values(testlet)
   given <- function(item, f) {
     t <- sum(own[names(own) == paste0("t=~", item)]) * sqrt(1.5)
-    twin_chances(testlet, item, own[[paste0("f=~", item)]] * f + t * normal_grid$z)
+    predictor <- own[[paste0("f=~", item)]] * f + t * normal_grid$z
+    twin_chances(testlet, item, predictor)
   }
   parts <- lapply(items, function(item) {
     margin <- function(f) drop(normal_grid$w %*% given(item, f))
@@ -100,7 +101,7 @@ test_that("a testlet's information is that of the best sum of scores", {
   )
 })
 
-test_that("conditional answers integrate the factor out, and not the residual", {
+test_that("conditional answers integrate out the factor alone", {
   fit <- typed_fit(
     "f =~ x1 + x3 + x5 + x6; f ~ u", c("f~~f" = 2, "f~u" = 0.5)
   )
@@ -129,9 +130,10 @@ test_that("omega is the correlation of parallel sums", {
   })
   total <- Reduce(`+`, parts)
   true <- sum(normal_grid$w * total[, 1]^2) - sum(normal_grid$w * total[, 1])^2
+  scales <- list(all = items)
   reverse <- items[vapply(items, loading, 0) < 0]
   expect_warning(
-    found <- omega_reliability(fit, scales = list(all = items), reverse = reverse),
+    found <- omega_reliability(fit, scales = scales, reverse = reverse),
     class = "ogive_incomplete_scale"
   )
   expect_equal(found$score, "sum")
@@ -199,6 +201,17 @@ test_that("the ladder and alignment refuse what they cannot compare", {
   expect_error(alignment_design(model), "3PL", class = "ogive_nonlinear")
   model <- typed_model("f =~ x1 + x2 + x5; x5 ~ f:u", group = "group")
   expect_error(ladder_design(model, NULL), "is moderated")
+})
+
+test_that("alignment takes logistic items in logits", {
+  fit <- typed_fit("f =~ x1 + x2 + x5", group = "group", std.lv = TRUE)
+  draws <- free_draws(fit)[c(1, 1), ]
+  items <- configural_items(fit$model, draws, alignment_design(fit$model))
+  names <- do.call(paste0, items$cells[c("lhs", "op", "rhs")])
+  expect_equal(
+    abs(items$values[1, , 1] * items$cells$unit), abs(all_values(fit)[names]),
+    ignore_attr = TRUE
+  )
 })
 
 test_that("Savage-Dickey refuses rows whose prior is not known apart", {
