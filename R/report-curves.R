@@ -140,15 +140,16 @@ logistic_series <- function(item, terms) {
 
 #' A rule that expands smooth functions of a standard normal variable
 #'
+#' @param degree Integer: the highest polynomial's.
 #' @return A list of `nodes`, `weights`, and the `projection` that takes values
 #'   at the nodes to the coefficients of the orthonormal Hermite polynomials of
-#'   degrees 1 to 50.
+#'   degrees 1 and up.
 #' @noRd
-hermite_rule <- function() {
-  nodes <- seq(-8, 8, by = 0.2)
+hermite_rule <- function(degree = 50) {
+  nodes <- seq(-8, 8, by = sqrt(2 / degree))
   weights <- proportions(stats::dnorm(nodes))
-  terms <- rbind(weights, weights * nodes, matrix(0, 49, length(nodes)))
-  for (n in 2:50) {
+  terms <- rbind(weights, weights * nodes, matrix(0, degree - 1, length(nodes)))
+  for (n in 2:degree) {
     terms[n + 1, ] <- (nodes * terms[n, ] - sqrt(n - 1) * terms[n - 1, ]) /
       sqrt(n)
   }

@@ -17,7 +17,7 @@ series_omegas <- function(model, draws, group, scale) {
   items <- scale$items
   families <- item_families(model$variables)[items]
   logistic <- vapply(families, has_logits, NA)
-  rule <- hermite_rule()
+  rule <- hermite_rule(series_terms)
   keyed <- tcrossprod(scale$signs)
   t(apply(draws, 1, function(draw) {
     moments <- solve(draw)
