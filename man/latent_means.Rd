@@ -75,9 +75,9 @@ A factor has no origin or unit of its own. Two of its means are compared only
 if
 \itemize{
 \item an indicator has the same loading and intercept in both, and the same
-threshold if it is ordinal (with its score, if nominal), or a chain of such indicators links them. A
-\code{wiggle} counts as the same. An indicator that is a factor must be linked
-itself;
+threshold if it is ordinal (with its score, if nominal), or a chain of such
+indicators links them. A \code{wiggle} counts as the same. An indicator that is
+a factor must be linked itself;
 \item the model identifies them; and
 \item the model does not fix their difference, nor both intercepts.
 }

@@ -90,8 +90,8 @@ covariates that are far from normal have large effects.
 
 With \link[=ogive_items]{other item types}, an item's true part is its expected
 score given the factors, by quadrature. Such scales use 500 draws unless
-\code{ndraws} is given. \code{"latent"} needs items that have a latent response: probit,
-graded or 2PL ones. A nominal item has no score to sum.
+\code{ndraws} is given. \code{"latent"} needs items that have a latent response:
+probit, graded or 2PL ones.
 
 A scale with a nominal item has no omega, nor has one whose items or factors
 are \link[=ogive_moderation]{moderated} or depend on a product. A message names

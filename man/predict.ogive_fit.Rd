@@ -87,10 +87,12 @@ their covariates. Uncertainty about the parameters is included.
 \details{
 At each draw the compiled pass gives the mean of a person's latent responses
 and one draw of them, by importance sampling. Given those, every latent
-variable is normal, higher-order factors included. A person's \code{"scores"},
-\code{"intervals"} and \code{"probabilities"} are the same alone as among others; the
-draws of \code{"plausible"} and \code{"imputed"} are independent between persons, given
-the parameters.
+variable is normal, higher-order factors included. A logistic item's linear
+predictor stands for its latent response, and in a moderated model the pass
+gives the factors themselves. A person's \code{"scores"}, \code{"intervals"} and
+\code{"probabilities"} are the same alone as among others; the draws of
+\code{"plausible"} and \code{"imputed"} are independent between persons, given the
+parameters.
 }
 \section{Reliability}{
 
@@ -114,7 +116,9 @@ A scale without a factor's name has rows for each factor of its items.
 
 If the items have more in common than the factor, as in a bifactor model,
 that part is sampled, and more \code{ndraws} lower the error. The effects of
-covariates are taken as normal. Two-level models have no such table.
+covariates are taken as normal. A moderated model's table is simulated, for
+250 persons a draw with the group's own covariates, so a rare sum's row needs
+more \code{ndraws}. Two-level models have no such table.
 }
 
 \section{Accuracy}{

@@ -75,6 +75,10 @@ misfit of the association. The overall discrepancy is the sum over items,
 pairs and groups. A continuous variable is cut into up to five bands, so this
 check also sees one that is not normal. Replicates lack the answers that the
 data lack, which assumes that these are missing completely at random.
+
+A model with logistic items or moderation has only \code{"tables"}. Its expected
+counts are integrated by simulation, over at least 2,000 persons a group at
+each draw.
 }
 
 \examples{

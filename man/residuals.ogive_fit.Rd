@@ -17,7 +17,8 @@
 \item{object}{An \code{ogive_fit}, from \code{\link[=ocfa]{ocfa()}}.}
 
 \item{type}{String: \code{"polychoric"}, \code{"bivariate"} or \code{"omitted"}.
-A two-level model has \code{"levels"} alone; see \link{ogive_levels}.}
+A two-level model has \code{"levels"} alone; see \link{ogive_levels}. Any other with
+logistic items or moderation has \code{"bivariate"} alone.}
 
 \item{...}{Must be empty.}
 

@@ -23,7 +23,8 @@ for a lower bound.
 \description{
 Compares a model with the one in which a path, an intercept, a covariance, a
 product or a slope of a log SD is fixed, by the ratio of the prior's and the
-posterior's density at that value. Each parameter is tested on its own, with all the others free.
+posterior's density at that value. Each parameter is tested on its own, with
+all the others free.
 }
 \details{
 \strong{The answer depends on the prior however much data there is}; see

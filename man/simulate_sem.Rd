@@ -2,14 +2,21 @@
 % Please edit documentation in R/model-simulate.R
 \name{simulate_sem}
 \alias{simulate_sem}
-\title{Simulate continuous responses from a model}
+\title{Simulate responses from a model}
 \usage{
-simulate_sem(model, n, seed = NULL, selection = NULL, cluster_size = NULL)
+simulate_sem(
+  model,
+  n,
+  seed = NULL,
+  selection = NULL,
+  cluster_size = NULL,
+  itemtype = NULL
+)
 }
 \arguments{
 \item{model}{Character vector: the model, in lavaan syntax, with values as
-modifiers (\code{0.7*x2}, or \code{c(0.7, 0.5)*x2} for two groups). Thresholds are
-not allowed; cut the result with \code{\link[=ordinalize]{ordinalize()}}.}
+modifiers (\code{0.7*x2}, or \code{c(0.7, 0.5)*x2} for two groups). Thresholds need an
+\code{itemtype}; or cut the result with \code{\link[=ordinalize]{ordinalize()}}.}
 
 \item{n}{Integer vector: the number of persons in each group. Its names, if
 any, label the groups.}
@@ -24,6 +31,9 @@ probability of being sampled. See \link{ogive_surveys}.}
 \item{cluster_size}{Integer vector, for a model with \verb{level:} blocks: the
 clusters' sizes, which are recycled until each group has its persons. The
 data then have a column \code{cluster}.}
+
+\item{itemtype}{Character vector, named by item; or one string for all
+indicators, and all else that has thresholds. See "Item types".}
 }
 \value{
 A data frame with a column for each observed variable and, if there
@@ -31,13 +41,26 @@ are several groups, the character column \code{group}. With \code{selection},
 \code{weight} is the inverse of each person's probability.
 }
 \description{
-Draws multivariate normal data from lavaan syntax. Loadings and variances
-that are given no value are 1; regressions, covariances and intercepts are 0.
+Draws data from lavaan syntax, with normal disturbances. Loadings and
+variances that are given no value are 1; regressions, covariances and
+intercepts are 0. The products and \verb{~sd~} terms of \link{ogive_moderation} are
+allowed.
 }
+\section{Item types}{
+
+An item with an \code{itemtype} comes back as categories from 1 up, by the models
+of \link{ogive_items}. It has one more category than its last threshold's number,
+as in \code{x | -1*t1 + 1*t2}, and at least two. A threshold that is given no value
+is 0, \code{guess} is 0, \code{upper} is 1, and a nominal item's scores rise evenly to 1.
+}
+
 \examples{
 model <- "
   f =~ x1 + 0.8*x2 + 1.2*x3
   f ~ 0.5*age
 "
 head(simulate_sem(model, n = 100, seed = 1))
+
+items <- c(model, "x1 | 0.2*guess; x2 | -1*t1 + 1*t2; x2 ~ 0.3*f:age")
+head(simulate_sem(items, 100, seed = 1, itemtype = c(x1 = "3PL", x2 = "gpcm")))
 }

@@ -39,8 +39,8 @@ for each IRT parameter or R-squared: \code{lhs}, \code{op}, \code{rhs}, \code{gr
 equal-tailed interval from \code{lower} to \code{upper}. For \code{"irt"}, \code{parameter}
 says \code{"discrimination"}, \code{"difficulty"}, \code{"intercept"}, \code{"slope"} or
 \code{"asymptote"}, and unless all items are probit, \code{itemtype} and \code{metric} say
-of which model. What lacks a mean
-gets its median; see "Means and medians" in \link[=summary.ogive_fit]{summary()}.
+of which model. What lacks a mean gets its median; see "Means and medians"
+in \link[=summary.ogive_fit]{summary()}.
 
 With \code{summary = FALSE}, a \link[posterior:draws_matrix]{posterior::draws_matrix} whose variables are
 those \code{name}s.
