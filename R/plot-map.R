@@ -14,7 +14,7 @@ plot_map <- function(fit, chosen, level, limits, ndraws, seed) {
   }
   check_real_persons(model, "plot", "Or use `type = \"curves\"`.")
   pairs <- chosen_pairs(model, chosen, ordinal = TRUE)
-  nominal <- intersect(pairs$item, nominal_items(model))
+  nominal <- intersect(pairs$item, nominal_names(model))
   pairs <- pairs[!pairs$item %in% nominal, ]
   if (nrow(pairs) == 0) {
     abort("A nominal item's categories have no order, and so no place on a map;

@@ -131,7 +131,7 @@ affected_items <- function(model, setting, items, type) {
       i = "Use {.code type = \"mean\"}."
     ))
   }
-  nominal <- if (type == "mean") intersect(chosen, nominal_items(model))
+  nominal <- if (type == "mean") intersect(chosen, nominal_names(model))
   if (length(nominal) > if (is.null(items)) length(chosen) - 1 else 0) {
     abort(c(
       "Nominal items have no expected answer: {first_few(nominal)}.",

@@ -27,7 +27,7 @@ irt_parameters <- function(model, point, metric) {
   }, items$item, items$group)
   rows <- do.call(rbind, lapply(parts, `[[`, "rows"))
   several <- setdiff(
-    rows$lhs[rows$parameter == "intercept"], nominal_items(model)
+    rows$lhs[rows$parameter == "intercept"], nominal_names(model)
   )
   if (length(several) > 0) {
     inform(class = "ogive_irt", "Items of several factors have intercepts in
@@ -37,7 +37,7 @@ irt_parameters <- function(model, point, metric) {
 }
 
 # The names of the items whose categories have no order.
-nominal_items <- function(model) {
+nominal_names <- function(model) {
   model$variables$name[family_names(model$variables) == "nominal"]
 }
 

@@ -50,7 +50,7 @@ summable_scales <- function(model, scales, chosen) {
     rows <- unlist(lapply(seq_along(model$groups), function(g) {
       rows_behind(table, g, items)
     }))
-    nominal <- scale$items %in% nominal_items(model)
+    nominal <- scale$items %in% nominal_names(model)
     found <- c(
       "a nominal item has no score" = any(nominal),
       "it is moderated" = any(table$kind[rows] %in% moderating_kinds),
