@@ -13,13 +13,13 @@
 #' An item's linear predictor \eqn{\mu} is its loadings times the factors, plus
 #' any covariates' part. Categories count from 0, and \eqn{\tau_k} is `x|tk`.
 #'
-#' | Type | Model | mirt's intercepts |
-#' |---|---|---|
-#' | `"probit"` | \eqn{P(y \ge k) = \Phi(\mu - \tau_k)} | |
-#' | `"graded"`, `"2PL"` | \eqn{P(y \ge k) = F(\mu - \tau_k)} | \eqn{-\tau_k} |
-#' | `"3PL"`, `"4PL"` | \eqn{P(y = 1) = g + (u - g) F(\mu - \tau_1)} | \eqn{-\tau_1} |
-#' | `"gpcm"`, `"Rasch"` | \eqn{\log P(k) / P(k - 1) = \mu - \tau_k} | \eqn{-\tau_1 - \dots - \tau_k} |
-#' | `"nominal"` | \eqn{\log P(k) / P(0) = s_k \mu - \tau_k} | \eqn{-\tau_k} |
+#' | Type | Model |
+#' |---|---|
+#' | `"probit"` | \eqn{P(y \ge k) = \Phi(\mu - \tau_k)} |
+#' | `"graded"`, `"2PL"` | \eqn{P(y \ge k) = F(\mu - \tau_k)} |
+#' | `"3PL"`, `"4PL"` | \eqn{P(y = 1) = g + (u - g) F(\mu - \tau_1)} |
+#' | `"gpcm"`, `"Rasch"` | \eqn{\log P(k) / P(k - 1) = \mu - \tau_k} |
+#' | `"nominal"` | \eqn{\log P(k) / P(0) = s_k \mu - \tau_k} |
 #'
 #' \eqn{F} is the logistic function. \eqn{g} is `x|guess`, and \eqn{u} is
 #' `x|upper`, or 1 in a 3PL item. Like thresholds they can be fixed, tied or
@@ -36,7 +36,8 @@
 #' each pair of categories has a 2PL item's prior on its slope, and no order of
 #' the categories changes the slopes' posterior.
 #'
-#' For slopes and intercepts on mirt's scale, use `std.lv = TRUE`.
+#' Under `std.lv = TRUE` the loadings are mirt's slopes. Its intercepts are minus
+#' the thresholds, or for partial credit minus their running sums.
 #'
 #' @section Residuals:
 #' `x~~x` is fixed at \eqn{\pi^2 / 3}, the variance of the logistic

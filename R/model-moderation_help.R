@@ -26,7 +26,7 @@
 #'
 #' If a factor's mean depends on a covariate, the intercept of at least one of
 #' its items must not; the same holds for its SD and their loadings. A warning
-#' says so. `dif_scan()` needs no such anchors. The check of identification
+#' says so. [dif_scan()] needs no such anchors. The check of identification
 #' covers nothing else of products and `scale`.
 #'
 #' @section Limits:

@@ -45,6 +45,7 @@
 #' * Which model do the data favour? [ogive_bayes_factors], [savage_dickey()].
 #' * Does the prior matter? [ogive_power_scaling].
 #' * Are groups or occasions measured alike? [invariance_ladder()].
+#' * Do items work differently along covariates? [dif_scan()].
 #' * How do many groups compare, if not all items are alike? [align_groups()].
 #'
 #' @section Hardware and speed:
