@@ -24,7 +24,7 @@ scan_arguments <- function(fit, scales, persons) {
     list(base = "neutral", scales = attr(dp, "scales"))
   )
   list(
-    add = with(terms, paste0(lhs, " ", op, " ", modifier, rhs)),
+    add = paste(terms$lhs, terms$op, paste0(terms$modifier, terms$rhs)),
     data = persons$data, dp = do.call(ogive_priors, dp), fixed.x = TRUE,
     auto.cov.lv.x = FALSE, auto.cov.y = FALSE, parameterization = "default"
   )

@@ -75,13 +75,12 @@ priors <- function() {
       fit <- quietly(update(scan, gsub(own, others[prior], scan$model$syntax)))
       effects <- paste0(items, "~z")
       sizes <- coef(fit)[effects] * sqrt(0.51)
-      seconds <- with(fit$timing, seconds[phase %in% c("warmup", "sampling")])
+      sampling <- fit$timing$phase %in% c("warmup", "sampling")
+      ess <- fit$diagnostics$ess_bulk[fit$diagnostics$variable %in% effects]
       data.frame(
         prior,
         shifted = mean(sizes[shifted]), others = mean(sizes[-shifted]),
-        seconds = sum(seconds), least_ess = with(
-          fit$diagnostics, min(ess_bulk[variable %in% effects])
-        )
+        seconds = sum(fit$timing$seconds[sampling]), least_ess = min(ess)
       )
     }))
   }))
