@@ -4,8 +4,8 @@ item_type_names <- c(
   "probit", "graded", "2PL", "3PL", "4PL", "Rasch", "gpcm", "nominal"
 )
 
-# Each of some `variables`' type, or "" unless it is ordinal. The column is there
-# only if some item is not probit.
+# Each of some `variables`' type, or "" unless it is ordinal. The column is
+# there only if some item is not probit.
 item_types <- function(variables) {
   variables[["itemtype"]] %||% ifelse(variables$categories > 0, "probit", "")
 }
@@ -67,10 +67,15 @@ with_item_types <- function(variables, itemtype, typed) {
   variables
 }
 
-#' Which of the `ordinal` items are nominal
+#' Make nominal items that are text into factors, as they need no order
 #'
+#' @param columns Named list of vectors: the ordinal items.
 #' @inheritParams with_item_types
 #' @noRd
-nominal_items <- function(itemtype, typed, ordinal) {
-  if (identical(itemtype, "nominal")) ordinal else names(which(typed == "nominal"))
+with_nominal_factors <- function(columns, itemtype, typed) {
+  nominal <- identical(itemtype, "nominal") |
+    typed[names(columns)] %in% "nominal"
+  text <- nominal & vapply(columns, is.character, TRUE)
+  columns[text] <- lapply(columns[text], function(x) factor(x, named_codes(x)))
+  columns
 }

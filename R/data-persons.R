@@ -99,7 +99,8 @@ moderating_kinds <- c("product", "spread")
 # Whether covariates or factors change a loading, a path or an SD.
 is_moderated <- function(model) {
   table <- model$table
-  any((table$parameter > 0 | table$value != 0)[table$kind %in% moderating_kinds])
+  live <- table$parameter > 0 | table$value != 0
+  any(live[table$kind %in% moderating_kinds])
 }
 
 #' The rows that a pass goes over

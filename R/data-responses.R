@@ -43,11 +43,8 @@ read_responses <- function(data, ordered, syntax, options, ignored = NULL) {
   ordinal <- ordinal_names(columns, ordered, roles, data)
   is_dummy <- !vapply(columns[roles$exogenous], is.numeric, TRUE)
   dummies <- roles$exogenous[is_dummy]
-  # A nominal item's categories need no order.
-  for (name in nominal_items(options[["itemtype"]], typed, ordinal)) {
-    x <- columns[[name]]
-    if (is.character(x)) columns[[name]] <- factor(x, named_codes(x))
-  }
+  columns[ordinal] <-
+    with_nominal_factors(columns[ordinal], options[["itemtype"]], typed)
   own_codes <- Map(category_codes, columns[ordinal], ordinal)
   warn_suspect_codes(own_codes)
   text <- ordinal[vapply(columns[ordinal], is.character, TRUE)]

@@ -9,8 +9,8 @@ logistic_sd <- pi / sqrt(3)
 #' @param name String: the core's name for it.
 #' @param parameters,summarize Functions, as `family-registry.R` describes.
 #' @param at Function of the predictor, the item's `own` parameters and the
-#'   `unit` of a logit. It gives matrices by category: the probabilities `p`, and
-#'   their `slope`s in the predictor.
+#'   `unit` of a logit. It gives matrices by category: the probabilities `p`,
+#'   and their `slope`s in the predictor.
 #' @noRd
 logistic_family <- function(name, parameters, summarize, at) {
   averaged <- function(mean, sd, own, residual) {

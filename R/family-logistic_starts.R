@@ -35,7 +35,8 @@ summarize_nominal <- function(x, categories, kept, others) {
   chosen[is.na(chosen)] <- FALSE
   root <- sqrt(colSums(chosen) + 5)
   # Where nothing tells the categories apart, their order does.
-  shifts <- cbind(crossprod(chosen, others) / root, 1e-6 * root * seq_along(root))
+  order <- 1e-6 * root * seq_along(root)
+  shifts <- cbind(crossprod(chosen, others) / root, order)
   scores <- svd(shifts, 1, 0)$u[, 1] / root
   scores <- (scores - scores[1]) * if (scores[categories] < scores[1]) -1 else 1
   centred <- scores - stats::weighted.mean(scores, counts)

@@ -12,7 +12,7 @@
 #   latent responses with this SD. Of that, `residual` is the item's own, and by
 #   default all; the rest is normal. A continuous item has none.
 # * `information(mean, sd, own, residual)`: the answer's about the mean, times
-#   the variance. For a normal response that is the share which the answer keeps.
+#   the variance. For a normal response that is the share which it keeps.
 # * `score_series(mean, sd, own, correlation)`: the answer's standardized score
 #   for that mean, in orthonormal Hermite polynomials of the latent response.
 #   Each column has as many terms as the correlation needs. A logistic family

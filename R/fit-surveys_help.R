@@ -5,7 +5,8 @@
 #' model still has one level and describes the population. Its estimates follow
 #' the weights, and its intervals follow the design. The draws are then from a
 #' *design-adjusted pseudo-posterior*, and every print says so. Read an interval
-#' as a confidence interval that takes the prior into account.
+#' as a confidence interval that takes the prior into account. For weights of
+#' clusters in a two-level model, see [ogive_levels].
 #'
 #' @section The design:
 #' * `cluster` names the units of the first stage of sampling, such as schools.

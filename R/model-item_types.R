@@ -46,6 +46,13 @@ is_rasch_loading <- function(rows, variables) {
   rows$op == "=~" & rasch[rows$row]
 }
 
+# Names the logistic item of a table's row, and its type.
+type_of_row <- function(table, row, variables) {
+  ends <- c(table$row[row], table$col[row])
+  item <- intersect(ends, which(is_logistic(variables)))[1]
+  sprintf("\"%s\" is %s", variables$name[item], item_types(variables)[item])
+}
+
 #' Stop at what an item that is not probit cannot have
 #'
 #' @param table Data frame from `assign_priors()`.
@@ -53,22 +60,20 @@ is_rasch_loading <- function(rows, variables) {
 check_logistic_items <- function(table, variables) {
   logistic <- which(is_logistic(variables))
   live <- !table$fixed %in% 0
-  about <- function(row) {
-    item <- intersect(c(table$row[row], table$col[row]), logistic)[1]
-    sprintf("\"%s\" is %s", variables$name[item], item_types(variables)[item])
-  }
   touches <- table$row %in% logistic | table$col %in% logistic
   for (row in which(live & is_covariance(table) & touches)) {
     abort(c(
       "{.code {table$name[row]}} is a residual covariance, which only probit and
-       continuous items can have, and {about(row)}.",
+       continuous items can have, and
+       {type_of_row(table, row, variables)}.",
       i = "Give the pair a testlet factor, as in
            {.code t =~ 1*{table$lhs[row]} + 1*{table$rhs[row]}}, and fix that
            factor's covariances at 0."
     ))
   }
   paths <- live & table$kind %in% c("path", "product")
-  for (row in which(paths & (table$col %in% logistic | table$by %in% logistic))) {
+  predicts <- table$col %in% logistic | table$by %in% logistic
+  for (row in which(paths & predicts)) {
     abort(c(
       "In {.code {table$name[row]}}, an item that is not probit predicts another
        variable, but it has no latent response to do so with.",
@@ -76,8 +81,9 @@ check_logistic_items <- function(table, variables) {
     ))
   }
   for (row in which(table$row %in% logistic & table$family == "dirichlet")) {
-    abort("A Dirichlet prior is for probit items, and {about(row)}; give its
-           thresholds a normal prior.")
+    abort("A Dirichlet prior is for probit items, and
+           {type_of_row(table, row, variables)}; give its thresholds a normal
+           prior.")
   }
   for (row in which(table$row %in% logistic & is_variance(table) & !live)) {
     abort("{.code {table$name[row]}} sets the unit of the item's logits, and

@@ -36,8 +36,8 @@
 #' each pair of categories has a 2PL item's prior on its slope, and no order of
 #' the categories changes the slopes' posterior.
 #'
-#' Under `std.lv = TRUE` the loadings are mirt's slopes. Its intercepts are minus
-#' the thresholds, or for partial credit minus their running sums.
+#' Under `std.lv = TRUE` the loadings are mirt's slopes. Its intercepts are
+#' minus the thresholds, or for partial credit minus their running sums.
 #'
 #' @section Residuals:
 #' `x~~x` is fixed at \eqn{\pi^2 / 3}, the variance of the logistic

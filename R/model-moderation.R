@@ -17,7 +17,8 @@ second_sources <- function(table) table[["by"]] %||% integer(length(table$kind))
 check_moderation <- function(table, variables) {
   live <- !table$fixed %in% 0
   spread <- live & table$kind == "spread"
-  for (row in which(spread & variables$kind[table$col * spread + !spread] != "covariate")) {
+  covariates <- which(variables$kind == "covariate")
+  for (row in which(spread & !table$col %in% covariates)) {
     abort(c(
       "{.val {table$rhs[row]}} cannot set the {.arg scale} of
        {.val {table$lhs[row]}}: that takes a covariate, which nothing predicts
@@ -32,11 +33,12 @@ check_moderation <- function(table, variables) {
            change.")
   }
   product <- live & table$kind == "product"
+  check_limit("products", max(0, table(place[product])))
   paths <- table[live & table$kind == "path" | product, c("row", "col", "by")]
   links <- data.frame(row = rep(paths$row, 2), col = c(paths$col, paths$by))
   if (any(product) && any(in_feedback_loop(links, links$col > 0))) {
-    abort("A model with a product such as {.code {table$name[product][1]}} cannot
-           have a feedback loop; remove one of the loop's paths.")
+    abort("A model with a product such as {.code {table$name[product][1]}}
+           cannot have a feedback loop; remove one of the loop's paths.")
   }
 }
 
@@ -48,7 +50,7 @@ warn_unanchored_spreads <- function(model) {
   table <- model$table
   loose <- table$parameter > 0 & prior_strength(model) == "loose" &
     !table$parameter %in% table$parameter[duplicated(table$parameter)]
-  moderated <- with(table, paste(group, row, col, second_sources(table)))
+  moderated <- paste(table$group, table$row, table$col, second_sources(table))
   moderated <- moderated[loose & table$kind == "product"]
   for (i in which(loose & table$kind == "spread")) {
     own <- table[is_loading(table) & table$col == table$row[i] &
@@ -71,10 +73,9 @@ warn_unanchored_spreads <- function(model) {
 #' @noRd
 check_linear_normal <- function(model, what, remedy) {
   if (!is_linear_normal(model)) {
-    has <- if (is_moderated(model)) "is moderated" else "has other items"
     abort(class = "ogive_nonlinear", c(
       "{.fn {what}} needs a linear model of probit or continuous items, and this
-       one {has}.",
+       one {if (is_moderated(model)) 'is moderated' else 'has other items'}.",
       i = "{remedy}"
     ))
   }

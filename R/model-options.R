@@ -43,14 +43,18 @@ check_model_options <- function(options, syntax) {
   )
   options$effect.coding <- check_effect_coding(options)
   options$itemtype <- check_itemtype(options[["itemtype"]])
-  # blavaan fits none of these.
-  is_new <- exploratory || !is.null(syntax[["parts"]]) || moderates(syntax) ||
-    any(options[["itemtype"]] != "probit")
-  options$dp <- read_dp(options$dp, if (is_new) "neutral" else "blavaan")
+  options$dp <- read_dp(options$dp, default_prior_set(syntax, options))
   options <- check_shrinkage_options(options)
   rule <- check_rotation(options[["rotation"]], options$rotation.args)
   options[names(rule)] <- if (exploratory) rule
   options
+}
+
+# blavaan's priors are the default for the models that it fits.
+default_prior_set <- function(syntax, options) {
+  is_new <- length(syntax$efa) > 0 || !is.null(syntax[["parts"]]) ||
+    moderates(syntax) || any(options[["itemtype"]] != "probit")
+  if (is_new) "neutral" else "blavaan"
 }
 
 # What `effect.coding` applies to, as a character vector.

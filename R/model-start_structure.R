@@ -20,7 +20,8 @@ summarize_groups <- function(sample) {
 #' @param persons Integer vector: the group's rows.
 #' @param sample List from `read_responses()`.
 #' @return A list, by observed variable: numeric vectors `mean`, `sd` and
-#'   `gain`, the lists `cuts` of normal quantiles and `own`, and the matrix `proxies`.
+#'   `gain`, the lists `cuts` of normal quantiles and `own`, and the matrix
+#'   `proxies`.
 #' @noRd
 summarize_group <- function(persons, sample) {
   # The golden ratio spreads a subsample without aliasing periodic row orders.

@@ -189,7 +189,8 @@ locate_rows <- function(rows, variables) {
   asymptote <- own & rows$rhs %in% names(usual_asymptotes)
   rows$kind[own & startsWith(rows$rhs, "s")] <- "score"
   rows$kind[asymptote] <- "asymptote"
-  right[own & !asymptote] <- as.integer(substring(rows$rhs[own & !asymptote], 2))
+  numbered <- own & !asymptote
+  right[numbered] <- as.integer(substring(rows$rhs[numbered], 2))
   right[asymptote] <- match(rows$rhs[asymptote], names(usual_asymptotes))
   sources <- product_sources(rows, variables$name[variables$kind == "latent"])
   product <- !is.na(sources$first)
@@ -227,7 +228,6 @@ locate_rows <- function(rows, variables) {
 check_own_parameters <- function(rows, variables) {
   known <- do.call(paste0, family_rows(variables))
   for (i in which(!rows$name %in% known)) {
-    item <- variables[rows$row[i], ]
     if (rows$kind[i] != "threshold") {
       abort("{.code {rows$name[i]}} does not exist: a 3PL item has
              {.code guess}, a 4PL one {.code upper} too, and a nominal one a
@@ -235,8 +235,8 @@ check_own_parameters <- function(rows, variables) {
     }
     abort(c(
       "The threshold {.code {rows$name[i]}} does not exist.",
-      i = "{.val {item$name}} has {item$categories} ordered categories. Declare
-           unused ones as levels of an ordered factor."
+      i = "{.val {rows$lhs[i]}} has {variables$categories[rows$row[i]]} ordered
+           categories. Declare unused ones as levels of an ordered factor."
     ))
   }
 }

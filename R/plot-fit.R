@@ -88,7 +88,8 @@
 #' @param ... Must be empty.
 #' @param pars Character or integer vector, for the first three types: names or
 #'   positions in the draws, labels, or the kinds `"loadings"`, `"regressions"`,
-#'   `"covariances"`, `"variances"`, `"intercepts"`, `"thresholds"` and
+#'   `"covariances"`, `"variances"`, `"intercepts"`, `"thresholds"`,
+#'   `"scores"`, `"asymptotes"` and
 #'   `"defined"`.
 #' @param items,factors Character vectors: keep only what concerns these items,
 #'   and these factors and their items. With neither, curves and item

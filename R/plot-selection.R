@@ -32,13 +32,17 @@ chosen_parameters <- function(fit, chosen) {
   defined <- model$defined$name
   pad <- function(x, value = NA) c(x, rep_len(value, length(defined)))
   kinds <- c(
-    "loadings", "regressions", "covariances", "intercepts", "thresholds",
-    "variances", "scales", "defined"
+    "Latent Variables" = "loadings", Regressions = "regressions",
+    Covariances = "covariances", Intercepts = "intercepts",
+    Thresholds = "thresholds", "Category Scores" = "scores",
+    Asymptotes = "asymptotes", Variances = "variances",
+    "Regressions of Log SDs" = "regressions", "Scales y*" = "scales"
   )
+  kind <- pad(unname(kinds[as.character(parameter_sections(table))]), "defined")
   rows <- data.frame(
     column = seq_along(pad(table$name)), name = pad(table$name, defined),
     stem = pad(paste0(table$lhs, table$op, table$rhs), defined),
-    kind = factor(kinds[pad(as.integer(parameter_sections(table)), 8L)], kinds),
+    kind = factor(kind, unique(c(kinds, "defined"))),
     group = pad(table$group),
     parameter = pad(table$parameter, -seq_along(defined))
   )

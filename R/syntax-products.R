@@ -16,7 +16,8 @@ product_sources <- function(terms, latent) {
   for (i in grep(":", terms$rhs, fixed = TRUE)) {
     parts <- strsplit(terms$rhs[i], ":", fixed = TRUE)[[1]]
     at <- match(TRUE, parts %in% latent)
-    if (!is.na(at)) sources[i, ] <- c(parts[at], paste(parts[-at], collapse = ":"))
+    if (is.na(at)) next
+    sources[i, ] <- c(parts[at], paste(parts[-at], collapse = ":"))
   }
   sources
 }
@@ -29,13 +30,12 @@ moderates <- function(syntax) {
 
 check_products <- function(syntax, two_level) {
   terms <- syntax$terms
-  text <- paste(terms$lhs, terms$op, terms$rhs)
   of <- function(names) product_sources(list(rhs = names), syntax$latent)
   sources <- of(terms$rhs)
   product <- !is.na(sources$first)
   for (i in which(!is.na(of(terms$lhs)$first) | (product & terms$op != "~"))) {
-    abort("In {.code {text[i]}}, a product with a factor can only be a predictor,
-           on the right of {.code ~}.")
+    abort("In {.code {paste(terms[i, ], collapse = ' ')}}, a product with a
+           factor can only be a predictor, on the right of {.code ~}.")
   }
   for (i in which(!is.na(of(sources$second)$first))) {
     abort("{.code {terms$rhs[i]}} multiplies too much: a product can join two

@@ -12,6 +12,7 @@
 #' | Factors; at two levels, random parts and slopes too | 200 |
 #' | At two levels, items times (1 + covariates with a random slope) | 600 |
 #' | Covariates | 500 |
+#' | Products with a factor, in one variable's equation | 60 |
 #' | Groups | 200 |
 #' | Free parameters, each tie counted once | 20,000 |
 #' | Parameters of all groups, fixed and tied ones included | 200,000 |
@@ -56,6 +57,10 @@ limits <- list(
   ),
   covariates = list(
     most = 500, counts = "covariates", remedy = "Leave some out."
+  ),
+  products = list(
+    most = 60, counts = "products with a factor in one equation",
+    remedy = "Leave some moderators out."
   ),
   groups = list(
     most = 200, counts = "groups",

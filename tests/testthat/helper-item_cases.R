@@ -13,9 +13,11 @@ draw_own <- function(type, loading, categories, spread) {
     slopes <- stats::rnorm(1, loading / 2, sqrt(variance / 2)) +
       stats::rnorm(steps - 1, 0, sqrt(variance))
     logits <- stats::rnorm(categories, 0, logit_sd)
-    return(c(name("t", logits[-1] - logits[1]), name("s", spread * slopes / loading)))
+    scores <- spread * slopes / loading
+    return(c(name("t", logits[-1] - logits[1]), name("s", scores)))
   }
-  cuts <- stats::rnorm(steps, 0, sd * if (endsWith(type, "PL") && type != "2PL") 1 else spread)
+  if (!type %in% c("3PL", "4PL")) sd <- spread * sd
+  cuts <- stats::rnorm(steps, 0, sd)
   c(
     name("t", if (type %in% c("gpcm", "Rasch")) cuts else sort(cuts)),
     guess = if (type %in% c("3PL", "4PL")) stats::rbeta(1, 5 * spread, 17),

@@ -1,6 +1,8 @@
 # A short version of tools/studies/calibration.R, which finds only gross errors.
 
-cases <- c(calibration_cases, item_calibrations(1)[c("3PL", "nominal", "moderated")])
+cases <- c(
+  calibration_cases, item_calibrations(1)[c("3PL", "nominal", "moderated")]
+)
 
 for (name in names(cases)) {
   test_that(paste("true values have uniform ranks in the case", name), {

@@ -61,12 +61,13 @@ test_that("asymptotes can be fixed, tied and given priors", {
   expect_identical(table["x2|guess", "value"], 0.25)
   expect_identical(table["x3|guess", "prior"], "beta(2, 8)")
   expect_identical(table["f=~x3", "prior"], "neutral")
-  expect_identical(table["x3|guess", "parameter"], table["x4|guess", "parameter"])
+  expect_length(unique(table[c("x3|guess", "x4|guess"), "parameter"]), 1)
 })
 
 test_that("what a type cannot have is refused, with a remedy", {
   refuses <- function(more, pattern, ...) {
-    expect_refusal(typed_model(c("f =~ x1 + x3 + x5 + x8", more), data, ...), pattern)
+    syntax <- c("f =~ x1 + x3 + x5 + x8", more)
+    expect_refusal(typed_model(syntax, data, ...), pattern)
   }
   refuses("x8 ~~ x3", "x3.* is 3PL.*testlet")
   refuses(NULL, "testlet", residual_covariances = "normal(0, 0.1)")
@@ -101,6 +102,18 @@ test_that("neutral priors treat a nominal item's categories alike", {
   expect_equal(density(c(3, 1, 4, 2)), density(1:4))
 })
 
+test_that("plots select an item's own parameters by kind", {
+  fit <- short_fit(
+    "f =~ x1 + x3 + x6 + y", data,
+    itemtype = every_type, burnin = 20, sample = 10
+  )
+  stems <- function(pars) {
+    chosen_parameters(fit, list(groups = 1, pars = pars))$stem
+  }
+  expect_identical(stems("asymptotes"), "x3|guess")
+  expect_identical(stems("variances"), c("y~~y", "f~~f"))
+})
+
 test_that("the families' probabilities and information are the twin's", {
   model <- typed_model(paste0("f =~ x", 1:8), data)
   families <- item_families(model$variables)
@@ -118,7 +131,8 @@ test_that("the families' probabilities and information are the twin's", {
       rowSums(slopes^2 / at(mean)),
       tolerance = 1e-6
     )
-    blurred <- family$probabilities(1, sqrt(4 + logistic_sd^2), own, logistic_sd)
+    sd <- sqrt(4 + logistic_sd^2)
+    blurred <- family$probabilities(1, sd, own, logistic_sd)
     expect_equal(c(blurred), colMeans(at(1 + 2 * z)), tolerance = 1e-4)
   }
 })

@@ -34,8 +34,10 @@ test_that("turning a factor turns its products, and not its square", {
 })
 
 test_that("the moments allow for products of normal variables", {
-  model <- moderated("y ~ 0.5*f + 0.4*f:g + 0.3*f:f; f ~ 1*1; f ~~ 0.5*g; y ~~ 1*y
-                      y ~ 0*1", std.lv = TRUE)
+  model <- moderated(
+    "y ~ 0*1 + 0.5*f + 0.4*f:g + 0.3*f:f; f ~ 1*1; f ~~ 0.5*g; y ~~ 1*y",
+    std.lv = TRUE
+  )
   found <- implied_moments(model, 1, c("mean", "variance"))()
   withr::local_seed(1)
   x <- draw_rows(4e5, matrix(c(1, 0.5, 0.5, 1), 2))
@@ -76,6 +78,8 @@ test_that("moderation that cannot be fitted is refused", {
   refuses(NULL, "not a variable of the model", scale = list(h = ~u))
   refuses(NULL, "list of formulas", scale = ~u)
   refuses(NULL, "Cannot read", scale = list(f = ~ stop("ran")))
+  data[paste0("w", 1:61)] <- data$u
+  refuses(paste0("y ~ f:w", 1:61), "moderators")
   refuses("y ~ f:g", "scores", control = list(method = "sequential"))
 })
 

@@ -4,8 +4,8 @@
 #   Rscript tools/studies/items.R SECTION...
 #
 # Sections: likelihood cost small sat interaction lms mhrm. `likelihood`, `sat`
-# and `mhrm` need mirt, and `lms` needs modsem. If those belong to another R, give
-# its Rscript in PEER_RSCRIPT.
+# and `mhrm` need mirt, and `lms` needs modsem. If those belong to another R,
+# give its Rscript in PEER_RSCRIPT.
 library(ogive)
 options(width = 120, warn = 1)
 twin <- new.env()
