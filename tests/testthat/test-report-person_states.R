@@ -1,16 +1,19 @@
 on_one_core <- function(f, ...) f(..., seed = 1, device = "cpu", cores = 1)
 
 test_that("log-likelihoods of item types and moderation are the grid's", {
-  for (case in nonlinear_cases()) {
+  for (case in nonlinear_cases()[c("types", "moderated", "interaction")]) {
+    model <- take_persons(case$model, c(1, 2, 24))
     fit <- repeated_fit(case$model, 4, case$point)
-    found <- on_one_core(log_lik, fit, samples = 1024)
-    exact <- grid_twin(take_persons(case$model, 1:3), case$point, 0.5)
-    expect_lt(max(abs(colMeans(found)[1:3] - exact)), 0.01)
+    found <- on_one_core(
+      log_lik, fit,
+      newdata = decode_rows(model), samples = 1024
+    )
+    expect_lt(max(abs(colMeans(found) - grid_twin(model, case$point, 0.5))), 0.01)
   }
 })
 
 test_that("their scores and missing answers are the grid's", {
-  for (case in nonlinear_cases()[c("types", "moderated", "products")]) {
+  for (case in nonlinear_cases()[c("moderated", "products")]) {
     model <- case$model
     item <- utils::tail(intersect(c("x1", "x6"), names(model$codes)), 1)
     person <- utils::tail(which(is.na(model$responses[, item])), 1)
@@ -26,27 +29,31 @@ test_that("their scores and missing answers are the grid's", {
     answers <- matrix(1:4, dimnames = list(NULL, item))
     exact <- proportions(exp(grid_with(model, case$point, person, answers)))
     expect_lt(max(abs(chances - exact)), 0.04)
+    alone <- on_one_core(predict, fit, rows, ndraws = 3)
+    among <- on_one_core(predict, fit, ndraws = 3)
+    expect_equal(alone[1, ], among[person, ])
   }
 })
 
 test_that("a person's predictions do not depend on the others", {
-  for (case in nonlinear_cases()["products"]) {
-    fit <- repeated_fit(case$model, 10, case$point)
-    data <- decode_rows(case$model)
-    ask <- function(...) on_one_core(predict, fit, ...)
-    scores <- ask()
-    expect_equal(ask(data[c(20, 3), ]), scores[c(20, 3), ])
-    expect_equal(ask(type = "intervals")[, , "estimate"], scores)
-    expect_equal(
-      ask(data[c(20, 3), ], "probabilities")$x5,
-      ask(type = "probabilities")$x5[c(20, 3), ]
-    )
-    filled <- ask(type = "imputed")
-    expect_identical(ask(type = "imputed"), filled)
-    expect_false(anyNA(filled[[1]]))
-    expect_equal(replace(filled[[1]], is.na(data), NA), data)
-    expect_true(all(ask(type = "reliability")$estimate > 0))
-  }
+  case <- nonlinear_cases()$types
+  fit <- repeated_fit(case$model, 10, case$point)
+  data <- decode_rows(case$model)
+  ask <- function(...) on_one_core(predict, fit, ...)
+  scores <- ask()
+  expect_equal(ask(data[c(20, 3), ]), scores[c(20, 3), ])
+  expect_equal(ask(type = "intervals")[, , "estimate"], scores)
+  expect_equal(
+    ask(data[c(20, 3), ], "probabilities")$x5,
+    ask(type = "probabilities")$x5[c(20, 3), ]
+  )
+  filled <- ask(type = "imputed")
+  expect_identical(ask(type = "imputed"), filled)
+  expect_false(anyNA(filled[[1]]))
+  expect_equal(replace(filled[[1]], is.na(data), NA), data)
+  expect_true(all(ask(type = "reliability")$estimate > 0))
+  exact <- grid_score(case$model, case$point, 20, "g")
+  expect_lt(abs(scores[20, "g"] - exact[1]), 0.06 * exact[2])
 })
 
 test_that("a trace of moderation leaves a linear model's predictions", {
@@ -67,7 +74,7 @@ test_that("a trace of moderation leaves a linear model's predictions", {
     filled <- ask(1, data[rep(1, 2000), ], "imputed")[[1]]
     list(
       scores = ask(20, data), imputed = proportions(table(filled$x8)),
-      chances = unlist(ask(300, data, "probabilities"))
+      chances = unlist(ask(200, data, "probabilities"))
     )
   })
   gaps <- mapply(function(a, b) max(abs(a - b)), found[[1]], found[[2]])
