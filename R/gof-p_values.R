@@ -106,7 +106,7 @@ print.ogive_p_values <- function(x, ...) {
   invisible(x)
 }
 
-# The checks that a model has. It stops if it lacks "latent", and that is `asked`.
+# A model's checks. It stops if "latent" is `asked`, and not among them.
 known_checks <- function(model, asked) {
   if (is_two_level(model)) {
     return(level_checks)

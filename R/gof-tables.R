@@ -208,7 +208,7 @@ map_simulated_tables <- function(model, draws, tables, f, seed) {
   with_optional_seed(seed, lapply(blocks, function(rows) {
     by_draw <- function(g) do.call(cbind, lapply(rows, \(i) g(draws[i, ])))
     f(
-      by_draw(function(draw) as.double(count_cells(tables, replicate_at(draw)))),
+      by_draw(\(draw) as.double(count_cells(tables, replicate_at(draw)))),
       by_draw(function(draw) unlist(lapply(expect, function(g) g(draw))))
     )
   }))

@@ -9,8 +9,8 @@
 #'   * `intercepts`, and the disturbances' `covariance` where the covariates of
 #'     their SDs are 0;
 #'   * `thresholds`: a list by ordinal item, of all its own parameters;
-#'   * `spread`, a function from a matrix of persons that has those covariates in
-#'     their columns, to what multiplies each disturbance's SD;
+#'   * `spread`, a function from a matrix of persons that has those covariates
+#'     in their columns, to what multiplies each disturbance's SD;
 #'   * `solve`, a function from what each variable has of its own, its intercept
 #'     and disturbance or a covariate's value, to all the variables.
 #'
@@ -110,5 +110,6 @@ outcome_items <- function(model) {
     second_sources(table)[paths], table$row[is_variance(table) & !live]
   )
   all <- items[!component[items] %in% component[others]]
-  list(all = all, linked = intersect(all, unlist(table[links, c("row", "col")])))
+  ends <- c(table$row[links], table$col[links])
+  list(all = all, linked = intersect(all, ends))
 }

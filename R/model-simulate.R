@@ -8,12 +8,13 @@
 #' @section Item types:
 #' An item with an `itemtype` comes back as categories from 1 up, by the models
 #' of [ogive_items]. It has one more category than its last threshold's number,
-#' as in `x | -1*t1 + 1*t2`, and at least two. A threshold that is given no value
-#' is 0, `guess` is 0, `upper` is 1, and a nominal item's scores rise evenly to 1.
+#' as in `x | -1*t1 + 1*t2`, and at least two. A threshold that is given no
+#' value is 0, `guess` is 0, `upper` is 1, and a nominal item's scores rise
+#' evenly to 1.
 #'
 #' @param model Character vector: the model, in lavaan syntax, with values as
-#'   modifiers (`0.7*x2`, or `c(0.7, 0.5)*x2` for two groups). Thresholds need an
-#'   `itemtype`; or cut the result with [ordinalize()].
+#'   modifiers (`0.7*x2`, or `c(0.7, 0.5)*x2` for two groups). Thresholds need
+#'   an `itemtype`; or cut the result with [ordinalize()].
 #' @param n Integer vector: the number of persons in each group. Its names, if
 #'   any, label the groups.
 #' @param cluster_size Integer vector, for a model with `level:` blocks: the
@@ -37,7 +38,8 @@
 #' head(simulate_sem(model, n = 100, seed = 1))
 #'
 #' items <- c(model, "x1 | 0.2*guess; x2 | -1*t1 + 1*t2; x2 ~ 0.3*f:age")
-#' head(simulate_sem(items, 100, seed = 1, itemtype = c(x1 = "3PL", x2 = "gpcm")))
+#' types <- c(x1 = "3PL", x2 = "gpcm")
+#' head(simulate_sem(items, 100, seed = 1, itemtype = types))
 #' @export
 simulate_sem <- function(model, n, seed = NULL, selection = NULL,
                          cluster_size = NULL, itemtype = NULL) {
@@ -97,7 +99,8 @@ population_model <- function(syntax, roles, n_groups, types) {
     name = c(roles$observed, roles$latent),
     kind = rep(c("continuous", "latent"), counts), categories = 0L
   )
-  variables <- with_simulated_types(with_levels(variables, roles), syntax, types)
+  variables <- with_levels(variables, roles)
+  variables <- with_simulated_types(variables, syntax, types)
   options <- list(
     std.lv = FALSE, orthogonal = FALSE, orthogonal.x = FALSE,
     orthogonal.y = FALSE, int.ov.free = TRUE, int.lv.free = TRUE,
@@ -123,7 +126,8 @@ population_model <- function(syntax, roles, n_groups, types) {
 
 #' All variables of one group's `n` persons, in the columns of a matrix
 #'
-#' A logistic item is its linear predictor, and a probit one its latent response.
+#' A logistic item is its linear predictor, and a probit one its latent
+#' response.
 #'
 #' @param cluster Integer vector: their clusters, or `NULL`.
 #' @noRd
@@ -173,7 +177,8 @@ simulate_group <- function(population, group, n, cluster = NULL) {
 # A `population` without its moderation, whose items are all continuous.
 linear_population <- function(population) {
   table <- population$table
-  population$table <- table[table$op != "|" & !table$kind %in% moderating_kinds, ]
+  population$table <-
+    table[table$op != "|" & !table$kind %in% moderating_kinds, ]
   variables <- population$variables
   variables$kind[variables$kind == "ordinal"] <- "continuous"
   variables$categories <- 0L

@@ -17,9 +17,9 @@ simulated_types <- function(itemtype, syntax, roles) {
   }
   if ("~*~" %in% terms$op || !all(roles$cut %in% names(itemtype))) {
     abort("{.fn simulate_sem} gives continuous responses, but for the items in
-           {.arg itemtype}; name there those with thresholds ({.code |}), or pass
-           these to {.fn ordinalize}. Give residual variances in place of scale
-           factors ({.code ~*~}).")
+           {.arg itemtype}; name there those with thresholds ({.code |}), or
+           pass these to {.fn ordinalize}. Give residual variances in place of
+           scale factors ({.code ~*~}).")
   }
   items <- setdiff(roles$observed, roles$exogenous)
   for (name in setdiff(names(itemtype), items)) {
@@ -62,8 +62,8 @@ check_population <- function(table, variables) {
   table$fixed <- table$value
   check_logistic_items(table, variables)
   predicted <- table$row[table$kind %in% c("path", moderating_kinds)]
-  for (name in table$rhs[table$kind == "spread" &
-    (table$col %in% predicted | variables$kind[pmax(table$col, 1)] != "continuous")]) {
+  usable <- setdiff(which(variables$kind == "continuous"), predicted)
+  for (name in table$rhs[table$kind == "spread" & !table$col %in% usable]) {
     abort("{.val {name}} cannot set an SD: that takes a continuous observed
            variable, which nothing predicts.")
   }

@@ -146,8 +146,8 @@ moderated_states <- function(job, common, answers) {
 
 #' The items of a moderated model, given a draw of all that predicts them
 #'
-#' Without `answers`, a state has only the latent variables: as they are `drawn`,
-#' and `scores` with the same mean and less noise.
+#' Without `answers`, a state has only the latent variables: as they are
+#' `drawn`, and `scores` with the same mean and less noise.
 #'
 #' @inheritParams person_values
 #' @param values Numeric matrix from [person_values()].
@@ -203,7 +203,8 @@ moderated_state <- function(model, equations, responses, values, disturbances,
 #' @noRd
 answer_bounds <- function(y, thresholds) {
   cuts <- c(-Inf, thresholds, Inf)
-  bounds <- if (is.null(thresholds)) cbind(y, y) else cbind(cuts[y], cuts[y + 1])
+  bounds <-
+    if (is.null(thresholds)) cbind(y, y) else cbind(cuts[y], cuts[y + 1])
   bounds[is.na(y), ] <- rep(c(-Inf, Inf), each = sum(is.na(y)))
   bounds
 }

@@ -184,7 +184,8 @@ cluster_simulator <- function(model, rows, keep_missing) {
     responses <- share_cluster_answers(responses, variables, leader)
     if (!is.null(known)) {
       at <- cluster_logistic(variables)
-      responses[, at] <- ifelse(is.na(known[, at]), responses[, at], known[, at])
+      responses[, at] <-
+        ifelse(is.na(known[, at]), responses[, at], known[, at])
     }
     only_described(model, replace(responses, absent, NA), rows$group)
   }

@@ -8,8 +8,8 @@
 #'   means over the persons, who are then not independent.
 #' @return A function of a draw and of `responses`, a matrix like the model's,
 #'   whose covariates the persons keep. It gives a list of the `thresholds`, and
-#'   of two matrices of persons by variables: their `values`, and the `sd` of the
-#'   residuals that those lack, as a logistic item's always does.
+#'   of two matrices of persons by variables: their `values`, and the `sd` of
+#'   the residuals that those lack, as a logistic item's always does.
 #' @noRd
 person_simulator <- function(model, group, smooth = FALSE) {
   equations_at <- person_equations(model, group)

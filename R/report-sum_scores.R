@@ -104,8 +104,8 @@ sum_nodes <- function(model) if (is_moderated(model)) 250 else 61
 
 #' The joint distribution of a factor and a sum, at each draw
 #'
-#' Each draw's grid is shifted by its own part of a step, so that the pooled grid
-#' is fine.
+#' Each draw's grid is shifted by its own part of a step, so that the pooled
+#' grid is fine.
 #'
 #' @inheritParams scale_table
 #' @inheritParams sum_probabilities

@@ -8,7 +8,7 @@ fuzz_itemtype <- function() {
     x3 = fuzz_one(several), x4 = fuzz_one(item_type_names)
   )
   if (stats::runif(1) < 0.8) {
-    return(fuzz_pick(types, types, types[-3], as.list(types), fuzz_one(several)))
+    return(fuzz_pick(types, types[-3], as.list(types), fuzz_one(several)))
   }
   fuzz_pick(
     fuzz_one(item_type_names), fuzz_field(as.list(types)), fuzz_junk(),

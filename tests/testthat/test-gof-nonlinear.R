@@ -1,7 +1,7 @@
 test_that("replicates and expected tables have the grid's probabilities", {
   for (case in nonlinear_cases()[-2]) {
     model <- case$model
-    items <- c("x8", utils::tail(intersect(c("x1", "x5"), names(model$codes)), 1))
+    items <- c("x8", if ("x5" %in% names(model$codes)) "x5" else "x1")
     person <- utils::tail(which(!rowSums(is.na(model$responses[, items]))), 1)
     blank <- model
     blank$responses[, judged_items(model)] <- NA
@@ -53,7 +53,8 @@ test_that("the checks pass true answers, and find an item that is random", {
     expect_equal(tables$check, "tables")
     expect_equal(tables$observed, tables$replicated, tolerance = 0.2)
 
-    model$responses[, "x1"] <- withr::with_seed(1, sample(model$responses[, "x1"]))
+    model$responses[, "x1"] <-
+      withr::with_seed(1, sample(model$responses[, "x1"]))
     items <- check(item_fit, model, point)
     items <- items[items$statistic == "rest_score", ]
     expect_equal(items$item[which.max(items$estimate)], "x1")

@@ -8,7 +8,8 @@ test_that("log-likelihoods of item types and moderation are the grid's", {
       log_lik, fit,
       newdata = decode_rows(model), samples = 1024
     )
-    expect_lt(max(abs(colMeans(found) - grid_twin(model, case$point, 0.5))), 0.01)
+    exact <- grid_twin(model, case$point, 0.5)
+    expect_lt(max(abs(colMeans(found) - exact)), 0.01)
   }
 })
 
@@ -118,7 +119,8 @@ test_that("two levels of logistic items have the grid's predictions", {
   f <- rep(nodes, length(nodes)) * sqrt(values[["f~~f"]])
   h <- nodes * sqrt(values[["h~~h.l2"]])
   chances <- lapply(rlang::set_names(names(types)), function(item) {
-    predictor <- values[[paste0("h=~", item, ".l2")]] * rep(h, each = length(h)) +
+    predictor <- values[[paste0("h=~", item, ".l2")]] *
+      rep(h, each = length(h)) +
       if (item == "c1") 0 else values[[paste0("f=~", item)]] * f
     type_probabilities(types[[item]], predictor, own_values(values, item))
   })
