@@ -107,9 +107,9 @@ loadings are tied or fixed.
 
 \code{type = "rest_scores"} gives the table behind the first of these.
 
-A logistic item (see \link{ogive_items}) has no latent response, so its \eqn{E} and
-\eqn{V} are given a draw of the person's factors. So are those of all items
-of a moderated model, where an item that predicts another variable, or
+A logistic item (see \link{ogive_items}) has no latent response, so its \eqn{E}
+and \eqn{V} are given a draw of the person's factors, as are all items'
+in a moderated model, where an item that predicts another variable, or
 covaries with a factor or a predictor, is checked only in the pairs. For a
 nominal item read \code{"categories"}, since its mean answer says little.
 }

@@ -15,8 +15,8 @@ simulate_sem(
 }
 \arguments{
 \item{model}{Character vector: the model, in lavaan syntax, with values as
-modifiers (\code{0.7*x2}, or \code{c(0.7, 0.5)*x2} for two groups). Thresholds need an
-\code{itemtype}; or cut the result with \code{\link[=ordinalize]{ordinalize()}}.}
+modifiers (\code{0.7*x2}, or \code{c(0.7, 0.5)*x2} for two groups). Thresholds need
+an \code{itemtype}; or cut the result with \code{\link[=ordinalize]{ordinalize()}}.}
 
 \item{n}{Integer vector: the number of persons in each group. Its names, if
 any, label the groups.}
@@ -50,8 +50,9 @@ allowed.
 
 An item with an \code{itemtype} comes back as categories from 1 up, by the models
 of \link{ogive_items}. It has one more category than its last threshold's number,
-as in \code{x | -1*t1 + 1*t2}, and at least two. A threshold that is given no value
-is 0, \code{guess} is 0, \code{upper} is 1, and a nominal item's scores rise evenly to 1.
+as in \code{x | -1*t1 + 1*t2}, and at least two. A threshold that is given no
+value is 0, \code{guess} is 0, \code{upper} is 1, and a nominal item's scores rise
+evenly to 1.
 }
 
 \examples{
@@ -62,5 +63,6 @@ model <- "
 head(simulate_sem(model, n = 100, seed = 1))
 
 items <- c(model, "x1 | 0.2*guess; x2 | -1*t1 + 1*t2; x2 ~ 0.3*f:age")
-head(simulate_sem(items, 100, seed = 1, itemtype = c(x1 = "3PL", x2 = "gpcm")))
+types <- c(x1 = "3PL", x2 = "gpcm")
+head(simulate_sem(items, 100, seed = 1, itemtype = types))
 }
