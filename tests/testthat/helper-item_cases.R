@@ -3,7 +3,7 @@
 
 logit_sd <- pi / sqrt(3)
 
-# `spread` multiplies what the prior gives the type's most particular parameter.
+# A control's `spread` enlarges the asymptotes, or else all own parameters.
 draw_own <- function(type, loading, categories, spread) {
   sd <- sqrt(logit_sd^2 + loading^2)
   steps <- categories - 1
@@ -12,7 +12,7 @@ draw_own <- function(type, loading, categories, spread) {
     variance <- (logit_sd^2 + loading^2) / 2 / stats::rchisq(1, 3)
     slopes <- stats::rnorm(1, loading / 2, sqrt(variance / 2)) +
       stats::rnorm(steps - 1, 0, sqrt(variance))
-    logits <- stats::rnorm(categories, 0, logit_sd)
+    logits <- stats::rnorm(categories, 0, spread * logit_sd)
     scores <- spread * slopes / loading
     return(c(name("t", logits[-1] - logits[1]), name("s", scores)))
   }
