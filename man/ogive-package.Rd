@@ -62,6 +62,7 @@ defaults, \code{\link[=olavaan]{olavaan()}}.
 \item Which model do the data favour? \link{ogive_bayes_factors}, \code{\link[=savage_dickey]{savage_dickey()}}.
 \item Does the prior matter? \link{ogive_power_scaling}.
 \item Are groups or occasions measured alike? \code{\link[=invariance_ladder]{invariance_ladder()}}.
+\item Do items work differently along covariates? \code{\link[=dif_scan]{dif_scan()}}.
 \item How do many groups compare, if not all items are alike? \code{\link[=align_groups]{align_groups()}}.
 }
 }

@@ -17,13 +17,13 @@ items categorical, and leaves the others as they were.
 \section{Types}{
 
 An item's linear predictor \eqn{\mu} is its loadings times the factors, plus
-any covariates' part. Categories count from 0, and \eqn{\tau_k} is \code{x|tk}.\tabular{lll}{
-   Type \tab Model \tab mirt's intercepts \cr
-   \code{"probit"} \tab \eqn{P(y \ge k) = \Phi(\mu - \tau_k)} \tab  \cr
-   \code{"graded"}, \code{"2PL"} \tab \eqn{P(y \ge k) = F(\mu - \tau_k)} \tab \eqn{-\tau_k} \cr
-   \code{"3PL"}, \code{"4PL"} \tab \eqn{P(y = 1) = g + (u - g) F(\mu - \tau_1)} \tab \eqn{-\tau_1} \cr
-   \code{"gpcm"}, \code{"Rasch"} \tab \eqn{\log P(k) / P(k - 1) = \mu - \tau_k} \tab \eqn{-\tau_1 - \dots - \tau_k} \cr
-   \code{"nominal"} \tab \eqn{\log P(k) / P(0) = s_k \mu - \tau_k} \tab \eqn{-\tau_k} \cr
+any covariates' part. Categories count from 0, and \eqn{\tau_k} is \code{x|tk}.\tabular{ll}{
+   Type \tab Model \cr
+   \code{"probit"} \tab \eqn{P(y \ge k) = \Phi(\mu - \tau_k)} \cr
+   \code{"graded"}, \code{"2PL"} \tab \eqn{P(y \ge k) = F(\mu - \tau_k)} \cr
+   \code{"3PL"}, \code{"4PL"} \tab \eqn{P(y = 1) = g + (u - g) F(\mu - \tau_1)} \cr
+   \code{"gpcm"}, \code{"Rasch"} \tab \eqn{\log P(k) / P(k - 1) = \mu - \tau_k} \cr
+   \code{"nominal"} \tab \eqn{\log P(k) / P(0) = s_k \mu - \tau_k} \cr
 }
 
 
@@ -42,7 +42,8 @@ For multiple choice, make the key the last level. Under the neutral priors,
 each pair of categories has a 2PL item's prior on its slope, and no order of
 the categories changes the slopes' posterior.
 
-For slopes and intercepts on mirt's scale, use \code{std.lv = TRUE}.
+Under \code{std.lv = TRUE} the loadings are mirt's slopes. Its intercepts are
+minus the thresholds, or for partial credit minus their running sums.
 }
 
 \section{Residuals}{

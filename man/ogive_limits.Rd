@@ -16,6 +16,7 @@ large is allocated.
    Factors; at two levels, random parts and slopes too \tab 200 \cr
    At two levels, items times (1 + covariates with a random slope) \tab 600 \cr
    Covariates \tab 500 \cr
+   Products with a factor, in one variable's equation \tab 60 \cr
    Groups \tab 200 \cr
    Free parameters, each tie counted once \tab 20,000 \cr
    Parameters of all groups, fixed and tied ones included \tab 200,000 \cr

@@ -33,7 +33,7 @@ means. Centre a covariate whose 0 is far from the data.
 
 If a factor's mean depends on a covariate, the intercept of at least one of
 its items must not; the same holds for its SD and their loadings. A warning
-says so. \code{dif_scan()} needs no such anchors. The check of identification
+says so. \code{\link[=dif_scan]{dif_scan()}} needs no such anchors. The check of identification
 covers nothing else of products and \code{scale}.
 }
 \section{Limits}{

@@ -9,7 +9,8 @@ Give \code{\link[=ocfa]{ocfa()}}, \code{\link[=oefa]{oefa()}} or \code{\link[=in
 model still has one level and describes the population. Its estimates follow
 the weights, and its intervals follow the design. The draws are then from a
 \emph{design-adjusted pseudo-posterior}, and every print says so. Read an interval
-as a confidence interval that takes the prior into account.
+as a confidence interval that takes the prior into account. For weights of
+clusters in a two-level model, see \link{ogive_levels}.
 }
 \section{The design}{
 

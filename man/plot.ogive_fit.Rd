@@ -32,7 +32,8 @@
 
 \item{pars}{Character or integer vector, for the first three types: names or
 positions in the draws, labels, or the kinds \code{"loadings"}, \code{"regressions"},
-\code{"covariances"}, \code{"variances"}, \code{"intercepts"}, \code{"thresholds"} and
+\code{"covariances"}, \code{"variances"}, \code{"intercepts"}, \code{"thresholds"},
+\code{"scores"}, \code{"asymptotes"} and
 \code{"defined"}.}
 
 \item{items, factors}{Character vectors: keep only what concerns these items,
