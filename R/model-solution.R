@@ -1,6 +1,9 @@
 # What parameters imply about a group's variables. src/model/solution.cpp
 # computes it, from the moments that the sampler uses too.
 
+# The kinds of an item's own parameters, which follow `|`.
+own_kinds <- c("threshold", "asymptote", "score")
+
 #' A function from draws to one group's matrices and moments
 #'
 #' Every variable is a weighted sum of others, an intercept and a disturbance.
@@ -38,7 +41,7 @@ implied_moments <- function(model, group, parts,
   levels <- if (whole) level_input(model$variables)
   rows <- rows_behind(table, group, c(among, levels$levels$variable))
   cuts <- which(
-    table$group == group & table$op == "|" & table$row %in% among &
+    table$group == group & table$kind %in% own_kinds & table$row %in% among &
       "thresholds" %in% parts
   )
   cuts <- cuts[
@@ -85,7 +88,7 @@ implied_moments <- function(model, group, parts,
 
 # The rows of one group that bear on the moments of some variables.
 rows_behind <- function(table, group, variables) {
-  live <- table$group == group & !table$op %in% c("|", "~*~") &
+  live <- table$group == group & !table$kind %in% c(own_kinds, "scale") &
     (is_live(table) | is_variance(table))
   repeat {
     rows <- live & table$row %in% variables

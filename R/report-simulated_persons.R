@@ -15,13 +15,14 @@ person_simulator <- function(model, group, smooth = FALSE) {
   equations_at <- person_equations(model, group)
   given <- intersect(item_columns(model), exogenous_columns(model))
   outcomes <- if (smooth) outcome_items(model)
-  lacking <- replace(as.numeric(is_logistic(model$variables)), outcomes$all, 1)
+  undrawn <- replace(as.numeric(is_logistic(model$variables)), outcomes$all, 1)
   linked <- outcomes$linked
 
   function(draw, responses) {
     equations <- equations_at(draw)
     n <- nrow(responses)
     covariance <- equations$covariance
+    lacking <- undrawn
     if (length(linked) > 0) {
       lacking[linked] <- independent_share(covariance[linked, linked])
     }
