@@ -159,5 +159,5 @@ test_that("syntax and options that are not supported are refused by name", {
   refuse(
     "cluster", "level: 1\n f =~ x1 + x2 + x3\n level: 2\n g =~ x1 + x2 + x3"
   )
-  refuse("latent variable", "f =~ x1 + x2 + x3; x4 ~ f:u")
+  refuse("multiplies too much", "f =~ x1 + x2 + x3; x4 ~ f:f:f")
 })
