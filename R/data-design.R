@@ -69,8 +69,12 @@ coding_of <- function(x, name, column) {
   }
   coding <- stats::contrasts(column)
   suffixes <- colnames(coding) %||% as.character(seq_len(ncol(coding)))
-  suffixes <- gsub("[^\\p{L}\\p{M}\\p{N}._]", ".", suffixes, perl = TRUE)
-  structure(coding, dimnames = list(levels, make.unique(suffixes)))
+  structure(coding, dimnames = list(levels, name_suffixes(suffixes)))
+}
+
+# Levels' labels as distinct endings that the syntax can read in a name.
+name_suffixes <- function(labels) {
+  make.unique(gsub("[^\\p{L}\\p{M}\\p{N}._]", ".", labels, perl = TRUE))
 }
 
 #' @param taken Character vector: the model's variables that the data have.

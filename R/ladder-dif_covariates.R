@@ -172,8 +172,7 @@ standard_covariate <- function(x, name) {
   column <- c(values)
   suffixes <- ""
   if (length(levels) > 2) {
-    suffixes <- gsub("[^\\p{L}\\p{M}\\p{N}._]", ".", levels[-1], perl = TRUE)
-    suffixes <- make.unique(suffixes)
+    suffixes <- name_suffixes(levels[-1])
     # The model would read levels that look like numbers as numbers.
     column <- factor(x, labels = paste0("level", seq_along(levels)))
     attr(column, "contrasts") <-
