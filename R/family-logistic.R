@@ -101,6 +101,9 @@ asymptotic_family <- function(asymptotes) {
   )
 }
 
+guessing_family <- asymptotic_family("guess")
+slipping_family <- asymptotic_family(c("guess", "upper"))
+
 partial_credit_family <- logistic_family(
   "partial credit", threshold_names,
   function(...) summarize_partial_credit(...),

@@ -26,8 +26,7 @@ item_families <- function(variables) {
   by_type <- list(
     normal_family,
     probit = probit_family, graded = graded_family, "2PL" = graded_family,
-    "3PL" = asymptotic_family("guess"),
-    "4PL" = asymptotic_family(c("guess", "upper")),
+    "3PL" = guessing_family, "4PL" = slipping_family,
     Rasch = partial_credit_family, gpcm = partial_credit_family,
     nominal = nominal_family
   )
