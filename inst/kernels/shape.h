@@ -214,7 +214,7 @@ typedef struct {
   int covariates;
   int factors;
   int factor_sites;  // the rows of the sites that follow the items'
-  int any_family;    // whether some item is not normal
+  int any_family;    // whether it is moderated, or some item is not normal
   int entries;
   int precisions;
   int dimensions;  // auxiliaries in one replicate
