@@ -113,6 +113,10 @@ cpp_devices <- function() {
     .Call(`_ogive_cpp_devices`)
 }
 
+cpp_has_clblast <- function() {
+    .Call(`_ogive_cpp_has_clblast`)
+}
+
 cpp_instruction_sets <- function() {
     .Call(`_ogive_cpp_instruction_sets`)
 }

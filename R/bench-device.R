@@ -5,6 +5,7 @@
 #' arithmetic, the Cholesky factor of a 1000 x 1000 matrix and five matrix
 #' products. The last two kinds also run on the host, with R's own BLAS and
 #' LAPACK, and every result of the device's is checked against the host's.
+#' They need CLBlast, and are left out without it.
 #'
 #' Each product is timed as one call of CLBlast, and by the routine that ogive
 #' uses, which cuts a long inner dimension into pieces. Where a cut would not
@@ -13,6 +14,9 @@
 #'
 #' @param device String: an OpenCL device, as [ogive_devices()] describes.
 #'   `"auto"` means `"opencl"` here.
+#' @param save Logical: keep the rate of the arithmetic, so that `device =
+#'   "auto"` goes by it from now on? It holds until the driver changes, or until
+#'   you delete `device-rates.rds` in `tools::R_user_dir("ogive", "config")`.
 #' @return A data frame of class `ogive_device_benchmark`, with the columns
 #'   * `test` and `case`: what was timed;
 #'   * `method`: `"ogive"` or `"CLBlast"` on the device, or `"host"`;
@@ -34,14 +38,18 @@
 #' benchmark
 #' plot(benchmark)
 #' @export
-ogive_benchmark_device <- function(device = "auto") {
+ogive_benchmark_device <- function(device = "auto", save = FALSE) {
+  check_flag(save)
   shapes <- data.frame(
     m = c(1000, 60, 423, 1024, 2), n = c(1000, 60, 423, 256, 32),
     k = c(1000, 5000, 5000, 16384, 238800),
     transpose_a = c(FALSE, FALSE, FALSE, TRUE, FALSE),
     transpose_b = c(FALSE, TRUE, TRUE, FALSE, FALSE)
   )
-  benchmark_device(device, shapes, side = 1000, megabytes = 32, seconds = 0.4)
+  benchmark_device(
+    device, shapes,
+    side = 1000, megabytes = 32, seconds = 0.4, save = save
+  )
 }
 
 #' [ogive_benchmark_device()] at any size
@@ -52,7 +60,8 @@ ogive_benchmark_device <- function(device = "auto") {
 #' @param megabytes Number: the size of a transfer.
 #' @param seconds Number: for how long to repeat each operation.
 #' @noRd
-benchmark_device <- function(device, shapes, side, megabytes, seconds) {
+benchmark_device <- function(device, shapes, side, megabytes, seconds,
+                             save = FALSE) {
   hardware <- choose_hardware(
     if (identical(device, "auto")) "opencl" else device
   )
@@ -63,13 +72,18 @@ benchmark_device <- function(device, shapes, side, megabytes, seconds) {
     ))
   }
   withr::local_options(matprod = "blas")
-  rows <- with_optional_seed(1, rbind(
-    time_basics(hardware, megabytes, seconds),
-    time_cholesky(hardware, side, seconds),
-    do.call(rbind, lapply(seq_len(nrow(shapes)), function(i) {
-      time_product(hardware, shapes[i, ], seconds)
-    }))
-  ))
+  rows <- time_basics(hardware, megabytes, seconds)
+  if (cpp_has_clblast()) {
+    rows <- with_optional_seed(1, rbind(
+      rows, time_cholesky(hardware, side, seconds),
+      do.call(rbind, lapply(seq_len(nrow(shapes)), function(i) {
+        time_product(hardware, shapes[i, ], seconds)
+      }))
+    ))
+  } else {
+    inform(c("The matrices are left out, for want of CLBlast.", clblast_remedy))
+  }
+  if (save) save_rate(hardware, rows$rate[rows$test == "arithmetic"])
   pageable <- rows$rate[match(transfer_cases[1:2], rows$case)] * 1e9
   rows$transfer <- rows$sent / pageable[1] + rows$fetched / pageable[2]
   columns <- c(

@@ -56,7 +56,7 @@ worker_device <- function(device, worker, cores, answers, chains,
     abort("None of the GPUs that Slurm gave this job can be used.")
   }
   if (device == "auto" && worker$workers == 1) {
-    return(devices$name[gpus[which.max(devices$units[gpus])]])
+    return(devices$name[gpus[order(-cores_worth(devices)[gpus])[1]]])
   }
   devices$name[gpus[(worker$rank - 1) %% length(gpus) + 1]]
 }

@@ -8,11 +8,21 @@
 #' @noRd
 augmented_density <- function(model, par, hardware, gradient, started) {
   check_augmented_model(model)
+  if (hardware$opencl > 0 && !cpp_has_clblast()) {
+    if (!hardware$automatic) {
+      abort(c(
+        "On a device, the augmented density needs CLBlast.", clblast_remedy
+      ))
+    }
+    hardware <- cpu_instead(hardware, "CLBlast is missing")
+  }
   order <- stan_order(model)
   rows <- rows_by_pattern(model)
   points <- augmented_points(par, order$part, sum(!is.na(rows$responses)))
   input <- engine_input(model, rows)
-  raw <- call_engine(cpp_augmented(input, hardware, order, points))
+  raw <- with_fallback(hardware, function(hardware) {
+    call_engine(cpp_augmented(input, hardware, order, points))
+  })
   dimnames(raw$gradient) <- dimnames(points)
   result <- list(
     log_lik = raw$log_lik, log_prior = raw$log_prior,

@@ -28,17 +28,20 @@ casewise_pass <- function(model, draws, persons = model) {
         points = points[, at[i], drop = FALSE], numbers = numbers[i]
       )))
     }
-    result <- call(run %||% cpp_casewise, hardware, seq_along(at))
+    result <- with_fallback(hardware, function(where) {
+      result <- call(run %||% cpp_casewise, where, seq_along(at))
+      if (where$opencl > 0) {
+        own <- if (is.null(run)) result else call(cpp_casewise, where, 1)
+        cpu <- call(cpp_casewise, choose_hardware("cpu", where$threads), 1)
+        if (is.finite(sum(cpu))) check_agreement(own[, 1], cpu, where)
+      }
+      result
+    })
     if (!is.finite(sum(result))) {
       abort(c(
         "Some persons' likelihoods cannot be computed at some draws.",
         i = "Check the data for enormous values, and that the fit converged."
       ))
-    }
-    if (hardware$opencl > 0) {
-      cpu <- choose_hardware("cpu", hardware$threads)
-      own <- if (is.null(run)) result else call(cpp_casewise, hardware, 1)
-      check_agreement(own[, 1], call(cpp_casewise, cpu, 1), hardware)
     }
     result
   }

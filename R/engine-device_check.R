@@ -23,10 +23,9 @@ check_device <- function(model, hardware, tuning) {
 #' @noRd
 check_agreement <- function(device, cpu, hardware) {
   if (!isTRUE(max(abs(device - cpu)) <= 1e-7 * max(abs(cpu)))) {
-    abort(c(
-      "{.val {hardware$name}} gives different results from the CPU, so they
-       cannot be trusted.",
-      i = "Update its OpenCL driver, or use {.code device = \"cpu\"}."
+    abort_device(paste(
+      hardware$name,
+      "gives different results from the CPU, so they cannot be trusted."
     ))
   }
 }

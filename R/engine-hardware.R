@@ -6,9 +6,9 @@
 #' @param devices An `ogive_devices` data frame. It is read only if needed, so
 #'   work on the CPU loads no driver.
 #' @return A list of the device's `name`, `type`, `driver` and `memory`, the
-#'   `reason` for choosing it, and for `src/convert.cpp` its `opencl` number (0
-#'   for the CPU), the host's `vectors`, the `threads` and the folder of
-#'   `kernels`.
+#'   `reason` for choosing it and whether that was `automatic`, and for
+#'   `src/convert.cpp` its `opencl` number (0 for the CPU), the host's
+#'   `vectors`, the `threads` and the folder of `kernels`.
 #' @noRd
 choose_hardware <- function(device = "cpu", cores = 1L, answers = 0,
                             chains = 1L, devices = ogive_devices()) {
@@ -23,9 +23,12 @@ choose_hardware <- function(device = "cpu", cores = 1L, answers = 0,
   chosen <- if (choice$row == 1L) cpu_device() else devices[choice$row, ]
   list(
     name = chosen$name, type = chosen$type, driver = chosen$driver,
-    memory = chosen$memory, reason = choice$reason, opencl = choice$row - 1L,
+    memory = chosen$memory, reason = choice$reason,
+    automatic = device == "auto", opencl = choice$row - 1L,
     vectors = cpp_instruction_sets()[1], threads = as.integer(cores),
-    kernels = system.file("kernels", package = "ogive", mustWork = TRUE)
+    kernels = enc2native(
+      system.file("kernels", package = "ogive", mustWork = TRUE)
+    )
   )
 }
 
@@ -63,20 +66,50 @@ requested_device <- function(device, devices) {
 #' @noRd
 automatic_device <- function(answers, chains, cores, devices) {
   cpu <- function(reason) list(row = 1L, reason = reason)
-  # A launch takes about as long as one core needs for this many answers.
-  if (answers * chains / cores < 4500) {
-    return(cpu("the data are too small to repay a GPU's latency"))
+  # Times are in units of one core's work on one answer.
+  work <- answers * chains
+  launch <- 4000
+  small <- cpu("the data are too small to repay a GPU's latency")
+  if (work / cores < launch) {
+    return(small)
   }
-  gpus <- which(devices$type == "gpu")
-  if (length(gpus) == 0) {
-    return(cpu("no GPU is available"))
-  }
-  gpus <- gpus[devices$fp64[gpus]]
-  if (length(gpus) == 0) {
-    return(cpu("the GPU has no double precision"))
-  }
-  list(
-    row = gpus[which.max(devices$units[gpus])],
-    reason = "the data are large enough for the GPU to be faster"
+  gpus <- devices$type == "gpu"
+  needs <- list(
+    "no GPU is available" = gpus,
+    "the GPU has no double precision" = devices$fp64,
+    "the GPU has failed before" = !devices$name %in% failed_devices$names,
+    "the GPU's speed in double precision is not known" = !is.na(devices$gflops)
   )
+  for (lack in names(needs)) {
+    gpus <- gpus & needs[[lack]]
+    if (!any(gpus)) {
+      return(cpu(lack))
+    }
+  }
+  worth <- ifelse(gpus, cores_worth(devices), 0)
+  row <- which.max(worth)
+  rate <- sprintf(
+    "(%s GFLOP/s, by its %s)", format(signif(devices$gflops[row], 3)),
+    if (devices$measured[row]) "saved benchmark" else "properties"
+  )
+  if (worth[row] <= cores) {
+    return(cpu(paste("the GPU is too slow in double precision", rate)))
+  }
+  if (work / cores < launch + work / worth[row]) {
+    return(small)
+  }
+  list(row = row, reason = paste(
+    "the data are large enough for the GPU to be faster", rate
+  ))
+}
+
+#' How many of the CPU's cores each device is taken to equal on large data
+#'
+#' An H200 equals 160 cores with AVX-512, which is one for each 200 GFLOP/s of
+#' its arithmetic. A rate that was not measured is discounted.
+#'
+#' @inheritParams choose_hardware
+#' @noRd
+cores_worth <- function(devices) {
+  devices$gflops / ifelse(devices$measured, 200, 300)
 }

@@ -104,9 +104,11 @@ log_density <- function(model, par, device = "auto", method = "auto",
   model <- sampled_model(model)
   input <- engine_input(model)
   prepared <- now()
-  raw <- call_engine(
-    cpp_integrate(input, hardware, settings, points, on_grid(points))
-  )
+  raw <- with_fallback(hardware, function(hardware) {
+    call_engine(
+      cpp_integrate(input, hardware, settings, points, on_grid(points))
+    )
+  })
   seconds <- c(setup = prepared - started, integration = now() - prepared)
 
   result <- collect_points(raw$points, rownames(points), is.matrix(par))

@@ -35,7 +35,7 @@ phase_seconds <- function(fit, phase) {
 #' @return A data frame of `phase`, `seconds` and `clock`.
 #' @noRd
 timing_table <- function(host, device, hardware) {
-  if (hardware$opencl == 0) device <- NULL
+  if (working_hardware(hardware)$opencl == 0) device <- NULL
   host <- c(host, total = sum(host))
   data.frame(
     phase = c(names(host), names(device)),

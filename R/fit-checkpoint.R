@@ -37,7 +37,9 @@ check_checkpoint_path <- function(file) {
     abort("{.arg checkpoint} must be the path of one file, or {.code NULL}.")
   }
   folder <- dirname(file)
-  if (!dir.exists(folder) || file.access(folder, 2) != 0) {
+  # On Windows and on network drives, file.access() can be wrong either way.
+  trial <- withr::local_tempfile(pattern = "partial-", tmpdir = folder)
+  if (!file.create(trial, showWarnings = FALSE)) {
     abort(c(
       "The {.arg checkpoint} cannot be written in {.file {folder}}.",
       i = "Create that folder, or choose another."

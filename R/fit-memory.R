@@ -1,5 +1,15 @@
 # The limit on a fit's memory, checked before anything large is allocated.
 
+# The hardware, or the CPU in place of too small a GPU that `"auto"` chose.
+with_room <- function(model, settings, hardware) {
+  is_small <- hardware$automatic && hardware$opencl > 0 &&
+    memory_needs(model, settings)[["pass"]] > hardware$memory
+  if (!is_small) {
+    return(hardware)
+  }
+  cpu_instead(hardware, "the GPU has too little memory")
+}
+
 check_memory <- function(model, settings, hardware) {
   needs <- memory_needs(model, settings)
   on_device <- hardware$opencl > 0

@@ -12,6 +12,7 @@ run_fit <- function(model, settings, earlier, checkpoint, started) {
     settings$device, settings$cores, parallel_answers(model), settings$chains
   )
   if (!settings$prisamp) check_adjustable(model)
+  hardware <- with_room(model, settings, hardware)
   check_memory(model, settings, hardware)
   announce_device(settings$device, hardware)
   if (!settings$progress) withr::local_options(cli.progress_show_after = Inf)
@@ -29,6 +30,7 @@ run_fit <- function(model, settings, earlier, checkpoint, started) {
   }
 
   sampled <- now()
+  hardware <- working_hardware(hardware)
   fit <- structure(class = "ogive_fit", list(
     format_version = current_format,
     package_version = as.character(utils::packageVersion("ogive")),
@@ -44,7 +46,7 @@ run_fit <- function(model, settings, earlier, checkpoint, started) {
     ]
   ))
   if (is_adjusted(model) && count_free(model) > 0 && !settings$prisamp) {
-    fit <- with_adjusted_draws(fit, hardware)
+    fit <- with_fallback(hardware, \(where) with_adjusted_draws(fit, where))
   }
   if (is_exploratory(whole)) {
     fit <- with_rotated_draws(fit, fit$draws, settings$cores)
@@ -117,7 +119,12 @@ announce_device <- function(device, hardware) {
   }
   if (hardware$type == "gpu") {
     inform("Fitting on {hardware$name}: {hardware$reason}.", "ogive_device")
-  } else if (grepl("double precision", hardware$reason, fixed = TRUE)) {
-    inform("Fitting on the CPU: {hardware$reason}.", "ogive_device")
+  } else if (startsWith(hardware$reason, "the GPU")) {
+    inform(c(
+      "Fitting on the CPU: {hardware$reason}.",
+      i = if (endsWith(hardware$reason, "not known")) {
+        "{.code ogive_benchmark_device(save = TRUE)} measures it."
+      }
+    ), "ogive_device")
   }
 }

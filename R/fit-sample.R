@@ -38,11 +38,13 @@ sample_posterior <- function(model, settings, hardware, run = NULL,
   }
   input <- engine_input(model)
   if (is_first_format(run)) {
-    run <- turn_first_draws(run, model, input, settings, hardware)
+    run <- with_fallback(hardware, function(where) {
+      turn_first_draws(run, model, input, settings, where)
+    })
     settings <- resuming_settings(run, model, settings)
   }
   search <- if (is.null(usable_state(run))) {
-    find_modes(model, input, settings, hardware)
+    with_fallback(hardware, \(where) find_modes(model, input, settings, where))
   }
   if (!is.null(search)) run <- add_search(run, search)
   seconds <- checkpoint$seconds %||% Inf
@@ -55,15 +57,18 @@ sample_posterior <- function(model, settings, hardware, run = NULL,
         method = run$tuning$method %||% settings$method, seconds = seconds,
         transition = settings$transition %||% "auto"
       ))
-      state <- usable_state(run)
-      raw <- call_engine(cpp_sample(input, hardware, stretch, state, watch))
-      if (is.null(raw$state)) break
-      added <- as_run(raw, model, settings$chains)
-      if (hardware$opencl > 0 && !settings$prisamp) {
-        check_device(model, hardware, added$tuning)
+      added <- with_fallback(hardware, function(where) {
+        sample_stretch(model, input, stretch, where, usable_state(run), watch)
+      })
+      if (!is.null(added$state)) {
+        run <- join_runs(run, added[names(added) != "failure"])
+        if (!is.null(checkpoint)) write_checkpoint(checkpoint, run)
       }
-      run <- join_runs(run, added)
-      if (!is.null(checkpoint)) write_checkpoint(checkpoint, run)
+      if (!is.null(added$failure)) {
+        give_up_device(hardware, added$failure)
+        next
+      }
+      if (is.null(added$state)) break
       # Saving and starting again may take a tenth of the time at most.
       overhead <- now() - began - sum(added$seconds) -
         added$device_seconds[["compilation"]]
@@ -76,6 +81,27 @@ sample_posterior <- function(model, settings, hardware, run = NULL,
       model, reflect_draws(model, run_draws(run, model), settings$prisamp),
       settings$chains
     )
+  }
+  run
+}
+
+#' Sample until the draws are made, the time is up or the device fails
+#'
+#' @param stretch List: the `settings`, with the `seconds` that it may take.
+#' @param state The sampler's, to go on from; or `NULL`.
+#' @param watch Function of the fraction done: should the sampler go on?
+#' @return A run, or nothing if it ended at its very start. Either has the
+#'   device's `failure`, if there was one.
+#' @noRd
+sample_stretch <- function(model, input, stretch, hardware, state, watch) {
+  raw <- call_engine(cpp_sample(input, hardware, stretch, state, watch))
+  run <- if (!is.null(raw$state)) as_run(raw, model, stretch$chains)
+  if (raw$failure != "") {
+    # Whatever takes up its state computes the density there again, which is the
+    # check that the device can no longer give.
+    run$failure <- raw$failure
+  } else if (!is.null(run) && hardware$opencl > 0 && !stretch$prisamp) {
+    check_device(model, hardware, run$tuning)
   }
   run
 }

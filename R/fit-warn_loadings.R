@@ -4,7 +4,9 @@ warn_of_loadings <- function(fit, hardware) {
   table <- fit$model$table
   draws <- free_draws(fit)
   markers <- describe_markers(fit$model, draws)
-  markers$unpulled <- unpulled_sizes(fit, markers, hardware)
+  markers$unpulled <- with_fallback(hardware, function(where) {
+    unpulled_sizes(fit, markers, where)
+  })
   weak <- markers[is_weak_marker(markers), ]
   weak <- weak[!duplicated(weak$factor), ]
   if (nrow(weak) > 0) {

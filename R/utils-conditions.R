@@ -55,6 +55,21 @@ call_engine <- function(call) {
         i = "Try fewer chains, draws or replicates."
       ))
     },
+    `ogive::DeviceFailure` = function(e) abort_device(conditionMessage(e)),
     `C++Error` = function(e) abort("{conditionMessage(e)}")
+  )
+}
+
+#' Stop, because an OpenCL device cannot do its work
+#'
+#' @param cause String: what went wrong, as sentences.
+#' @noRd
+abort_device <- function(cause) {
+  cli::cli_abort(
+    c(
+      "{cause}",
+      i = "Check its driver and free memory, or use {.code device = \"cpu\"}."
+    ),
+    class = c("ogive_device_failure", "ogive_error"), call = NULL, cause = cause
   )
 }

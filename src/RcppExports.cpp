@@ -352,6 +352,15 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_has_clblast
+bool cpp_has_clblast();
+RcppExport SEXP _ogive_cpp_has_clblast() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(cpp_has_clblast());
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_instruction_sets
 std::vector<std::string> cpp_instruction_sets();
 RcppExport SEXP _ogive_cpp_instruction_sets() {
@@ -540,6 +549,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_ogive_cpp_table_deviances", (DL_FUNC) &_ogive_cpp_table_deviances, 4},
     {"_ogive_cpp_narrow_root", (DL_FUNC) &_ogive_cpp_narrow_root, 1},
     {"_ogive_cpp_devices", (DL_FUNC) &_ogive_cpp_devices, 0},
+    {"_ogive_cpp_has_clblast", (DL_FUNC) &_ogive_cpp_has_clblast, 0},
     {"_ogive_cpp_instruction_sets", (DL_FUNC) &_ogive_cpp_instruction_sets, 0},
     {"_ogive_cpp_physical_memory", (DL_FUNC) &_ogive_cpp_physical_memory, 0},
     {"_ogive_cpp_trade_offs", (DL_FUNC) &_ogive_cpp_trade_offs, 3},

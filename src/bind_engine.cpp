@@ -99,6 +99,7 @@ Rcpp::List cpp_sample(const Rcpp::List& input, const Rcpp::List& hardware,
           Named("depth") = draws.depth, Named("steps") = draws.steps,
           Named("divergent") = draws.divergent),
       Named("method") = name_of(estimator), Named("state") = reached,
+      Named("failure") = run.failure,
       Named("warmup_seconds") = run.warmup_seconds,
       Named("sampling_seconds") = run.sampling_seconds,
       Named("device_seconds") = as_seconds(seconds));

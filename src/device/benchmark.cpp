@@ -12,7 +12,7 @@ namespace {
 constexpr int kChains = 8;
 constexpr int kSteps = 4096;
 constexpr std::size_t kItemsPerUnit = 4096;
-constexpr std::size_t kBlock = 32;
+constexpr std::size_t kPanel = 32;
 
 using Measurements = std::vector<Measurement>;
 
@@ -35,7 +35,7 @@ class Bench {
     Stopwatch stopwatch;
     program_ = device_.program(trial.kernel_folder, {"benchmark.cl"},
                                "-DCHAINS=" + std::to_string(kChains) +
-                                   " -DBLOCK=" + std::to_string(kBlock),
+                                   " -DBLOCK=" + std::to_string(kPanel),
                                unwatched_);
     products_ = std::make_unique<Products>(device_, queue_, trial.kernel_folder,
                                            unwatched_);
@@ -92,55 +92,45 @@ class Bench {
 
   DeviceMatrix upload(const HostMatrix& matrix) {
     const cl::Buffer buffer = device_.make_buffer(bytes_of(matrix));
-    queue_.enqueueWriteBuffer(buffer, CL_TRUE, 0, bytes_of(matrix),
-                              matrix.values.data());
+    queue_.write(buffer, 0, bytes_of(matrix), matrix.values.data());
     return {buffer, 0, matrix.rows, matrix.transposed};
   }
 
   std::vector<double> download(const cl::Buffer& buffer, std::size_t count) {
     std::vector<double> values(count);
-    queue_.enqueueReadBuffer(buffer, CL_TRUE, 0, count * sizeof(double),
-                             values.data());
+    queue_.read(buffer, 0, count * sizeof(double), values.data());
     return values;
   }
 
   Measurements launch() {
-    const cl::Kernel kernel(program_, "do_nothing");
-    return time(
-        1.0, {[&] { queue_.enqueueNDRangeKernel(kernel, cl::NullRange, 1); }});
+    const cl::Kernel kernel = cl::make_kernel(program_, "do_nothing");
+    return time(1.0, {[&] { queue_.launch(kernel, {1}); }});
   }
 
   Measurements transfer() {
     const std::size_t bytes = bytes_of(trial_.a);
     const cl::Buffer buffer = upload(trial_.a).buffer;
     std::vector<double> pageable = trial_.a.values;
-    const cl::Buffer staging(device_.context(), CL_MEM_ALLOC_HOST_PTR, bytes);
-    auto* pinned = static_cast<double*>(queue_.enqueueMapBuffer(
-        staging, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes));
+    const cl::Buffer staging = device_.make_staging(bytes);
+    double* pinned = queue_.map(staging, bytes);
     std::copy(pageable.begin(), pageable.end(), pinned);
     std::vector<std::function<void()>> calls;
     for (double* host : {pageable.data(), pinned}) {
-      calls.emplace_back([&, host] {
-        queue_.enqueueWriteBuffer(buffer, CL_TRUE, 0, bytes, host);
-      });
-      calls.emplace_back([&, host] {
-        queue_.enqueueReadBuffer(buffer, CL_TRUE, 0, bytes, host);
-      });
+      calls.emplace_back([&, host] { queue_.write(buffer, 0, bytes, host); });
+      calls.emplace_back([&, host] { queue_.read(buffer, 0, bytes, host); });
     }
     Measurements measurements = time(static_cast<double>(bytes), calls);
-    queue_.enqueueUnmapMemObject(staging, pinned);
-    queue_.finish();
+    queue_.unmap(staging, pinned);
     return measurements;
   }
 
   Measurements arithmetic() {
     const std::size_t items = kItemsPerUnit * device_.info().compute_units;
     const cl::Buffer results = device_.make_buffer(items * sizeof(double));
-    cl::KernelFunctor<double, int, cl::Buffer> kernel(program_,
-                                                      "multiply_and_add");
-    return time(2.0 * kChains * kSteps * static_cast<double>(items), {[&] {
-                  kernel({queue_, cl::NDRange(items)}, 0.5, kSteps, results);
-                }});
+    const cl::Kernel kernel =
+        cl::bind_kernel(program_, "multiply_and_add", 0.5, kSteps, results);
+    return time(2.0 * kChains * kSteps * static_cast<double>(items),
+                {[&] { queue_.launch(kernel, {items}); }});
   }
 
   // Block by block, and CLBlast updates what is to the right.
@@ -148,27 +138,27 @@ class Bench {
     const std::size_t side = trial_.a.rows;
     const cl::Buffer original = upload(trial_.a).buffer;
     const cl::Buffer matrix = device_.make_buffer(bytes_of(trial_.a));
-    using Step = cl::KernelFunctor<cl::Buffer, int, int>;
-    Step factor_block(program_, "factor_block");
-    Step solve_below_block(program_, "solve_below_block");
-    const auto launch_rows = [&](Step& step, std::size_t rows,
+    const cl::Kernel factor_block = cl::make_kernel(program_, "factor_block");
+    const cl::Kernel solve_below_block =
+        cl::make_kernel(program_, "solve_below_block");
+    const auto launch_rows = [&](const cl::Kernel& step, std::size_t rows,
                                  std::size_t first) {
-      step({queue_, cl::NDRange((rows + kBlock - 1) / kBlock * kBlock),
-            cl::NDRange(kBlock)},
-           matrix, static_cast<int>(side), static_cast<int>(first));
+      cl::set_arguments(step, matrix, static_cast<int>(side),
+                        static_cast<int>(first));
+      queue_.launch(step, {(rows + kPanel - 1) / kPanel * kPanel}, {kPanel});
     };
     const auto factor = [&] {
-      queue_.enqueueCopyBuffer(original, matrix, 0, 0, bytes_of(trial_.a));
-      for (std::size_t first = 0;; first += kBlock) {
-        launch_rows(factor_block, kBlock, first);
-        const std::size_t next = first + kBlock;
+      queue_.copy(original, matrix, bytes_of(trial_.a));
+      for (std::size_t first = 0;; first += kPanel) {
+        launch_rows(factor_block, kPanel, first);
+        const std::size_t next = first + kPanel;
         if (next >= side) return;
         const std::size_t rest = side - next;
         const std::size_t below = first * side + next;
         launch_rows(solve_below_block, rest, first);
         products_->multiply_plainly({rest,
                                      rest,
-                                     kBlock,
+                                     kPanel,
                                      {matrix, below, side},
                                      {matrix, below, side, true},
                                      {matrix, next * (side + 1), side}},
@@ -205,7 +195,7 @@ class Bench {
   // A cancelled trial is abandoned whole, and outlives its job's monitor.
   const Monitor unwatched_;
   Device& device_;
-  cl::CommandQueue queue_;
+  cl::Queue queue_;
   cl::Program program_;
   std::unique_ptr<Products> products_;
   double build_seconds_ = 0.0;
@@ -217,7 +207,7 @@ std::vector<Measurement> measure(Trial&& trial, const Monitor& monitor) {
   const auto measurements = std::make_shared<Measurements>();
   run_cancellably(
       [measurements, trial = std::move(trial)] {
-        *measurements = explaining_failures([&] { return Bench(trial).run(); });
+        *measurements = Bench(trial).run();
       },
       monitor);
   return std::move(*measurements);

@@ -1,4 +1,4 @@
-// Timings of a device's basic operations. Needs no OpenCL to include.
+// Timings of a device's basic operations.
 
 #ifndef OGIVE_DEVICE_BENCHMARK_H
 #define OGIVE_DEVICE_BENCHMARK_H

@@ -1,7 +1,5 @@
 #include "device/products.h"
 
-#include <clblast_c.h>
-
 #include <algorithm>
 #include <utility>
 
@@ -30,9 +28,9 @@ constexpr std::size_t kBlock = 4;
 
 // As in products.cl.
 struct Steps {
-  cl_ulong offset;
-  cl_ulong outer;
-  cl_ulong inner;
+  api::Ulong offset;
+  api::Ulong outer;
+  api::Ulong inner;
 };
 
 Steps steps_of(const DeviceMatrix& matrix, bool inner_is_consecutive) {
@@ -62,18 +60,19 @@ std::size_t piece_length(const Product& product, std::size_t units) {
   return best;
 }
 
-CLBlastTranspose transpose_of(const DeviceMatrix& matrix) {
-  return matrix.transposed ? CLBlastTransposeYes : CLBlastTransposeNo;
+api::Uint transpose_of(const DeviceMatrix& matrix) {
+  return matrix.transposed ? api::kTransposed : api::kAsStored;
 }
 
-void check(CLBlastStatusCode status, const char* routine) {
-  if (status != CLBlastSuccess) throw cl::Error(status, routine);
+const api::Clblast& clblast() {
+  if (api::clblast() == nullptr) throw DeviceFailure("CLBlast was not found.");
+  return *api::clblast();
 }
 
 }  // namespace
 
-Products::Products(Device& device, cl::CommandQueue queue,
-                   const std::string& kernels, const Monitor& monitor)
+Products::Products(Device& device, cl::Queue queue, const std::string& kernels,
+                   const Monitor& monitor)
     : device_(device),
       queue_(std::move(queue)),
       program_(device.program(kernels, {"products.cl"},
@@ -81,7 +80,7 @@ Products::Products(Device& device, cl::CommandQueue queue,
                                   " -DENTRIES=" + std::to_string(kEntries) +
                                   " -DBLOCK=" + std::to_string(kBlock),
                               monitor)),
-      add_up_(program_, "add_up") {}
+      add_up_(cl::make_kernel(program_, "add_up")) {}
 
 void Products::multiply(const Product& product) {
   const std::size_t length =
@@ -109,12 +108,11 @@ std::size_t Products::split_by_kernel(const Product& product) {
   const std::size_t length = kTeam * parts(k, kTeam * wanted);
   const std::size_t pieces = parts(k, length);
   reserve_pieces(pieces * m * n);
-  const cl::Kernel kernel = bind_kernel(
-      program_, "multiply_pieces", cl_ulong{m}, cl_ulong{n}, cl_ulong{k},
-      cl_ulong{length}, a.buffer, steps_of(a, a.transposed), b.buffer,
+  const cl::Kernel kernel = cl::bind_kernel(
+      program_, "multiply_pieces", api::Ulong{m}, api::Ulong{n}, api::Ulong{k},
+      api::Ulong{length}, a.buffer, steps_of(a, a.transposed), b.buffer,
       steps_of(b, !b.transposed), pieces_);
-  queue_.enqueueNDRangeKernel(kernel, cl::NullRange,
-                              {rows * kTeam, columns, pieces}, {kTeam, 1, 1});
+  queue_.launch(kernel, {rows * kTeam, columns, pieces}, {kTeam, 1, 1});
   return pieces;
 }
 
@@ -127,12 +125,13 @@ std::size_t Products::split_by_clblast(const Product& product,
   const std::size_t whole = k / length;
   const std::size_t a_step = length * (a.transposed ? 1 : a.stride);
   const std::size_t b_step = length * (b.transposed ? b.stride : 1);
-  check(CLBlastDgemmStridedBatched(
-            CLBlastLayoutColMajor, transpose_of(a), transpose_of(b), m, n,
-            length, 1.0, a.buffer(), a.offset, a.stride, a_step, b.buffer(),
-            b.offset, b.stride, b_step, 0.0, pieces_(), 0, m, size, whole,
-            &queue_(), nullptr),
-        "CLBlastDgemmStridedBatched");
+  api::Queue queue = queue_.handle();
+  cl::check(clblast().CLBlastDgemmStridedBatched(
+                api::kByColumns, transpose_of(a), transpose_of(b), m, n, length,
+                1.0, a.buffer.get(), a.offset, a.stride, a_step, b.buffer.get(),
+                b.offset, b.stride, b_step, 0.0, pieces_.get(), 0, m, size,
+                whole, &queue, nullptr),
+            "CLBlastDgemmStridedBatched");
   if (whole < pieces) {
     Product rest = {m, n, k % length, a, b, {pieces_, whole * size, m}};
     rest.a.offset += whole * a_step;
@@ -145,19 +144,23 @@ std::size_t Products::split_by_clblast(const Product& product,
 void Products::multiply_plainly(const Product& product, double alpha,
                                 double beta) {
   const auto& [m, n, k, a, b, c] = product;
-  check(CLBlastDgemm(CLBlastLayoutColMajor, transpose_of(a), transpose_of(b), m,
-                     n, k, alpha, a.buffer(), a.offset, a.stride, b.buffer(),
-                     b.offset, b.stride, beta, c.buffer(), c.offset, c.stride,
-                     &queue_(), nullptr),
-        "CLBlastDgemm");
+  api::Queue queue = queue_.handle();
+  cl::check(
+      clblast().CLBlastDgemm(
+          api::kByColumns, transpose_of(a), transpose_of(b), m, n, k, alpha,
+          a.buffer.get(), a.offset, a.stride, b.buffer.get(), b.offset,
+          b.stride, beta, c.buffer.get(), c.offset, c.stride, &queue, nullptr),
+      "CLBlastDgemm");
 }
 
 cl::Event Products::add_up(const cl::Buffer& terms, std::size_t size,
                            std::size_t count, const cl::Buffer& totals,
                            std::size_t offset) {
-  return add_up_(
-      {queue_, cl::NDRange(parts(size, kEntries) * kTeam), cl::NDRange(kTeam)},
-      terms, size, count, totals, offset);
+  cl::set_arguments(add_up_, terms, api::Ulong{size}, api::Ulong{count}, totals,
+                    api::Ulong{offset});
+  cl::Event event;
+  queue_.launch(add_up_, {parts(size, kEntries) * kTeam}, {kTeam}, &event);
+  return event;
 }
 
 }  // namespace ogive

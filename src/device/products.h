@@ -29,11 +29,12 @@ struct Product {
 };
 
 // Enqueues its work and does not wait. The first product of each kind compiles
-// CLBlast's kernels, which cannot be interrupted.
+// CLBlast's kernels, which cannot be interrupted. Products need CLBlast to be
+// installed, and nothing else here does.
 class Products {
  public:
   // The queue must be in order. `kernels` is the folder of sources.
-  Products(Device& device, cl::CommandQueue queue, const std::string& kernels,
+  Products(Device& device, cl::Queue queue, const std::string& kernels,
            const Monitor& monitor);
 
   // CLBlast gives each tile of c to one work-group, so a small c with a long
@@ -56,10 +57,9 @@ class Products {
   void reserve_pieces(std::size_t numbers);
 
   Device& device_;
-  cl::CommandQueue queue_;
+  cl::Queue queue_;
   cl::Program program_;
-  cl::KernelFunctor<cl::Buffer, cl_ulong, cl_ulong, cl::Buffer, cl_ulong>
-      add_up_;
+  cl::Kernel add_up_;
   cl::Buffer pieces_;
   std::size_t capacity_ = 0;
 };

@@ -9,7 +9,7 @@
 namespace ogive {
 namespace {
 
-constexpr int kReplicates = 4;
+constexpr int kCasewiseReplicates = 4;
 // Beside this many samples, fitting the sites at every draw costs little.
 constexpr int kSamplesToRefit = 128;
 
@@ -53,7 +53,7 @@ Casewise::Casewise(Design design, const People& people, Backend& backend,
   if (design.moderated && settings.responses) moderated_ = design;
   design.with_responses = settings.responses;
   design.own_sites = refitting_;
-  pass_ = backend.make_pass(design, people, kReplicates, batch_size_);
+  pass_ = backend.make_pass(design, people, kCasewiseReplicates, batch_size_);
   if (has_sites && anchor && !refitting_) {
     pass_->run_batch(TaskKind::kFitSites, {{{}, anchor->parameters.data()}});
   }
@@ -62,7 +62,7 @@ Casewise::Casewise(Design design, const People& people, Backend& backend,
 void Casewise::integrate(const CasewiseDraw* batch, int count,
                          const Consumer& take) {
   Task task{};
-  task.batches = settings_.samples / kReplicates;
+  task.batches = settings_.samples / kCasewiseReplicates;
   task.common = settings_.common ? 1 : 0;
   task.widening = widening_;
   std::vector<ChainTask> tasks;

@@ -126,7 +126,7 @@ void Propagation::run_tiles(int draws, double* result, std::size_t stride) {
                    propagation::kRowsPerFactor * k;
   const int pieces = (people_.size + kPersonsAtOnce - 1) / kPersonsAtOnce;
   share_out(pieces, threads_, monitor_, [&](int piece) {
-    std::vector<Row> scratch(rows);
+    AlignedVector<Row> scratch(rows);
     Row found{};
     const std::size_t first = static_cast<std::size_t>(piece) * kPersonsAtOnce;
     const std::size_t end = std::min(answers_.size(), first + kPersonsAtOnce);

@@ -10,6 +10,7 @@
 
 #include "likelihood/compiled_model.h"
 #include "likelihood/hardware.h"
+#include "support/aligned.h"
 #include "support/monitor.h"
 
 namespace ogive {
@@ -49,7 +50,7 @@ class Propagation {
   propagation::Structure structure_{};
   std::vector<std::vector<propagation::Answer>> answers_;  // for each person
   std::vector<double> covariates_;  // centred; person after person
-  std::vector<Row> tiles_;          // of draws; in each, group after group
+  AlignedVector<Row> tiles_;        // of draws; in each, group after group
 };
 
 }  // namespace ogive

@@ -86,8 +86,8 @@ Bounds::Bounds(const Table& table, const std::vector<int>& order)
   }
 }
 
-Range Bounds::range_of(int parameter, const RowValues& values) const {
-  Range range;
+Limits Bounds::range_of(int parameter, const RowValues& values) const {
+  Limits range;
   if (by_parameter_.empty()) return range;
   const Own& own = by_parameter_[parameter];
   for (const LinearForm& form : own.forms) {

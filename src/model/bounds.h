@@ -12,7 +12,7 @@
 namespace ogive {
 
 // An end that is absent is infinite.
-struct Range {
+struct Limits {
   std::optional<Expr> lower;
   std::optional<Expr> upper;
 
@@ -25,7 +25,7 @@ struct Range {
 // a few widths of an end.
 class Squeeze {
  public:
-  Squeeze(const Range& range, const Expr& width)
+  Squeeze(const Limits& range, const Expr& width)
       : range_(range), width_(width) {}
 
   Expr operator()(const Expr& x) const;
@@ -34,7 +34,7 @@ class Squeeze {
   double inverse(double image) const;
 
  private:
-  Range range_;
+  Limits range_;
   Expr width_;
 };
 
@@ -46,7 +46,7 @@ class Bounds {
 
   // Given the parameters before it. The range leaves room for the later ones,
   // unless that takes very many inequalities.
-  Range range_of(int parameter, const RowValues& values) const;
+  Limits range_of(int parameter, const RowValues& values) const;
 
  private:
   // Each inequality belongs to its last parameter, whose row is `row`.

@@ -270,7 +270,7 @@ class Mapper : public Setter {
     for (int v = 0; v < table_.variables; ++v) {
       const int row = rows.variance[v];
       if (!pending(row) || table_.is_between(v) != between) continue;
-      Range range = range_of(row);
+      Limits range = range_of(row);
       if (table_.delta) cap_by_markers(rows, v, range);
       if (!range.is_open()) {
         set_bounded_variance(row, range);
@@ -295,7 +295,7 @@ class Mapper : public Setter {
     }
   }
 
-  void set_bounded_variance(int row, Range range) {
+  void set_bounded_variance(int row, Limits range) {
     if (range.lower) range.lower = log(max(*range.lower, 1e-100));
     if (range.upper) range.upper = log(*range.upper);
     const Squeeze squeeze(range, 2.0 * softness(row));
@@ -307,7 +307,7 @@ class Mapper : public Setter {
 
   // A fixed loading must leave its item some of the variance that its scale
   // factor allows.
-  void cap_by_markers(const GroupRows& rows, int v, Range& range) const {
+  void cap_by_markers(const GroupRows& rows, int v, Limits& range) const {
     for (int j = 0; j < table_.items(); ++j) {
       if (!has_total(rows, j) || rows.paths[j].count(v) == 0) continue;
       const int row = rows.paths[j].at(v);

@@ -70,7 +70,7 @@ void Setter::set_scaled(int row, Map map, const Expr& unit,
     return offset +
            unit * (this->*through)((target - offset.value()) / unit.value());
   };
-  Range range = range_of(row);
+  Limits range = range_of(row);
   if (range.is_open()) return set(row, input(map, start(row)));
 
   // The ends of the map's own range join those of the inequalities.

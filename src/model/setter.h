@@ -59,7 +59,7 @@ class Setter {
   Expr sd_of(const Moments& moments, int v);
 
  protected:
-  Range range_of(int row) const {
+  Limits range_of(int row) const {
     return bounds_.range_of(table_.rows[row].parameter, values_.values());
   }
   double constant_unit(double unit) { return values_.constant_unit(unit); }

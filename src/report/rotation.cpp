@@ -14,8 +14,8 @@ using Eigen::ArrayXXd;
 using Eigen::MatrixXd;
 using Criterion = RotationRule::Criterion;
 
-constexpr int kMostSteps = 5000;
-constexpr double kTolerance = 1e-6;
+constexpr int kMostTurns = 5000;
+constexpr double kLeastSlope = 1e-6;
 
 MatrixXd nearest_orthogonal(const MatrixXd& x) {
   const Eigen::JacobiSVD<MatrixXd, Eigen::NoQRPreconditioner> svd(
@@ -85,9 +85,9 @@ Position visit(const MatrixXd& loadings, const MatrixXd& near,
 Rotation descend(const MatrixXd& loadings, const MatrixXd& start,
                  const RotationRule& rule) {
   Position at = visit(loadings, start, rule);
-  const double least = kTolerance * std::min(1.0, loadings.squaredNorm());
+  const double least = kLeastSlope * std::min(1.0, loadings.squaredNorm());
   double length = 1.0;
-  for (int step = 0; step < kMostSteps && at.slope.norm() > least; ++step) {
+  for (int step = 0; step < kMostTurns && at.slope.norm() > least; ++step) {
     const double fall = 1e-4 * at.slope.squaredNorm();
     length = std::min(length, 0.1 / at.slope.norm());
     Position next = visit(loadings, at.axes - length * at.slope, rule);

@@ -13,7 +13,7 @@ using Eigen::Index;
 using Eigen::MatrixXd;
 
 // So many persons and draws stay in a core's cache.
-constexpr int kPersonsAtOnce = 64;
+constexpr int kScoredAtOnce = 64;
 constexpr int kDrawsAtOnce = 8;
 // Persons go to a device in numbers that hold about this many values.
 constexpr double kDeviceValues = 1 << 24;
@@ -160,7 +160,7 @@ void score_piece(const ScoringJob& job, const Design& design,
                  Eigen::Ref<MatrixXd> result) {
   std::vector<Tally> tallies;
   for (int first = 0, end = 0; first < piece.size; first = end) {
-    const int last = std::min(piece.size, first + kPersonsAtOnce);
+    const int last = std::min(piece.size, first + kScoredAtOnce);
     while (end < last && piece.group[end] == piece.group[first]) ++end;
     tallies.emplace_back(job, design, set, piece, first, end - first);
   }
@@ -203,7 +203,7 @@ void score_persons(const ScoringJob& job, const Design& design,
   const double held =
       1.0 * columns * (job.kind == Scoring::kIntervals ? draws / 4 + 1 : 2);
   const int size =
-      on_cpu ? kPersonsAtOnce : static_cast<int>(kDeviceValues / held) + 1;
+      on_cpu ? kScoredAtOnce : static_cast<int>(kDeviceValues / held) + 1;
   HardwareChoice alone = hardware;
   alone.threads = 1;
   const int pieces = (people.size + size - 1) / size;

@@ -5,6 +5,7 @@
 
 #include "sampler/chains.h"
 #include "sampler/warmup.h"
+#include "support/failure.h"
 
 namespace ogive {
 namespace {
@@ -33,8 +34,8 @@ class Sampler {
       : chains_(chains), settings_(settings) {}
 
   Run run() {
-    chains_.monitor.expect(static_cast<long>(settings_.draws) * settings_.thin *
-                           chains_.size());
+    chains_.monitor.expect(static_cast<std::int64_t>(settings_.draws) *
+                           settings_.thin * chains_.size());
     try {
       Warmup warmup(chains_, settings_);
       while (!warmup.progress().finished && has_time()) {
@@ -49,6 +50,9 @@ class Sampler {
       }
     } catch (const Cancelled&) {
       resize_draws(kept_);
+    } catch (const DeviceFailure& failure) {
+      resize_draws(kept_);
+      run_.failure = failure.what();
     }
     return std::move(run_);
   }

@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "sampler/state.h"
@@ -54,12 +55,14 @@ struct Run {
   Draws draws;
   // After the last of these draws. A run that is cancelled early has none.
   std::optional<SamplerState> state;
+  std::string failure;  // of a device, if one ended the run
   double warmup_seconds = 0.0;
   double sampling_seconds = 0.0;
 };
 
 // The state is saved after each window of the warm-up, and about every second
-// after it. A run that is cancelled returns what it had then.
+// after it. A run that is cancelled, or whose device fails, returns what it had
+// then.
 Run sample(Ensemble& ensemble, Workers& workers, Monitor& monitor,
            const SamplerSettings& settings);
 

@@ -56,7 +56,8 @@ Warmup::Warmup(Chains& chains, const SamplerSettings& settings)
     : chains_(chains), ensemble_(chains.ensemble), settings_(settings) {
   if (settings.resumed) progress_ = settings.resumed->warmup;
   if (settings.warmup && !progress_.finished) {
-    const long left = std::max(*settings.warmup - progress_.iterations, 0);
+    const std::int64_t left =
+        std::max(*settings.warmup - progress_.iterations, 0);
     chains_.monitor.expect(left * chains_.size());
   }
   if (settings.resumed) {
@@ -173,7 +174,7 @@ int Warmup::learning_length(int window) const {
 Window Warmup::run_window(int length) {
   progress_.iterations += length;
   if (!settings_.warmup) {
-    chains_.monitor.expect(static_cast<long>(length) * chains_.size());
+    chains_.monitor.expect(static_cast<std::int64_t>(length) * chains_.size());
   }
   StepGoal goal = {progress_.target_acceptance, 1e-300, 1e300};
   if (is_split()) {

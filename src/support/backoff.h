@@ -3,8 +3,9 @@
 #ifndef OGIVE_SUPPORT_BACKOFF_H
 #define OGIVE_SUPPORT_BACKOFF_H
 
-#include <chrono>
 #include <thread>
+
+#include "support/system.h"
 
 namespace ogive {
 
@@ -16,12 +17,15 @@ class Backoff {
     if (++tries_ < 2000) {
 #if defined(__x86_64__)
       __builtin_ia32_pause();
+#elif defined(__aarch64__)
+      // Its `yield` takes no time on most cores.
+      __asm__ __volatile__("isb");
 #endif
     } else if (tries_ < 4000) {
       std::this_thread::yield();
     } else {
       tries_ = 4000;
-      std::this_thread::sleep_for(std::chrono::microseconds(100));
+      sleep_briefly();
     }
   }
   void reset() { tries_ = 0; }

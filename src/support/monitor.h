@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <cstdint>
 #include <stdexcept>
 
 namespace ogive {
@@ -23,10 +24,10 @@ class Monitor {
     if (cancelled()) throw Cancelled();
   }
 
-  void expect(long steps) { expected_ += steps; }
+  void expect(std::int64_t steps) { expected_ += steps; }
   void advance() { done_.fetch_add(1, std::memory_order_relaxed); }
   double fraction_done() const {
-    const long expected = expected_;
+    const std::int64_t expected = expected_;
     return expected > 0
                ? static_cast<double>(done_) / static_cast<double>(expected)
                : 0.0;
@@ -34,8 +35,8 @@ class Monitor {
 
  private:
   alignas(64) std::atomic<bool> cancelled_{false};
-  alignas(64) std::atomic<long> expected_{0};
-  std::atomic<long> done_{0};
+  alignas(64) std::atomic<std::int64_t> expected_{0};
+  std::atomic<std::int64_t> done_{0};
 };
 
 class Stopwatch {

@@ -3,9 +3,24 @@
 #ifndef OGIVE_SUPPORT_PROCESSOR_H
 #define OGIVE_SUPPORT_PROCESSOR_H
 
-// GCC for Windows can misalign wide vectors on the stack (GCC bug 54412).
-#if defined(__x86_64__) && !defined(_WIN32)
+#ifdef __x86_64__
 #define OGIVE_WIDE_VECTORS
+
+// GCC for Windows misaligns wide vectors on the stack, and then moves them as
+// if they were aligned (GCC bug 54412). These macros have the assembler use the
+// unaligned moves, which are as fast. The flag -Wa,-muse-unaligned-vector-move
+// does the same, but R CMD check notes it as not portable.
+#if defined(_WIN32) && !defined(__clang__)
+#define OGIVE_REPLACE(aligned, unaligned)                    \
+  __asm__(".macro " #aligned " operands:vararg\n" #unaligned \
+          " \\operands\n.endm");
+OGIVE_REPLACE(vmovapd, vmovupd)
+OGIVE_REPLACE(vmovaps, vmovups)
+OGIVE_REPLACE(vmovdqa, vmovdqu)
+OGIVE_REPLACE(vmovdqa32, vmovdqu32)
+OGIVE_REPLACE(vmovdqa64, vmovdqu64)
+#undef OGIVE_REPLACE
+#endif
 
 namespace ogive {
 

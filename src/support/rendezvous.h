@@ -5,11 +5,13 @@
 #define OGIVE_SUPPORT_RENDEZVOUS_H
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <chrono>
 #include <exception>
 #include <vector>
 
+#include "support/aligned.h"
 #include "support/backoff.h"
 
 namespace ogive {
@@ -89,9 +91,11 @@ class Rendezvous {
     }
   }
 
-  std::vector<Slot> slots_;
-  alignas(64) std::atomic<bool> busy_{false};
-  alignas(64) std::vector<Slot*> served_;
+  AlignedVector<Slot> slots_;
+  std::atomic<bool> busy_{false};
+  // Keeps the leader's writes out of the cache line that the others watch.
+  std::array<char, 128> padding_{};
+  std::vector<Slot*> served_;
   std::vector<Request> requests_;
   Clock::duration last_duration_{};
 };

@@ -10,6 +10,7 @@
 #include <thread>
 #include <vector>
 
+#include "support/aligned.h"
 #include "support/monitor.h"
 
 namespace ogive {
@@ -53,7 +54,7 @@ class Workers {
 
   Monitor& monitor_;
   Queue chains_;
-  std::vector<Queue> shares_;
+  AlignedVector<Queue> shares_;
   std::atomic<bool> stopping_{false};
   std::vector<std::thread> threads_;
 };

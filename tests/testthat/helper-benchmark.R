@@ -20,7 +20,8 @@ study_outcome <- function(study) {
 gpu_list <- function(fp64, units = 100L) {
   rbind(cpu_device(), data.frame(
     name = paste("card", seq_along(fp64)), type = "gpu", platform = "mock",
-    driver = "1", units = units, memory = 1e9, fp64 = fp64
+    driver = "1", units = units, memory = 1e9, fp64 = fp64,
+    gflops = 250 * units, measured = FALSE
   ))
 }
 

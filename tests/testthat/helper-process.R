@@ -61,18 +61,18 @@ draws_saved <- function(file) {
   if (file.exists(file)) nrow(readRDS(file)$run$draws) else 0
 }
 
-# Environment variables that give the OpenCL driver of a new process a fault.
-faulty_driver <- function(fault) {
+# Environment variables that give the OpenCL driver of a new process a fault,
+# and pass its device off as a `card`: "fast" or "slow".
+faulty_driver <- function(fault, card = "") {
   skip_on_os(c("windows", "mac"))
   skip_unless_installed_here()
   library <- file.path(tempdir(), "faulty-driver.so")
   if (!file.exists(library)) {
     file.copy(test_path("fixtures", "faulty-driver.cpp"), tempdir())
     callr::rcmd(
-      "SHLIB", "faulty-driver.cpp",
+      "SHLIB", c("faulty-driver.cpp", "-Wl,--no-as-needed", "-lOpenCL"),
       wd = tempdir(), fail_on_status = TRUE
     )
   }
-  preload <- paste(Sys.getenv("LD_PRELOAD"), library)
-  c(LD_PRELOAD = trimws(preload), DRIVER_FAULT = fault)
+  c(OGIVE_OPENCL_LIBRARY = library, DRIVER_FAULT = fault, DRIVER_CARD = card)
 }

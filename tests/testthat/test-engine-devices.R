@@ -2,29 +2,77 @@ test_that("the list starts with the CPU, and names each device once", {
   skip_on_cran()
   devices <- ogive_devices()
   expect_s3_class(devices, c("ogive_devices", "data.frame"), exact = TRUE)
-  expect_named(
-    devices, c("name", "type", "platform", "driver", "units", "memory", "fp64")
-  )
+  expect_named(devices, c(
+    "name", "type", "platform", "driver", "units", "memory", "fp64", "gflops",
+    "measured"
+  ))
   expect_equal(devices$type == "cpu", seq_len(nrow(devices)) == 1)
   expect_equal(devices$driver[1], cpp_instruction_sets()[1])
   expect_equal(anyDuplicated(devices$name), 0)
   expect_output(print(devices), "cpu")
 })
 
-test_that("a loader with no driver is reported, and the CPU still works", {
+test_that("a missing loader or driver is reported, and the CPU still works", {
   skip_without_opencl()
   skip_on_os(c("windows", "mac"))
+  empty <- withr::local_tempdir()
+  lacks <- list(
+    "No OpenCL loader" = c(OGIVE_OPENCL_LIBRARY = file.path(empty, "none.so")),
+    "found no driver" = c(OCL_ICD_VENDORS = empty, OCL_ICD_FILENAMES = "")
+  )
+  for (lack in names(lacks)) {
+    found <- in_new_process(function(model, par) {
+      list(
+        devices = ogive::ogive_devices(),
+        auto = ogive::log_density(model, par, seed = 1, cores = 1)$log_lik,
+        gpu = tryCatch(ogive::log_density(model, par, "gpu"), error = identity)
+      )
+    }, lacks[[lack]])
+    expect_equal(found$devices$name, "cpu")
+    expect_output(print(found$devices), lack)
+    expect_true(is.finite(found$auto))
+    expect_refusal(stop(found$gpu), lack)
+  }
+})
+
+test_that("the package is linked to neither OpenCL nor CLBlast", {
+  skip_on_cran()
+  skip_on_os(c("windows", "mac"))
+  skip_unless_installed_here()
+  loaded <- callr::r(function() {
+    loadNamespace("ogive")
+    readLines("/proc/self/maps")
+  })
+  expect_true(any(grepl("ogive.so", loaded, fixed = TRUE)))
+  expect_false(any(grepl("libOpenCL|libclblast", loaded)))
+})
+
+test_that("only matrix products need CLBlast, and they say so", {
+  skip_without_opencl()
   found <- in_new_process(function(model, par) {
+    on_device <- function(...) ogive::log_density(model, ..., device = "opencl")
     list(
-      devices = ogive::ogive_devices(),
-      auto = ogive::log_density(model, par, seed = 1, cores = 1)$log_lik,
-      gpu = tryCatch(ogive::log_density(model, par, "gpu"), error = identity)
+      density = on_device(par, method = "scores", seed = 1)$log_lik,
+      augmented = tryCatch(on_device(0, method = "augmented"), error = identity),
+      benchmark = testthat::evaluate_promise(
+        asNamespace("ogive")$benchmark_device("auto", NULL, 0, 0.1, 0, TRUE)
+      ),
+      devices = ogive::ogive_devices()
     )
-  }, c(OCL_ICD_VENDORS = withr::local_tempdir(), OCL_ICD_FILENAMES = ""))
-  expect_equal(found$devices$name, "cpu")
-  expect_output(print(found$devices), "found no driver")
-  expect_true(is.finite(found$auto))
-  expect_refusal(stop(found$gpu), "found no driver")
+  }, c(
+    OGIVE_CLBLAST_LIBRARY = withr::local_tempfile(),
+    R_USER_CONFIG_DIR = withr::local_tempdir()
+  ))
+  expect_true(is.finite(found$density))
+  expect_refusal(stop(found$augmented), "needs CLBlast.*libclblast1")
+  expect_match(found$benchmark$messages[1], "for want of CLBlast")
+  rows <- found$benchmark$result
+  expect_setequal(rows$test, c("launch", "transfer", "arithmetic"))
+  expect_output(print(rows), "fp64 multiply-add")
+  expect_equal(
+    found$devices$gflops[found$devices$measured],
+    rows$rate[rows$test == "arithmetic"]
+  )
 })
 
 test_that("a fork after OpenCL and threads uses the CPU, or stops clearly", {
@@ -82,7 +130,7 @@ test_that("a GPU without double precision is passed over, with the reason", {
   found <- in_new_process(function(model, par) {
     fit <- function(...) tryCatch(ogive::ocfa(model, ...), condition = identity)
     list(auto = fit(n.chains = 100, cores = 1), gpu = fit(device = "gpu"))
-  }, faulty_driver("single precision"))
+  }, faulty_driver("single precision", "fast"))
   expect_match(conditionMessage(found$auto), "CPU.*no double precision")
   expect_refusal(stop(found$gpu), "no double precision")
 })

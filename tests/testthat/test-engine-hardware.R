@@ -1,10 +1,10 @@
 mock_devices <- function(name = character(), type = "gpu", fp64 = TRUE,
-                         units = 8L, opencl = "ready") {
+                         gflops = 30000, opencl = "ready") {
   devices <- cpu_device()[rep(1, 1 + length(name)), ]
   devices$name[-1] <- name
   devices$type[-1] <- type
   devices$fp64[-1] <- fp64
-  devices$units[-1] <- units
+  devices$gflops[-1] <- gflops
   structure(devices, opencl = opencl)
 }
 
@@ -14,7 +14,7 @@ chosen <- function(device, devices, answers = 1e8) {
 
 several <- mock_devices(
   c("emulator", "single", "small", "large"), c("opencl", "gpu", "gpu", "gpu"),
-  fp64 = c(TRUE, FALSE, TRUE, TRUE), units = c(500L, 400L, 8L, 100L)
+  fp64 = c(TRUE, FALSE, TRUE, TRUE), gflops = c(9e4, 8e4, 2e3, 3e4)
 )
 
 test_that("a request gets the first such device with double precision", {
@@ -26,7 +26,7 @@ test_that("a request gets the first such device with double precision", {
   expect_equal(chosen("cpu", several)$opencl, 0)
 })
 
-test_that("\"auto\" takes the largest GPU, or the CPU and says why", {
+test_that("\"auto\" takes the fastest GPU, or the CPU and says why", {
   expect_equal(chosen("auto", several)$name, "large")
   expect_cpu <- function(hardware, reason) {
     expect_equal(hardware$opencl, 0)
@@ -35,6 +35,13 @@ test_that("\"auto\" takes the largest GPU, or the CPU and says why", {
   expect_cpu(chosen("auto", several, answers = 100), "too small")
   expect_cpu(chosen("auto", several[1:2, ]), "no GPU")
   expect_cpu(chosen("auto", several[1:3, ]), "no double precision")
+  expect_cpu(chosen("auto", mock_devices("card", gflops = NA)), "not known")
+  slow <- mock_devices("card", gflops = 500)
+  expect_cpu(chosen("auto", slow), "too slow.*500 GFLOP/s, by its properties")
+  slow$measured <- TRUE
+  expect_match(chosen("auto", slow)$reason, "faster.*by its saved benchmark")
+  expect_cpu(chosen("auto", slow, answers = 5000), "too small")
+  expect_equal(chosen("auto", several, answers = 5000)$name, "large")
 })
 
 test_that("work on the CPU does not look for devices", {
@@ -54,12 +61,25 @@ test_that("a wrong device is refused with the valid names", {
 })
 
 test_that("a refusal says which piece of OpenCL is missing", {
+  skip_on_os(c("windows", "mac"))
   remedies <- c(
-    `not built` = "install ogive again", `no driver` = "no driver",
+    `no loader` = "ocl-icd-libopencl1", `no driver` = "no driver",
     `no device` = "reports no device", forked = "fork"
   )
   for (status in names(remedies)) {
     devices <- mock_devices(opencl = status)
     expect_refusal(chosen("gpu", devices), remedies[[status]])
+  }
+})
+
+test_that("the advice suits the operating system", {
+  for (status in c("no loader", "no driver")) {
+    none <- mock_devices(opencl = status)
+    expect_match(opencl_problem(none, "Windows"), "graphics driver")
+    expect_match(opencl_problem(none, "Darwin"), "CPU is the fast device")
+  }
+  expect_match(opencl_problem(several[1:3, ], "Darwin"), "nothing to install")
+  for (system in c("Linux", "Windows", "Darwin")) {
+    expect_length(opencl_problem(several, system), 0)
   }
 })

@@ -30,7 +30,8 @@ expect_clean <- function(code, limits = character()) {
   "
   script <- withr::local_tempfile(lines = child)
   withr::local_envvar(
-    R_LIBS = paste(.libPaths(), collapse = .Platform$path.sep), R_TESTS = ""
+    R_LIBS = paste(.libPaths(), collapse = .Platform$path.sep), R_TESTS = "",
+    OGIVE_OPENCL_LIBRARY = "liboclgrind-rt.so"
   )
   reports <- system2("oclgrind", c(
     "--data-races", "--uniform-writes", "--check-api", "--max-errors 5", limits,

@@ -3,11 +3,13 @@
 #
 #   Rscript tools/studies/alignment.R simulate [data sets] [case ...]
 #   Rscript tools/studies/alignment.R pisa [file]
+#   Rscript tools/studies/alignment.R speed DEVICE CORES
 #
 # `simulate` gives the intervals' coverage, and the flags' false alarms and
 # power. `pisa` fits sirt's `data.pisa2006Read`, unless the file holds that fit,
-# and compares the alignment with sirt's. If sirt is in another R, such as
-# conda-forge's, set SIRT_RSCRIPT to the path of its Rscript.
+# and compares the alignment with sirt's. `speed` only times that fit and its
+# alignment. If sirt is in another R, such as conda-forge's, set SIRT_RSCRIPT to
+# the path of its Rscript.
 
 library(ogive)
 
@@ -129,14 +131,22 @@ with_sirt <- function(call) {
   readRDS(file)
 }
 
-fit_pisa <- function() {
+fit_pisa <- function(device = "cpu", cores = 1) {
   pupils <- with_sirt(quote(get(data("data.pisa2006Read", package = "sirt"))))
   items <- grep("^R[0-9]", names(pupils), value = TRUE)
-  cat("CPU seconds to fit:", cpu_seconds(fit <- ocfa(
+  print(system.time(fit <- ocfa(
     paste("read =~", paste(items, collapse = " + ")), pupils,
-    ordered = TRUE, group = "cnt", seed = 1, cores = 1, refresh = 0
-  )), "\n")
+    ordered = TRUE, group = "cnt", seed = 1, device = device, cores = cores,
+    refresh = 0
+  )))
   fit
+}
+
+time_pisa <- function(device, cores) {
+  fit <- fit_pisa(device, cores)
+  print(system.time(align_groups(fit, cores = cores)))
+  print(timings(fit))
+  print(unlist(core$worst_diagnostics(fit$diagnostics)))
 }
 
 # How often random starts find a lower minimum for a draw, and how far away.
@@ -222,6 +232,8 @@ compare_sirt <- function(items, loss, aligned) {
 
 if (identical(arguments[1], "pisa")) {
   compare_pisa(c(arguments[-1], tempfile())[1])
+} else if (identical(arguments[1], "speed")) {
+  time_pisa(arguments[2], as.integer(arguments[3]))
 } else {
   simulate(as.integer(c(arguments[-1], 20)[1]), arguments[-(1:2)])
 }

@@ -5,9 +5,10 @@
 #
 # Sections: likelihood cost small sat interaction lms mhrm. `likelihood`, `sat`
 # and `mhrm` need mirt, and `lms` needs modsem. If those belong to another R,
-# give its Rscript in PEER_RSCRIPT.
+# give its Rscript in PEER_RSCRIPT. Set DEVICE to fit on another than the CPU.
 library(ogive)
 options(width = 120, warn = 1)
+device <- Sys.getenv("DEVICE", "cpu")
 twin <- new.env()
 sys.source("tests/testthat/helper-items.R", twin)
 
@@ -32,7 +33,7 @@ one_factor <- function(data) paste("f =~", names(data))
 
 timed_fit <- function(..., seed = 1) {
   time <- system.time(fit <- suppressMessages(suppressWarnings(
-    ocfa(..., seed = seed, device = "cpu", cores = 1, refresh = 0)
+    ocfa(..., seed = seed, device = device, cores = 1, refresh = 0)
   )))
   ess <- do.call(pmin, fit$diagnostics[c("ess_bulk", "ess_tail")])
   structure(fit, cost = data.frame(

@@ -1,16 +1,19 @@
 # Measures two-level models, in CPU seconds. With ogive installed, from the
 # package root:
 #
-#   Rscript tools/studies/levels.R [--cores=1] SECTION...
+#   Rscript tools/studies/levels.R [--device=cpu] [--cores=1] SECTION...
 #
 # Sections: pisa lavaan cost hard scaling waves schools. The first and the last
 # need sirt's data, `lavaan` needs lavaan, and `waves` psychTools.
 library(ogive)
 options(width = 120, cli.progress_show_after = Inf, warn = 1)
 words <- commandArgs(TRUE)
-cores <- as.integer(
-  c(sub(".*=", "", grep("^--cores=", words, value = TRUE)), 1)
-)
+option <- function(name, default) {
+  prefix <- paste0("^--", name, "=")
+  c(sub(prefix, "", grep(prefix, words, value = TRUE)), default)[1]
+}
+device <- option("device", "cpu")
+cores <- as.integer(option("cores", 1))
 
 data_of <- function(name, package) {
   store <- new.env()
@@ -27,11 +30,12 @@ two_factors <- function(items) {
 # A fit, with its CPU seconds and its worst diagnostics as the attribute `cost`.
 timed_fit <- function(...) {
   time <- system.time(fit <- suppressWarnings(
-    ocfa(..., seed = 1, device = "cpu", cores = cores[1]),
+    ocfa(..., seed = 1, device = device, cores = cores),
     classes = "ogive_few_clusters"
   ))
   ess <- min(fit$diagnostics[c("ess_bulk", "ess_tail")])
   structure(fit, cost = data.frame(
+    elapsed = time[["elapsed"]],
     seconds = sum(time[1:2]), ess, per_second = ess / sum(time[1:2]),
     rhat = max(fit$diagnostics$rhat), divergent = sum(
       fit$transitions$divergent

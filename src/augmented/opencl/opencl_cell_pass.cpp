@@ -10,14 +10,10 @@
 namespace ogive {
 namespace {
 
-constexpr std::size_t kTeam = 64;
+constexpr std::size_t kStripTeam = 64;
 // Short strips keep a device busy, but each span has a row of sums to add up.
 constexpr int kShortestSpan = 8;
 constexpr int kSpansPerUnit = 16;
-
-using StripKernel =
-    cl::KernelFunctor<int, cl::Buffer, cl::Buffer, cl::Buffer, cl::Buffer,
-                      cl::Buffer, cl::Buffer, cl::Buffer, cl::Buffer, int>;
 
 // Owns all that it uses, so that its first run can be abandoned.
 class DeviceCells {
@@ -27,8 +23,8 @@ class DeviceCells {
       : device_(device),
         queue_(device.make_queue()),
         products_(device, queue_, kernels, monitor),
-        place_(program, "run_place_responses"),
-        pull_back_(program, "run_pull_back_responses"),
+        place_(cl::make_kernel(program, "run_place_responses")),
+        pull_back_(cl::make_kernel(program, "run_pull_back_responses")),
         patterns_(cells.patterns),
         size_(cells.size()),
         slots_(cells.slots()),
@@ -54,13 +50,13 @@ class DeviceCells {
     std::vector<cl::Event> transfers;
     const auto send = [&](const cl::Buffer& to, const double* from,
                           std::size_t count) {
-      queue_.enqueueWriteBuffer(to, CL_TRUE, 0, count * sizeof(double), from,
-                                nullptr, &transfers.emplace_back());
+      queue_.write(to, 0, count * sizeof(double), from,
+                   &transfers.emplace_back());
     };
     const auto fetch = [&](const cl::Buffer& from, double* to,
                            std::size_t count) {
-      queue_.enqueueReadBuffer(from, CL_TRUE, 0, count * sizeof(double), to,
-                               nullptr, &transfers.emplace_back());
+      queue_.read(from, 0, count * sizeof(double), to,
+                  &transfers.emplace_back());
     };
     send(bounds_, exchange.bounds.data(), slots_);
     send(precisions_, exchange.precisions.data(), exchange.precisions.size());
@@ -77,12 +73,9 @@ class DeviceCells {
 
     DeviceSeconds seconds;
     for (const cl::Event& event : transfers) {
-      seconds.transfer += seconds_of(event);
+      seconds.transfer += cl::seconds_of(event);
     }
-    seconds.kernels =
-        1e-9 * static_cast<double>(
-                   last.getProfilingInfo<CL_PROFILING_COMMAND_END>() -
-                   first.getProfilingInfo<CL_PROFILING_COMMAND_START>());
+    seconds.kernels = cl::seconds_between(first, last);
     return seconds;
   }
 
@@ -95,17 +88,19 @@ class DeviceCells {
   cl::Buffer upload(const std::vector<T>& data) {
     const std::size_t bytes = data.size() * sizeof(T);
     cl::Buffer buffer = device_.make_buffer(bytes);
-    queue_.enqueueWriteBuffer(buffer, CL_TRUE, 0, bytes, data.data());
+    queue_.write(buffer, 0, bytes, data.data());
     return buffer;
   }
 
-  cl::Event launch(StripKernel& kernel) {
+  cl::Event launch(const cl::Kernel& kernel) {
     const std::size_t count = cut_.strips.size();
-    return kernel({queue_, cl::NDRange((count + kTeam - 1) / kTeam * kTeam),
-                   cl::NDRange(kTeam)},
-                  static_cast<int>(count), strips_, codes_, bounds_,
-                  coordinates_, residuals_, solved_, gradient_, span_sums_,
-                  static_cast<int>(slots_));
+    cl::set_arguments(kernel, static_cast<int>(count), strips_, codes_, bounds_,
+                      coordinates_, residuals_, solved_, gradient_, span_sums_,
+                      static_cast<int>(slots_));
+    cl::Event event;
+    queue_.launch(kernel, {(count + kStripTeam - 1) / kStripTeam * kStripTeam},
+                  {kStripTeam}, &event);
+    return event;
   }
 
   // The solve is a product with the inverse, which the host needs anyway.
@@ -123,10 +118,10 @@ class DeviceCells {
   }
 
   Device& device_;
-  cl::CommandQueue queue_;
+  cl::Queue queue_;
   Products products_;
-  StripKernel place_;
-  StripKernel pull_back_;
+  cl::Kernel place_;
+  cl::Kernel pull_back_;
   std::vector<Pattern> patterns_;
   std::size_t size_;
   std::size_t slots_;
@@ -166,8 +161,7 @@ class OpenclCellPass : public CellPass {
 
   void run(CellExchange& exchange, const double* coordinates,
            double* gradient) override {
-    const DeviceSeconds spent = explaining_failures(
-        [&] { return cells_->run(exchange, coordinates, gradient); });
+    const DeviceSeconds spent = cells_->run(exchange, coordinates, gradient);
     seconds_.transfer += spent.transfer;
     seconds_.kernels += spent.kernels;
   }
@@ -184,10 +178,8 @@ class OpenclCellPass : public CellPass {
 std::unique_ptr<CellPass> make_opencl_cell_pass(const Cells& cells, int device,
                                                 const std::string& kernels,
                                                 const Monitor& monitor) {
-  return explaining_failures([&] {
-    return std::make_unique<OpenclCellPass>(cells, Device::open(device),
-                                            kernels, monitor);
-  });
+  return std::make_unique<OpenclCellPass>(cells, Device::open(device), kernels,
+                                          monitor);
 }
 
 }  // namespace ogive

@@ -4,8 +4,18 @@
 #include "likelihood/cpu/dialect.h"
 #include "likelihood/cpu/instruction_set.h"
 
+#ifdef __aarch64__
+#include <arm_neon.h>
+#endif
+
 namespace ogive {
 namespace {
+
+#ifdef __aarch64__
+constexpr const char* kName = "neon";
+#else
+constexpr const char* kName = "baseline";
+#endif
 
 constexpr int kWidth = 2;
 #include "likelihood/cpu/lanes.h"
@@ -16,7 +26,11 @@ INLINE Doubles blend(Mask condition, Doubles yes, Doubles no) {
 }
 
 INLINE Doubles square_root(Doubles x) {
+#ifdef __aarch64__
+  return vsqrtq_f64(x);
+#else
   return Doubles{std::sqrt(x[0]), std::sqrt(x[1])};
+#endif
 }
 
 INLINE Words widen(const unsigned char* codes) {
@@ -34,7 +48,7 @@ INLINE void look_up_half(const double* table, int /*size*/,
 
 }  // namespace
 
-const InstructionSet kBaseline = {"baseline",
+const InstructionSet kBaseline = {kName,
                                   kLanes,
                                   scores::run_chunk,
                                   sparse_scores::run_chunk,

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "support/aligned.h"
+
 namespace ogive {
 namespace {
 
@@ -16,7 +18,7 @@ class AlignedArray {
   struct alignas(kBlock * sizeof(double)) Block {
     double values[kBlock];
   };
-  std::vector<Block> blocks_;
+  AlignedVector<Block> blocks_;
 };
 
 // A chunk is large enough to repay forming its sums, and small enough that many

@@ -111,17 +111,15 @@ class OpenclPass : public PersonPass {
     }
     const std::size_t bytes =
         chains * (input_size() + sum_count()) * sizeof(double);
-    staging_ = {session.device.context(), CL_MEM_ALLOC_HOST_PTR, bytes};
-    staged_inputs_ = static_cast<double*>(queue_.enqueueMapBuffer(
-        staging_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes));
+    staging_ = session.device.make_staging(bytes);
+    staged_inputs_ = queue_.map(staging_, bytes);
     staged_sums_ = staged_inputs_ + chains * input_size();
   }
 
   ~OpenclPass() override {
     try {
-      queue_.enqueueUnmapMemObject(staging_, staged_inputs_);
-      queue_.finish();
-    } catch (const cl::Error&) {
+      queue_.unmap(staging_, staged_inputs_);
+    } catch (const DeviceFailure&) {
       // The device has failed, and the call that met the failure reports it.
       return;
     }
@@ -131,10 +129,8 @@ class OpenclPass : public PersonPass {
   OpenclPass& operator=(const OpenclPass&) = delete;
 
   void expect(TaskKind kind) override {
-    explaining_failures([&] {
-      session_.device.expect_program(session_.kernel_folder, files_,
-                                     options(kind));
-    });
+    session_.device.expect_program(session_.kernel_folder, files_,
+                                   options(kind));
   }
 
   void run(int chain, TaskKind kind, const Task& task, const double* parameters,
@@ -143,9 +139,7 @@ class OpenclPass : public PersonPass {
       std::fill_n(std::exchange(sums, nullptr), sum_count(), 0.0);
     rendezvous_.submit(
         chain, {kind, {task, static_cast<key_type>(chain)}, parameters, sums},
-        [this](std::vector<Request>& requests) {
-          explaining_failures([&] { serve(requests); });
-        });
+        [this](std::vector<Request>& requests) { serve(requests); });
   }
 
   void run_batch(TaskKind kind, const std::vector<ChainTask>& tasks) override {
@@ -155,7 +149,7 @@ class OpenclPass : public PersonPass {
       const key_type chain = requests.size();
       requests.push_back({kind, {own.task, chain}, own.parameters, nullptr});
     }
-    explaining_failures([&] { serve(requests); });
+    serve(requests);
   }
 
  private:
@@ -181,9 +175,8 @@ class OpenclPass : public PersonPass {
   void send(const cl::Buffer& buffer, std::size_t offset, const void* data,
             std::size_t bytes) {
     cl::Event event;
-    queue_.enqueueWriteBuffer(buffer, CL_TRUE, offset, bytes, data, nullptr,
-                              &event);
-    session_.seconds.transfer += seconds_of(event);
+    queue_.write(buffer, offset, bytes, data, &event);
+    session_.seconds.transfer += cl::seconds_of(event);
   }
 
   template <class T>
@@ -196,16 +189,16 @@ class OpenclPass : public PersonPass {
   cl::Kernel bind_task(const cl::Program& program,
                        const cl::Buffer& chunks) const {
     const auto bind = [&](const auto& scratch) {
-      return bind_kernel(program, "run_chunk", shape(), cl_ulong{input_size()},
-                         cl_ulong{stride_of(Store::kSites)},
-                         cl_ulong{stride_of(Store::kAuxiliaries)},
-                         cl_ulong{stride_of(Store::kCasewise)},
-                         cl_ulong{tiling_.places.size()}, lists_, forms_,
-                         starts_, chunks, inputs_, codes_, values_, places_,
-                         sites_, auxiliaries_, casewise_, kept_, chunk_sums_,
-                         terms_, scratch);
+      return cl::bind_kernel(
+          program, "run_chunk", shape(), api::Ulong{input_size()},
+          api::Ulong{stride_of(Store::kSites)},
+          api::Ulong{stride_of(Store::kAuxiliaries)},
+          api::Ulong{stride_of(Store::kCasewise)},
+          api::Ulong{tiling_.places.size()}, lists_, forms_, starts_, chunks,
+          inputs_, codes_, values_, places_, sites_, auxiliaries_, casewise_,
+          kept_, chunk_sums_, terms_, scratch);
     };
-    return geometry_.local_scratch ? bind(cl::Local(geometry_.scratch_bytes()))
+    return geometry_.local_scratch ? bind(cl::Local{geometry_.scratch_bytes()})
                                    : bind(scratch_);
   }
 
@@ -222,7 +215,7 @@ class OpenclPass : public PersonPass {
     run_cancellably(
         [held, queue = session_.device.make_queue(),
          kernel = bind_task(program, empty), team = team()] {
-          queue.enqueueNDRangeKernel(kernel, cl::NullRange, team, team);
+          queue.launch(kernel, {team}, {team});
           queue.finish();
         },
         session_.monitor);
@@ -232,7 +225,7 @@ class OpenclPass : public PersonPass {
   // runs.
   Kernels& kernels_for(TaskKind kind) {
     Kernels& kernels = kernels_[static_cast<std::size_t>(kind)];
-    if (kernels.run_chunk() != nullptr) return kernels;
+    if (kernels.run_chunk != nullptr) return kernels;
     Stopwatch stopwatch;
     const cl::Program program = session_.device.program(
         session_.kernel_folder, files_, options(kind), session_.monitor);
@@ -240,10 +233,10 @@ class OpenclPass : public PersonPass {
     session_.seconds.compilation += stopwatch.lap();
     kernels = {
         bind_task(program, chunks_),
-        bind_kernel(program, "add_chunks", shape().slots.sums,
-                    shape().first_common, cl_ulong{tiling_.places.size()},
-                    group_start_, term_start_, term_order_, chunk_sums_, terms_,
-                    totals_),
+        cl::bind_kernel(program, "add_chunks", shape().slots.sums,
+                        shape().first_common, api::Ulong{tiling_.places.size()},
+                        group_start_, term_start_, term_order_, chunk_sums_,
+                        terms_, totals_),
         {}};
     return kernels;
   }
@@ -280,12 +273,12 @@ class OpenclPass : public PersonPass {
       cl::Event read;
       enqueue(queue_, kernels, count, with_sums, {&write, &work, &add, &read});
       const double working =
-          seconds_of(work) + (with_sums ? seconds_of(add) : 0.0);
+          cl::seconds_of(work) + (with_sums ? cl::seconds_of(add) : 0.0);
       kernels.schedule.observe(working);
       session_.seconds.kernels += stands_for * working;
       session_.seconds.transfer +=
           stands_for *
-          (seconds_of(write) + (with_sums ? seconds_of(read) : 0.0));
+          (cl::seconds_of(write) + (with_sums ? cl::seconds_of(read) : 0.0));
     }
     for (std::size_t i = 0; i < count; ++i) {
       if (requests[i].sums == nullptr) continue;
@@ -296,27 +289,23 @@ class OpenclPass : public PersonPass {
 
   // From the staged inputs to the staged sums. The last command blocks, so the
   // two queues never work at once.
-  void enqueue(const cl::CommandQueue& queue, const Kernels& kernels,
+  void enqueue(const cl::Queue& queue, const Kernels& kernels,
                std::size_t count, bool with_sums,
                const std::array<cl::Event*, 4>& events) {
     const std::size_t adders =
         (shape().slots.sums - 1) / geometry_.sums_at_once() + 1;
-    queue.enqueueWriteBuffer(inputs_, CL_FALSE, 0,
-                             count * input_size() * sizeof(double),
-                             staged_inputs_, nullptr, events[0]);
-    queue.enqueueNDRangeKernel(kernels.run_chunk, cl::NullRange,
-                               {chunk_count() * team(), count}, {team(), 1},
-                               nullptr, events[1]);
+    queue.start_write(inputs_, count * input_size() * sizeof(double),
+                      staged_inputs_, events[0]);
+    queue.launch(kernels.run_chunk, {chunk_count() * team(), count},
+                 {team(), 1}, events[1]);
     if (!with_sums) {
       queue.finish();
       return;
     }
-    queue.enqueueNDRangeKernel(kernels.add_chunks, cl::NullRange,
-                               {adders * team(), count, groups_},
-                               {team(), 1, 1}, nullptr, events[2]);
-    queue.enqueueReadBuffer(totals_, CL_TRUE, 0,
-                            count * sum_count() * sizeof(double), staged_sums_,
-                            nullptr, events[3]);
+    queue.launch(kernels.add_chunks, {adders * team(), count, groups_},
+                 {team(), 1, 1}, events[2]);
+    queue.read(totals_, 0, count * sum_count() * sizeof(double), staged_sums_,
+               events[3]);
   }
 
   const cl::Buffer& buffer_of(Store store) const {
@@ -326,21 +315,16 @@ class OpenclPass : public PersonPass {
 
   void copy_out(Store store, std::size_t first, std::size_t count,
                 double* to) override {
-    explaining_failures([&] {
-      cl::Event event;
-      queue_.enqueueReadBuffer(buffer_of(store), CL_TRUE,
-                               first * sizeof(double), count * sizeof(double),
-                               to, nullptr, &event);
-      session_.seconds.transfer += seconds_of(event);
-    });
+    cl::Event event;
+    queue_.read(buffer_of(store), first * sizeof(double),
+                count * sizeof(double), to, &event);
+    session_.seconds.transfer += cl::seconds_of(event);
   }
 
   void copy_in(Store store, std::size_t first, std::size_t count,
                const double* from) override {
-    explaining_failures([&] {
-      send(buffer_of(store), first * sizeof(double), from,
-           count * sizeof(double));
-    });
+    send(buffer_of(store), first * sizeof(double), from,
+         count * sizeof(double));
   }
 
   Session& session_;
@@ -348,8 +332,8 @@ class OpenclPass : public PersonPass {
   std::vector<std::string> files_;
   std::size_t groups_;
   Rendezvous<Request> rendezvous_;
-  cl::CommandQueue queue_;
-  cl::CommandQueue quick_queue_;  // for the launches that are not timed
+  cl::Queue queue_;
+  cl::Queue quick_queue_;  // for the launches that are not timed
   cl::Buffer lists_;
   cl::Buffer forms_;
   cl::Buffer starts_;
@@ -370,7 +354,6 @@ class OpenclPass : public PersonPass {
   cl::Buffer terms_;
   cl::Buffer totals_;
   cl::Buffer scratch_;
-  // Page-locked host memory, which the device reaches without a further copy.
   cl::Buffer staging_;
   double* staged_inputs_ = nullptr;
   double* staged_sums_ = nullptr;
@@ -387,10 +370,8 @@ class OpenclBackend : public Backend {
     const Roster roster(design, people);
     const Geometry geometry(session_.device.info(), design, roster, people.size,
                             replicates);
-    return explaining_failures([&] {
-      return std::make_unique<OpenclPass>(session_, geometry, design, people,
-                                          roster, replicates, chains);
-    });
+    return std::make_unique<OpenclPass>(session_, geometry, design, people,
+                                        roster, replicates, chains);
   }
 
   DeviceSeconds seconds() const override { return session_.seconds; }
@@ -404,10 +385,8 @@ class OpenclBackend : public Backend {
 std::unique_ptr<Backend> make_opencl_backend(int device,
                                              const std::string& kernels,
                                              const Monitor& monitor) {
-  return explaining_failures([&] {
-    return std::make_unique<OpenclBackend>(
-        Session{Device::open(device), kernels, monitor, {}});
-  });
+  return std::make_unique<OpenclBackend>(
+      Session{Device::open(device), kernels, monitor, {}});
 }
 
 }  // namespace ogive
