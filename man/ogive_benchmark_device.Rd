@@ -4,11 +4,14 @@
 \alias{ogive_benchmark_device}
 \title{Time a device's basic operations}
 \usage{
-ogive_benchmark_device(device = "auto")
+ogive_benchmark_device(device = "auto", save = FALSE)
 }
 \arguments{
 \item{device}{String: an OpenCL device, as \code{\link[=ogive_devices]{ogive_devices()}} describes.
 \code{"auto"} means \code{"opencl"} here.}
+
+\item{save}{Logical: keep the rate of the arithmetic, so that \code{device = "auto"} goes by it from now on? It holds until the driver changes, or until
+you delete \code{device-rates.rds} in \code{tools::R_user_dir("ogive", "config")}.}
 }
 \value{
 A data frame of class \code{ogive_device_benchmark}, with the columns
@@ -36,6 +39,7 @@ model. It times an empty launch, transfers of 32 MB, double-precision
 arithmetic, the Cholesky factor of a 1000 x 1000 matrix and five matrix
 products. The last two kinds also run on the host, with R's own BLAS and
 LAPACK, and every result of the device's is checked against the host's.
+They need CLBlast, and are left out without it.
 }
 \details{
 Each product is timed as one call of CLBlast, and by the routine that ogive

@@ -10,12 +10,14 @@ ogive_devices()
 A data frame of class \code{ogive_devices}, with each device's \code{name},
 \code{type} (\code{"cpu"}, \code{"gpu"}, or \code{"opencl"} for any other OpenCL device),
 \code{platform}, \code{driver} (for the CPU, its vector instructions), compute
-\code{units}, \code{memory} in bytes, and whether it has double precision, \code{fp64}.
+\code{units}, \code{memory} in bytes, whether it has double precision, \code{fp64}, its
+rate in that, \code{gflops} (\code{NA} if it is not known), and whether the rate was
+\code{measured}.
 }
 \description{
-The first row is always the CPU. The others are OpenCL devices, which need a
-build of ogive with OpenCL and a driver from the device's maker. If there are
-none, printing the list says which piece is missing.
+The first row is always the CPU. The others are OpenCL devices, which need only
+a driver from the device's maker. If there are none, printing the list says
+which piece is missing.
 }
 \section{Choosing a device}{
 
@@ -25,14 +27,33 @@ Functions that compute take a \code{device} argument:
 \item \code{"gpu"}: the first GPU that has double precision.
 \item \code{"opencl"}: that GPU, or else any OpenCL device with double precision.
 \item a \code{name} from this list.
-\item \code{"auto"}: a GPU if there is one and the data are large enough for it to be
-faster, otherwise the CPU. A fit records the choice and its reason.
+\item \code{"auto"}: a GPU if it should be faster on these data than the \code{cores}, and
+the CPU in any doubt. A fit records the choice and its reason.
 }
+
+Most cards in laptops and desktops run double precision at 1/32 or 1/64 of
+their usual rate, and are no faster than a few cores. \code{"auto"} works out the
+rate from the properties of an NVIDIA card, or of an AMD Instinct from the
+MI100 to the MI300. It takes any other only once its rate has been saved by
+\code{\link[=ogive_benchmark_device]{ogive_benchmark_device()}}. It times nothing itself, so a seed gives the same
+draws in every run.
+
+If a device that \code{"auto"} chose is too small, cannot compile the kernels,
+computes wrongly or fails on the way, a message says so and the CPU goes on
+from the last sound draws. For a device that you name, these are errors.
 
 Precision is never lowered. An OpenCL driver does not survive \code{fork()}, so in
 a forked child of a process that has used OpenCL, as under
 \code{\link[parallel:mclapply]{parallel::mclapply()}}, \code{"auto"} takes the CPU and a demand for a device is
 an error.
+}
+
+\section{Libraries}{
+
+The OpenCL loader is sought when a device is first needed. CLBlast is sought
+only by \code{\link[=ogive_benchmark_device]{ogive_benchmark_device()}} and \code{log_density(method = "augmented")};
+no fit needs it. If either is in an unusual place, give its path in the
+environment variable \code{OGIVE_OPENCL_LIBRARY} or \code{OGIVE_CLBLAST_LIBRARY}.
 }
 
 \examples{

@@ -35,9 +35,10 @@ outcome <- function(test) {
   }
 }
 
-seconds <- with(as.data.frame(results), tapply(real, file, sum))
-cat("\nSeconds in the slowest files:\n")
-print(round(utils::head(sort(seconds, decreasing = TRUE), 8)))
+tests <- as.data.frame(results)[c("file", "real", "test")]
+cat("\nSeconds in the slowest tests:\n")
+slowest <- utils::head(tests[order(-tests$real), ], 8)
+writeLines(with(slowest, sprintf("%4.0f  %s: %s", real, file, test)))
 
 outcomes <- vapply(results, outcome, "")
 counts <- table(factor(outcomes, c("passed", "failed", "skipped")))

@@ -14,6 +14,8 @@ constexpr int kMostChosenReplicates = 16;
 // Among so few items "sequential" costs little more than "scores" at its best,
 // so a risk is not worth taking.
 constexpr int kFewItems = 12;
+// And among so few it costs no more.
+constexpr int kVeryFewItems = 6;
 
 // How much an answer tells, where a binary one counts as 1.
 double detail_of(int categories) {
@@ -66,6 +68,7 @@ bool has_firm_loadings(const Table& table, int persons) {
   for (const auto& factor : factors) {
     for (const auto& tie : factor.second) ++factors_of[tie.first];
   }
+  const double least = table.items() <= kVeryFewItems ? 2e4 : 2e3;
   const double least_if_shared = table.items() <= kFewItems ? HUGE_VAL : 2e4;
   return std::all_of(factors.begin(), factors.end(), [&](const auto& factor) {
     bool shares_all = true;
@@ -75,7 +78,7 @@ bool has_firm_loadings(const Table& table, int persons) {
       any_free = any_free || rows > 0;
     }
     return loading_information(table, factor.second) * persons / table.groups >=
-           (shares_all && any_free ? least_if_shared : 2e3);
+           (shares_all && any_free ? least_if_shared : least);
   });
 }
 

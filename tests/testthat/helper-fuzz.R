@@ -139,6 +139,12 @@ fuzz_reports <- function(fit, data) {
       ndraws = 3
     )),
     person_fit = utils::capture.output(on_cpu(person_fit, ndraws = 3)),
+    simple_slopes = simple_slopes(fit, standardized = fuzz_pick(TRUE, FALSE)),
+    dif_scan = utils::capture.output(dif_scan(
+      fit, fuzz_pick(~v, c("g", "u"), name, fuzz_junk()),
+      fuzz_pick(data, data, mangled),
+      ndraws = 5
+    )),
     omega_reliability = omega_reliability(fit),
     residuals = residuals(fit, fuzz_pick("polychoric", "bivariate"), seed = 1),
     fit_indices = fit_indices(fit, seed = 1),

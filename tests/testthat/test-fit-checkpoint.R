@@ -28,6 +28,20 @@ test_that("the same call takes up a checkpoint, its seed included", {
   expect_equal(draws_saved(file), 30)
 })
 
+test_that("item types, moderation and two levels go on from a checkpoint", {
+  models <- c(
+    nonlinear_models()[c("types", "moderated")],
+    list(school_model(school_syntax$small))
+  )
+  for (model in models) {
+    file <- withr::local_tempfile()
+    fit <- function(...) short_fit(model, burnin = 10, max_treedepth = 3, ...)
+    fit(sample = 3, checkpoint = file)
+    resumed <- fit(sample = 6, checkpoint = file)
+    expect_identical(resumed$draws, fit(sample = 6)$draws)
+  }
+})
+
 test_that("another fit's checkpoint is refused and left alone", {
   file <- withr::local_tempfile()
   one_factor_fit(checkpoint = file)

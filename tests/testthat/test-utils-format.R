@@ -1,5 +1,5 @@
 # Objects that a release saved. Their files never change. The fit was made on an
-# OpenCL device, and CI runs this file on a build without OpenCL too.
+# OpenCL device, and CI runs this file without OpenCL too.
 
 saved_path <- function(name) test_path("fixtures", "format-1", name)
 saved <- function(name) readRDS(saved_path(paste0(name, ".rds")))

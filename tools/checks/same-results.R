@@ -68,6 +68,12 @@ cases <- list(
     c(g, "g =~ prior('normal(1,.5)')*x6 + z"),
     std.lv = TRUE
   ),
+  types = list(
+    c(f, h),
+    itemtype = c(x1 = "graded", x2 = "gpcm", x3 = "nominal", x7 = "3PL")
+  ),
+  moderated = list(c(f, "x2 ~ u + f:u"), scale = list(f = ~v)),
+  interaction = list(c(f, g, "y ~ f + g + f:g")),
   prior = list(c(f, g), dp = "neutral", std.lv = TRUE)
 )
 
@@ -89,6 +95,7 @@ reports <- alist(
   conditional = conditional_probabilities(fit, "f", type = "mean", ndraws = 6),
   item_fit = quietly(on_cpu(item_fit, fit, ndraws = 4)),
   person_fit = on_cpu(person_fit, fit, ndraws = 4),
+  slopes = simple_slopes(fit), dif = c(dif_scan(fit, ~z, data, ndraws = 6)),
   log_lik = on_cpu(log_lik, fit, samples = 16),
   loo = on_cpu(loo::loo, fit, samples = 16)$pointwise,
   predict = lapply(

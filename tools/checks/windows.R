@@ -73,11 +73,11 @@ difference <- function(...) {
 }
 
 nonlinear <- nonlinear_models()
-models <- list(
+models <- suppressMessages(list(
   sequential = crowded_model(100), scores = crowded_model(100),
   sparse = sparse_model(300, "booklets"), types = nonlinear$types,
   moderated = nonlinear$moderated, levels = school_model(school_syntax$mixed)
-)
+))
 methods <- ifelse(names(models) == "sequential", "sequential", "scores")
 sets <- cpp_instruction_sets()
 differences <- sapply(sets, function(vectors) {

@@ -3,9 +3,10 @@
 #
 #   Rscript tools/studies/items.R SECTION...
 #
-# Sections: likelihood cost small sat interaction lms mhrm. `likelihood`, `sat`
-# and `mhrm` need mirt, and `lms` needs modsem. If those belong to another R,
-# give its Rscript in PEER_RSCRIPT. Set DEVICE to fit on another than the CPU.
+# Sections: likelihood cost small sat interaction lms mhrm brms. `likelihood`,
+# `sat` and `mhrm` need mirt, `lms` needs modsem, and `brms` needs brms and
+# psychTools. If a peer belongs to another R, give its Rscript in PEER_RSCRIPT.
+# Set DEVICE to fit on another device than the CPU.
 library(ogive)
 options(width = 120, warn = 1)
 device <- Sys.getenv("DEVICE", "cpu")
@@ -219,6 +220,47 @@ sections <- list(
         method = "MHRM", SE = TRUE, verbose = FALSE
       ))
     }, data))
+  },
+  # The same priors in both. brms's time leaves out its compilation.
+  brms = function() {
+    data <- as.data.frame(psychTools::ability)
+    data <- data[rowSums(!is.na(data)) > 0, ]
+    fit <- timed_fit(
+      one_factor(data), data,
+      itemtype = "2PL", std.lv = TRUE,
+      dp = ogive_priors(lambda = "lognormal(0, 1)", tau = "normal(0, 3)")
+    )
+    show_costs(list(fit))
+    theirs <- peer(function(data) {
+      long <- stats::na.omit(cbind(stack(data), person = seq_len(nrow(data))))
+      fit <- brms::brm(
+        brms::bf(
+          values ~ a * f - t, f ~ 0 + (1 | person), a + t ~ 0 + ind,
+          nl = TRUE
+        ), long, brms::bernoulli(),
+        c(
+          brms::set_prior("lognormal(0, 1)", nlpar = "a", lb = 0),
+          brms::set_prior("normal(0, 3)", nlpar = "t"),
+          brms::set_prior("constant(1)", "sd", nlpar = "f")
+        ),
+        chains = 1, seed = 1, refresh = 0
+      )
+      list(
+        seconds = sum(rstan::get_elapsed_time(fit$fit)),
+        draws = as.matrix(fit, "^b_", regex = TRUE)
+      )
+    }, data)
+    ess <- min(apply(theirs$draws, 2, function(x) {
+      c(posterior::ess_bulk(x), posterior::ess_tail(x))
+    }))
+    ours <- as.array(fit)[
+      , , c(paste0("f=~", names(data)), paste0(names(data), "|t1"))
+    ]
+    gaps <- (apply(ours, 3, mean) - colMeans(theirs$draws)) / apply(ours, 3, sd)
+    print(c(
+      seconds = theirs$seconds, ess = ess, largest_gap_in_sds = max(abs(gaps)),
+      ratio = 1000 * theirs$seconds / ess / attr(fit, "cost")$ms_a_draw
+    ))
   }
 )
 
