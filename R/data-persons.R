@@ -73,10 +73,14 @@ count_answers <- function(model) {
   as.numeric(nrow(model$responses)) * length(item_columns(model))
 }
 
-# The answers that a device can take at once. A cluster's members go in turn.
-parallel_answers <- function(model) {
-  share <- if (is_two_level(model)) nrow(model$clusters) / length(model$group)
-  count_answers(model) * (share %||% 1)
+#' The answers that a device can take at once
+#'
+#' A cluster's members go in turn, and a pass waits for the largest cluster.
+#'
+#' @param answers Number: how many the pass has in all.
+#' @noRd
+parallel_answers <- function(model, answers = count_answers(model)) {
+  if (is_two_level(model)) answers / max(tabulate(model$cluster)) else answers
 }
 
 #' Pool the persons who have the same group, answers and covariates

@@ -137,5 +137,6 @@ casewise_hardware <- function(model, persons, samples, device, cores) {
   # The CPU does this many terms on a core while a device compiles its kernels.
   is_brief <- answers * samples / cores < 4e8
   # A device takes four samples of a person at once.
-  choose_hardware(device, cores, if (is_brief) 0 else 4 * answers)
+  at_once <- if (is_brief) 0 else 4 * parallel_answers(model, answers)
+  choose_hardware(device, cores, at_once)
 }

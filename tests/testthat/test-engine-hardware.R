@@ -44,6 +44,21 @@ test_that("\"auto\" takes the fastest GPU, or the CPU and says why", {
   expect_equal(chosen("auto", several, answers = 5000)$name, "large")
 })
 
+test_that("one large cluster keeps a two-level model on the CPU", {
+  data <- one_factor_data(2000, rep(3, 4))
+  factor <- paste("=~", paste(names(data), collapse = " + "))
+  device_for <- function(school) {
+    model <- ogive_model(
+      c("level: 1", paste("w", factor), "level: 2", paste("b", factor)),
+      cbind(data, school), names(data),
+      cluster = "school"
+    )
+    chosen("auto", several, parallel_answers(model))$name
+  }
+  expect_equal(device_for(rep(1:1000, 2)), "large")
+  expect_equal(device_for(c(rep(1, 100), 2:1901)), "cpu")
+})
+
 test_that("work on the CPU does not look for devices", {
   expect_equal(chosen("cpu", stop("looked"))$name, "cpu")
   expect_equal(chosen("auto", stop("looked"), answers = 100)$name, "cpu")

@@ -168,7 +168,7 @@ sections$waves <- function() {
 
 sections$schools <- function() {
   pupils <- data_of("data.pisa2006Read", "sirt")
-  pupils$school <- paste(pupils$cnt, pupils$schoolid)
+  pupils$school <- paste(pupils$cnt, pupils$SCHOOLID)
   show_costs(list(timed_fit(
     two_factors(grep("^R[0-9]", names(pupils), value = TRUE)), pupils, TRUE,
     cluster = "school"
