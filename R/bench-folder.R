@@ -57,7 +57,8 @@ read_run <- function(file, settings) {
   if (is.null(wanted)) {
     wanted <- utils::modifyList(saved$settings, settings[[1]]["seed"])
   }
-  for (name in union(names(wanted), names(saved$settings))) {
+  # Any later version may read the runs; see `warn_of_versions()`.
+  for (name in setdiff(c(names(wanted), names(saved$settings)), "version")) {
     values <- list(saved$settings[[name]], wanted[[name]])
     if (!isTRUE(all.equal(values[[1]], values[[2]], tolerance = 0))) {
       values <- vapply(values, deparse1, "", control = "niceNames")
@@ -70,6 +71,23 @@ read_run <- function(file, settings) {
     }
   }
   saved$result
+}
+
+#' Warn before adding runs of ogive to those of another version
+#'
+#' @param results List: the runs that were read, and `NULL` for the others.
+#' @noRd
+warn_of_versions <- function(results) {
+  ours <- Filter(function(run) identical(run$engine, "ogive"), results)
+  current <- getNamespaceVersion("ogive")[[1]]
+  others <- setdiff(vapply(ours, `[[`, "", "version"), current)
+  if (length(others) > 0) {
+    warn(c(
+      "The folder has runs of ogive {others}; the new ones are of {current}.",
+      i = "The column {.field version} tells them apart. To time one version
+           alone, use another {.arg folder}."
+    ), class = "ogive_mixed_versions")
+  }
 }
 
 #' Write a finished run, so that its file is either whole or absent

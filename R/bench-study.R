@@ -16,6 +16,7 @@ run_study <- function(tasks) {
   if ("blavaan" %in% engines && !nzchar(system.file(package = "blavaan"))) {
     abort("Install {.pkg blavaan}, or use {.code blavaan = FALSE}.")
   }
+  if ("ogive" %in% engines) warn_of_versions(results)
   bar <- cli::cli_progress_bar("Runs", total = sum(open))
   finish <- function(task, result) {
     # A worker may not see the folder.

@@ -1,8 +1,13 @@
-# Objects that a release saved. Their files never change. The fit was made on an
-# OpenCL device, and CI runs this file without OpenCL too.
+# Objects that a release saved. Their files never change. Each `fit` was made on
+# an OpenCL device, and CI runs this file without OpenCL too.
 
-saved_path <- function(name) test_path("fixtures", "format-1", name)
-saved <- function(name) readRDS(saved_path(paste0(name, ".rds")))
+saved_path <- function(name, format = 1) {
+  test_path("fixtures", paste0("format-", format), name)
+}
+saved <- function(name, format = 1) {
+  readRDS(saved_path(paste0(name, ".rds"), format))
+}
+formats <- 1:2
 
 expect_drawable <- function(plot) {
   expect_gt(max(vapply(ggplot2::ggplot_build(plot)$data, nrow, 0L)), 0)
@@ -22,20 +27,22 @@ test_that("a new fit and a new model are plain data", {
 })
 
 test_that("a saved model has the density that it had, and can be fitted", {
-  model <- saved("model")
-  expected <- saved("expected")
-  expect_output(print(model), "gap")
-  found <- log_density(model, expected$coef, "cpu", seed = 1, cores = 1)
-  expect_equal(found$log_prior, expected$density$log_prior)
-  expect_lt(abs(found$log_lik - expected$density$log_lik), 4 * sqrt(2) * 0.1)
-  expect_named(
-    coef(short_fit(model, burnin = 0, sample = 2)), names(expected$coef)
-  )
+  for (format in formats) {
+    model <- saved("model", format)
+    expected <- saved("expected", format)
+    expect_output(print(model), "gap")
+    found <- log_density(model, expected$coef, "cpu", seed = 1, cores = 1)
+    expect_equal(found$log_prior, expected$density$log_prior)
+    expect_lt(abs(found$log_lik - expected$density$log_lik), 4 * sqrt(2) * 0.1)
+    expect_named(
+      coef(short_fit(model, burnin = 0, sample = 2)), names(expected$coef)
+    )
+  }
 })
 
-test_that("every report works on a saved fit", {
-  fit <- saved("fit")
-  expect_equal(coef(fit), saved("expected")$coef)
+expect_reports <- function(format) {
+  fit <- saved("fit", format)
+  expect_equal(coef(fit), saved("expected", format)$coef)
   expect_output(print(fit), "ogive")
   expect_output(print(summary(fit, standardized = TRUE, rsquare = TRUE)), "gap")
   reports <- withCallingHandlers(
@@ -61,7 +68,8 @@ test_that("every report works on a saved fit", {
     expect_true(any(is.finite(numbers)) && !any(is.nan(numbers)))
   }
   criterion <- suppressWarnings(loo::loo(fit, cores = 1))
-  compared <- suppressWarnings(loo::loo_compare(criterion, saved("loo")))
+  before <- saved("loo", format)
+  compared <- suppressWarnings(loo::loo_compare(criterion, before))
   expect_lt(abs(compared[2, "elpd_diff"]), 0.5)
 
   expect_true(all(is.finite(log_prior_draws.ogive_fit(fit))))
@@ -71,14 +79,47 @@ test_that("every report works on a saved fit", {
   expect_drawable(plot(fit, "paths"))
   expect_drawable(bayesplot::pp_check(fit))
   expect_equal(max(bayesplot::nuts_params(fit)$Iteration), 30)
+}
+
+test_that("every report works on a saved fit", {
+  for (format in formats) expect_reports(format)
+})
+
+test_that("a saved fit of each class keeps its meaning, and goes on", {
+  for (before in saved("classes", 2)) {
+    fit <- before$fit
+    expect_equal(suppressWarnings(coef(fit)), before$coef)
+    found <- log_density(fit$model, before$coef, "cpu", seed = 1, cores = 1)
+    expect_equal(found$log_prior, before$log_prior)
+    expect_output(suppressWarnings(print(summary(fit))), "x1")
+    longer <- suppressWarnings(extend_fit(fit, 2, "cpu", cores = 1))
+    expect_equal(dim(longer$draws), dim(fit$draws) + c(2, 0, 0))
+  }
+})
+
+test_that("saved reports print and plot", {
+  reports <- saved("reports", 2)
+  for (report in reports) expect_output(print(report), "[0-9]")
+  skip_if_not_installed("ggplot2")
+  for (report in reports) expect_drawable(plot(report))
+})
+
+test_that("a saved rate of a device is read", {
+  withr::local_envvar(R_USER_CONFIG_DIR = withr::local_tempdir())
+  dir.create(dirname(saved_rates_file()), recursive = TRUE)
+  file.copy(saved_path("device-rates.rds", 2), saved_rates_file())
+  card <- list(name = "card", driver = "1.0")
+  expect_equal(saved_rates()[[rate_key(card)]], 500)
 })
 
 test_that("a saved fit can be extended and updated", {
-  fit <- saved("fit")
-  longer <- suppressWarnings(extend_fit(fit, 5, "cpu", cores = 1))
-  expect_identical(longer$draws[1:30, , ], fit$draws)
-  changed <- update(fit, add = "x2 ~~ x4", do.fit = FALSE)
-  expect_true("x2~~x4" %in% changed$table$name)
+  for (format in formats) {
+    fit <- saved("fit", format)
+    longer <- suppressWarnings(extend_fit(fit, 5, "cpu", cores = 1))
+    expect_identical(longer$draws[1:30, , ], fit$draws)
+    changed <- update(fit, add = "x2 ~~ x4", do.fit = FALSE)
+    expect_true("x2~~x4" %in% changed$table$name)
+  }
 })
 
 test_that("a saved fit goes on to the posterior of a new one", {
@@ -96,37 +137,58 @@ test_that("a saved fit goes on to the posterior of a new one", {
 })
 
 test_that("a saved checkpoint is taken up", {
-  file <- withr::local_tempfile()
-  file.copy(saved_path("checkpoint.rds"), file, copy.mode = FALSE)
-  fit <- short_fit(
-    saved("model"),
-    sample = 35, checkpoint = file,
-    control = list(method = "sequential", replicates = 2)
-  )
-  run <- saved("checkpoint")$run
-  expect_identical(fit$draws[1:30, , ], run$draws)
-  expect_gt(phase_seconds(fit, "warmup"), run$seconds[["warmup"]])
+  for (format in formats) {
+    file <- withr::local_tempfile()
+    file.copy(saved_path("checkpoint.rds", format), file, copy.mode = FALSE)
+    fit <- short_fit(
+      saved("model", format),
+      sample = 35, checkpoint = file,
+      control = list(method = "sequential", replicates = 2)
+    )
+    run <- saved("checkpoint", format)$run
+    expect_identical(fit$draws[1:30, , ], run$draws)
+    warmed_again <- phase_seconds(fit, "warmup") > run$seconds[["warmup"]]
+    expect_equal(warmed_again, format == 1)
+  }
 })
 
 test_that("a saved study is read and not repeated", {
+  for (format in formats) {
+    folder <- withr::local_tempdir()
+    file.copy(dir(saved_path("study", format), full.names = TRUE), folder)
+    again <- ogive_benchmark(
+      data.frame(n = 50, ncat = 3, items_per_factor = 3), "cpu",
+      burnin = 20, sample = 20, cores = 1, folder = folder
+    )
+    before <- saved("benchmark", format)
+    columns <- setdiff(names(before), "format_version")
+    expect_equal(again[columns], before[columns])
+  }
+})
+
+test_that("runs are added to an earlier release's study with a warning", {
   folder <- withr::local_tempdir()
   file.copy(dir(saved_path("study"), full.names = TRUE), folder)
-  again <- ogive_benchmark(
-    data.frame(n = 50, ncat = 3, items_per_factor = 3), "cpu",
-    burnin = 20, sample = 20, cores = 1, folder = folder
+  expect_warning(
+    both <- ogive_benchmark(
+      data.frame(n = 50, ncat = 3, items_per_factor = 3), "cpu",
+      replications = 2, burnin = 20, sample = 20, cores = 1, folder = folder
+    ),
+    class = "ogive_mixed_versions"
   )
-  before <- saved("benchmark")
-  columns <- setdiff(names(before), "format_version")
-  expect_equal(again[columns], before[columns])
+  expect_equal(both$version, c("0.1.0", format(utils::packageVersion("ogive"))))
 })
 
 test_that("saved benchmarks and ladders print and plot", {
-  expect_output(print(saved("benchmark")), "ESS")
-  expect_output(print(saved("device-benchmark")), "every result matches")
-  expect_output(print(saved("ladder")), "configural")
-  skip_if_not_installed("ggplot2")
-  for (name in c("benchmark", "device-benchmark", "ladder")) {
-    expect_drawable(plot(saved(name)))
+  for (format in formats) {
+    expect_output(print(saved("benchmark", format)), "ESS")
+    device <- saved("device-benchmark", format)
+    expect_output(print(device), "every result matches")
+    expect_output(print(saved("ladder", format)), "configural")
+    skip_if_not_installed("ggplot2")
+    for (name in c("benchmark", "device-benchmark", "ladder")) {
+      expect_drawable(plot(saved(name, format)))
+    }
   }
 })
 
