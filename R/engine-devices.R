@@ -1,8 +1,8 @@
 #' List the devices that can fit a model
 #'
-#' The first row is always the CPU. The others are OpenCL devices, which need only
-#' a driver from the device's maker. If there are none, printing the list says
-#' which piece is missing.
+#' The first row is always the CPU. The others are OpenCL devices, which need
+#' only a driver from the device's maker. If there are none, printing the list
+#' says which piece is missing.
 #'
 #' @section Choosing a device:
 #' Functions that compute take a `device` argument:

@@ -15,9 +15,9 @@ rate in that, \code{gflops} (\code{NA} if it is not known), and whether the rate
 \code{measured}.
 }
 \description{
-The first row is always the CPU. The others are OpenCL devices, which need only
-a driver from the device's maker. If there are none, printing the list says
-which piece is missing.
+The first row is always the CPU. The others are OpenCL devices, which need
+only a driver from the device's maker. If there are none, printing the list
+says which piece is missing.
 }
 \section{Choosing a device}{
 

@@ -59,7 +59,7 @@ Rcpp::List cpp_sample(const Rcpp::List& input, const Rcpp::List& hardware,
   DeviceSeconds seconds;
   const auto work = [&](Monitor& monitor) {
     const CompiledModel model =
-        compile_for(wanted, table, coordinates, people.size);
+        compile_for(wanted, table, coordinates, people.size, weighted);
     estimator = model.design().estimator;
     for (const std::vector<double>& init : inits) {
       sampler.starts.push_back(CompiledModel::locate(table, coordinates, init));

@@ -14,7 +14,7 @@ constexpr int kMostChosenReplicates = 16;
 // Among so few items "sequential" costs little more than "scores" at its best,
 // so a risk is not worth taking.
 constexpr int kFewItems = 12;
-// And among so few it costs no more.
+// And among so few it costs no more, though as a fixed rule it errs far more.
 constexpr int kVeryFewItems = 6;
 
 // How much an answer tells, where a binary one counts as 1.
@@ -62,13 +62,14 @@ double loading_information(const Table& table, const Ties& ties) {
 // factor has few items, few categories and few persons; "scores" then sticks.
 // A factor that shares all its items, as in a bifactor model, needs far more
 // data, and with few items in all no amount is safe.
-bool has_firm_loadings(const Table& table, int persons) {
+bool has_firm_loadings(const Table& table, int persons, bool fixed_rule) {
   const std::map<int, Ties> factors = ties_by_factor(table);
   std::vector<int> factors_of(table.items(), 0);
   for (const auto& factor : factors) {
     for (const auto& tie : factor.second) ++factors_of[tie.first];
   }
-  const double least = table.items() <= kVeryFewItems ? 2e4 : 2e3;
+  const double least =
+      table.items() <= kVeryFewItems && !fixed_rule ? 2e4 : 2e3;
   const double least_if_shared = table.items() <= kFewItems ? HUGE_VAL : 2e4;
   return std::all_of(factors.begin(), factors.end(), [&](const auto& factor) {
     bool shares_all = true;
@@ -109,7 +110,8 @@ bool has_firm_residuals(const Table& table, int persons) {
       });
 }
 
-bool suits_scores(const Table& table, const Design& design, int persons) {
+bool suits_scores(const Table& table, const Design& design, int persons,
+                  bool fixed_rule) {
   const double surcharge = sequential_surcharge(design);
   // Even the most replicates that a sticking "scores" takes would cost less.
   if (surcharge > kMostChosenReplicates) return true;
@@ -118,7 +120,7 @@ bool suits_scores(const Table& table, const Design& design, int persons) {
       design.items() > kFewItems &&
       (surcharge > 3.0 || has_firm_residuals(table, persons));
   if (!risk_pays && has_loose_residuals(table)) return false;
-  return surcharge > 1.0 && has_firm_loadings(table, persons);
+  return surcharge > 1.0 && has_firm_loadings(table, persons, fixed_rule);
 }
 
 bool needs_scores(const Table& table) {
@@ -128,7 +130,8 @@ bool needs_scores(const Table& table) {
 }  // namespace
 
 CompiledModel compile_for(std::optional<Estimator> wanted, const Table& table,
-                          Coordinates coordinates, int persons) {
+                          Coordinates coordinates, int persons,
+                          bool fixed_rule) {
   if (table.has_levels()) {
     auto model = CompiledModel::compile(table, coordinates, Estimator::kScores);
     if (model && wanted != Estimator::kSequential) return std::move(*model);
@@ -147,7 +150,8 @@ CompiledModel compile_for(std::optional<Estimator> wanted, const Table& table,
   }
   if (wanted != Estimator::kSequential) {
     auto model = CompiledModel::compile(table, coordinates, Estimator::kScores);
-    if (model && (wanted || suits_scores(table, model->design(), persons))) {
+    if (model &&
+        (wanted || suits_scores(table, model->design(), persons, fixed_rule))) {
       return std::move(*model);
     }
     if (wanted) {

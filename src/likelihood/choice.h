@@ -12,8 +12,10 @@ namespace ogive {
 
 // Compiles the model for the wanted estimator, or else for the better one.
 // Throws std::invalid_argument if the wanted one cannot express it.
+// `fixed_rule`: the auxiliaries will not be sampled, as in fixed_rule.h.
 CompiledModel compile_for(std::optional<Estimator> wanted, const Table& table,
-                          Coordinates coordinates, int persons);
+                          Coordinates coordinates, int persons,
+                          bool fixed_rule = false);
 
 // The same for integrals at given parameters, where the sites can follow them.
 CompiledModel compile_for_integrals(const Table& table,

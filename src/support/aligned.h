@@ -36,7 +36,8 @@ struct AlignedAllocator {
 
   void deallocate(T* first, std::size_t count) {
     void* whole = nullptr;
-    std::memcpy(static_cast<void*>(&whole), first + count, sizeof(void*));
+    std::memcpy(static_cast<void*>(&whole), static_cast<void*>(first + count),
+                sizeof(void*));
     ::operator delete(whole);
   }
 

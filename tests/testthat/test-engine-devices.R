@@ -53,7 +53,10 @@ test_that("only matrix products need CLBlast, and they say so", {
     on_device <- function(...) ogive::log_density(model, ..., device = "opencl")
     list(
       density = on_device(par, method = "scores", seed = 1)$log_lik,
-      augmented = tryCatch(on_device(0, method = "augmented"), error = identity),
+      augmented = tryCatch(
+        on_device(0, method = "augmented"),
+        error = identity
+      ),
       benchmark = testthat::evaluate_promise(
         asNamespace("ogive")$benchmark_device("auto", NULL, 0, 0.1, 0, TRUE)
       ),

@@ -44,7 +44,8 @@ test_that("time is booked to the phase that spent it, and only once", {
 
 test_that("a device's seconds are listed apart, and left out of the total", {
   table <- function(opencl) {
-    timing_table(c(a = 1, b = 2), c(kernels = 1.5), list(opencl = opencl))
+    hardware <- replace(choose_hardware("cpu"), "opencl", opencl)
+    timing_table(c(a = 1, b = 2), c(kernels = 1.5), hardware)
   }
   expect_equal(table(1), data.frame(
     phase = c("a", "b", "total", "kernels"), seconds = c(1, 2, 3, 1.5),

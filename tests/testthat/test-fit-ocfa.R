@@ -64,7 +64,7 @@ test_that("the data's name is kept, but no other expression", {
 
 test_that("auto says when it takes a GPU or has to pass one over", {
   announce <- function(fp64, device = "auto", answers = 1e8) {
-    gpu <- list(name = "Card {1}", type = "gpu", fp64 = fp64)
+    gpu <- list(name = "Card {1}", type = "gpu", fp64 = fp64, gflops = 3e4)
     devices <- rbind(cpu_device(), replace(cpu_device(), names(gpu), gpu))
     announce_device(device, choose_hardware(device, 1, answers, 4, devices))
   }

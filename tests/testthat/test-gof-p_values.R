@@ -49,9 +49,9 @@ test_that("a pair's discrepancy is its table's G-squared less its margins'", {
 
 test_that("no kind of true model is rejected", {
   for (kind in names(model_kinds)) {
-    result <- expect_silent(p_values_of(kind_fit(kind)))
+    result <- expect_silent(p_values_of(kind_fit(kind), ndraws = 40))
     expect_equal(result$overall$check, c("latent", "tables"))
-    expect_gt(min(result$overall$p_value), 0, label = kind)
+    expect_gte(min(result$overall$p_value), 0.05, label = kind)
     expect_identical(unique(stats::complete.cases(result$pairs)), TRUE)
   }
 })
