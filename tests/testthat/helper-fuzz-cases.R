@@ -84,6 +84,7 @@ fuzz_prior_text <- function(number) {
 # Delete, repeat, replace, insert or swap a few pieces of a text.
 fuzz_text <- function(text) {
   pieces <- regmatches(text, gregexpr("\\w+|\\W", text))[[1]]
+  if (length(pieces) == 1) pieces <- c(pieces, "")
   spare <- c(
     pieces, "=~", "~~", "~", "|", ":=", "==", "<", "*", "?", "(", ")", "[", "{",
     "}", "'", "\"", "`", "\\", "%s", "#", ";", ",", "\n", "-", "0", "1", "NA",
