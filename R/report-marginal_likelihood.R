@@ -79,14 +79,14 @@
 #' @seealso [savage_dickey()] for one parameter, from one fit;
 #'   [loo()][loo.ogive_fit] for a comparison that hardly depends on the prior.
 #' @examplesIf rlang::is_installed("bridgesampling")
-#' data <- ordinalize(simulate_sem("f =~ a + b + c + d", 300, seed = 1), 3)
+#' data <- ordinalize(simulate_sem("f =~ a + b + c + d", 150, seed = 1), 3)
 #' plain <- ocfa(
 #'   "f =~ a + b + c + d", data, TRUE,
-#'   dp = "neutral", device = "cpu", cores = 2
+#'   dp = "neutral", sample = 500, device = "cpu", cores = 2
 #' )
 #' wider <- update(plain, add = "a ~~ b")
-#' bridgesampling::bridge_sampler(plain, cores = 2)
-#' bridgesampling::bf(plain, wider)
+#' (evidence <- bridgesampling::bridge_sampler(plain, cores = 2))
+#' bridgesampling::bf(evidence, wider)
 #' @name ogive_bayes_factors
 NULL
 
