@@ -16,7 +16,8 @@
 #' * `sampling.weights` are scaled to sum to the number of persons, so their
 #'   unit changes nothing. Under `sampling.weights.normalization = "group"` that
 #'   holds in each group. Choose it if the groups' populations differ greatly,
-#'   as countries' do. A row of weight 0 is read as an empty one.
+#'   as countries' do; it is the default of lavaan 0.7. A row of weight 0 is
+#'   read as an empty one.
 #' * With these columns, clusters count as drawn with replacement within their
 #'   strata.
 #' * `design` takes the result of `survey::svydesign()`, `svrepdesign()`,

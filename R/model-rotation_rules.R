@@ -64,6 +64,10 @@ check_rotation <- function(rotation, arguments) {
   check_choice(
     arguments$order.lv.by, c("index", "sumofsquares", "none"), "order.lv.by"
   )
+  # lavaan's later spellings.
+  if (isTRUE(arguments$row.weights %in% c("cureton.mulaik", "cm"))) {
+    arguments$row.weights <- "cureton-mulaik"
+  }
   check_choice(
     arguments$row.weights, c("default", "none", "kaiser", "cureton-mulaik"),
     "row.weights"

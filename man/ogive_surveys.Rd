@@ -22,7 +22,8 @@ the groups part of \code{strata}.
 \item \code{sampling.weights} are scaled to sum to the number of persons, so their
 unit changes nothing. Under \code{sampling.weights.normalization = "group"} that
 holds in each group. Choose it if the groups' populations differ greatly,
-as countries' do. A row of weight 0 is read as an empty one.
+as countries' do; it is the default of lavaan 0.7. A row of weight 0 is
+read as an empty one.
 \item With these columns, clusters count as drawn with replacement within their
 strata.
 \item \code{design} takes the result of \code{survey::svydesign()}, \code{svrepdesign()},

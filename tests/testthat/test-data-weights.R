@@ -138,15 +138,18 @@ test_that("a design that cannot serve is refused", {
 test_that("a lavaan fit brings its clusters and weights", {
   skip_if_not_installed("lavaan")
   data <- school_survey(ordinal = FALSE)
-  arguments <- list(
-    one_factor_syntax, data,
-    cluster = "school", sampling.weights = "w", group = "sex"
-  )
   build <- function(...) suppressMessages(ogive_model(...))
-  theirs <- build(rlang::inject(lavaan::cfa(!!!arguments)))
-  ours <- do.call(build, arguments)
-  expect_identical(theirs$cluster, ours$cluster)
-  expect_equal(person_weights(theirs), person_weights(ours))
+  for (rule in c("total", "group")) {
+    arguments <- list(
+      one_factor_syntax, data,
+      cluster = "school", sampling.weights = "w", group = "sex",
+      sampling.weights.normalization = rule
+    )
+    theirs <- build(rlang::inject(lavaan::cfa(!!!arguments)))
+    ours <- do.call(build, arguments)
+    expect_identical(theirs$cluster, ours$cluster)
+    expect_equal(person_weights(theirs), person_weights(ours))
+  }
 })
 
 test_that("weights undo a simulated selection", {

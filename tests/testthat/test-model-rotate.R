@@ -51,13 +51,18 @@ test_that("every rotation agrees with GPArotation's or R's", {
 
 test_that("Cureton and Mulaik's weights give lavaan's rotation", {
   skip_if_not_installed("lavaan")
-  theirs <- unclass(lavaan::efa(
-    sample.cov = datasets::Harman74.cor$cov, sample.nobs = 145, nfactors = 4,
-    ov.names = rownames(unrotated), rotation = "quartimin", se = "none",
-    rotation.args = list(row.weights = "cureton-mulaik", rstarts = 0)
-  )$loadings)
-  ours <- rotate_once("quartimin", row.weights = "cureton-mulaik")
-  expect_figure("rotation", abs(align_columns(ours, theirs) - theirs), 1e-4)
+  skip_if_not_installed("GPArotation")
+  # lavaan 0.7-3 refuses its own option, and names this function differently.
+  lavaan <- asNamespace("lavaan")
+  weights <- lavaan[[ls(lavaan, pattern = "rotate_cm_weights")]](unrotated)
+  theirs <- GPArotation::quartimin(
+    unrotated,
+    normalize = 1 / weights, eps = 1e-7
+  )$loadings
+  for (name in c("cureton-mulaik", "cureton.mulaik", "cm")) {
+    ours <- rotate_once("quartimin", row.weights = name)
+    expect_figure("rotation", abs(align_columns(ours, theirs) - theirs), 1e-4)
+  }
 })
 
 test_that("rotations are checked", {

@@ -21,10 +21,18 @@ test_that("brackets and rep() mean what they do in lavaan", {
   data <- survey_data(60)
   for (terms in c(
     "(b)*x2 + + (b)*x3", "rep(0.5, 2)*x2 + c(rep(NA, 2))*x3",
-    "rep('a', times = 2)*x2 + rep(c('b', 'c'), each = 1)*x3"
+    "rep('a', 2)*x2 + rep(c('b', 'c'), 1)*x3"
   )) {
     expect_as_in_lavaan(paste("f =~ x1 +", terms), data, group = "group")
   }
+  # lavaan 0.7 no longer reads named arguments.
+  labels <- function(terms) {
+    survey_table(paste("f =~ x1 +", terms), group = "group")$label
+  }
+  expect_equal(
+    labels("rep('a', times = 2)*x2 + rep(c('b', 'c'), each = 1)*x3"),
+    labels("c(a, a)*x2 + c(b, c)*x3")
+  )
   expect_refusal(survey_table("y ~ rep(1)*u"), "values and a count")
   expect_refusal(survey_table("y ~ rep(1, 1e9)*u"), "limit")
 })
