@@ -247,7 +247,7 @@ sections <- list(
       )
       list(
         seconds = sum(rstan::get_elapsed_time(fit$fit)),
-        draws = as.matrix(fit, "^b_", regex = TRUE)
+        draws = as.matrix(fit, variable = "^b_", regex = TRUE)
       )
     }, data)
     ess <- min(apply(theirs$draws, 2, function(x) {
