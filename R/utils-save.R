@@ -7,13 +7,13 @@ save_atomically <- function(object, file) {
   partial <- withr::local_tempfile(
     pattern = paste0("partial-", basename(file), "-"), tmpdir = dirname(file)
   )
+  # Leaving at the warning of a file that will not open would leak a connection.
   tryCatch(
-    {
+    suppressWarnings({
       saveRDS(object, partial)
       # The last bytes are written on closing, and saveRDS() ignores a failure.
       identical(read_whole(partial), object) && file.rename(partial, file)
-    },
-    warning = function(w) FALSE,
+    }),
     error = function(e) FALSE
   )
 }
@@ -45,7 +45,7 @@ read_whole <- function(file) {
   read <- function() {
     # The checksum is tested at the end of the stream, and R must not
     # unserialize damaged bytes.
-    stream <- withr::local_connection(gzfile(file, "rb"))
+    stream <- withr::local_connection(suppressWarnings(gzfile(file, "rb")))
     while (length(readBin(stream, raw(), 2^20)) > 0) next
     readRDS(file)
   }

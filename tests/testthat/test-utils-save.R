@@ -17,3 +17,11 @@ test_that("a write that fails at any point leaves the file as it was", {
   expect_match(said, "^s[s-]{39}-{9}$")
   expect_equal(dir(dirname(file)), "saved.rds")
 })
+
+test_that("a file that cannot be opened leaves no connection behind", {
+  absent <- file.path(withr::local_tempdir(), "no folder", "file.rds")
+  before <- getAllConnections()
+  expect_null(read_whole(absent))
+  expect_false(save_atomically(1, absent))
+  expect_identical(getAllConnections(), before)
+})
