@@ -86,8 +86,7 @@ ogive_benchmark <- function(cells = NULL, devices = NULL, replications = 1,
     cores = if (!is.null(cores)) check_cores(cores)
   )
   settings <- list(ogive = c(shared, check_lengths(lengths), list(
-    control = check_study_control(control), precompile = check_flag(precompile),
-    version = getNamespaceVersion("ogive")[[1]]
+    control = check_study_control(control), precompile = check_flag(precompile)
   )))
   if (!isFALSE(blavaan)) {
     settings$blavaan <- c(shared, blavaan_lengths(blavaan, lengths))

@@ -57,7 +57,7 @@ read_run <- function(file, settings) {
   if (is.null(wanted)) {
     wanted <- utils::modifyList(saved$settings, settings[[1]]["seed"])
   }
-  # Any later version may read the runs; see `warn_of_versions()`.
+  # Earlier runs have `version` among their settings, and it need not agree.
   for (name in setdiff(c(names(wanted), names(saved$settings)), "version")) {
     values <- list(saved$settings[[name]], wanted[[name]])
     if (!isTRUE(all.equal(values[[1]], values[[2]], tolerance = 0))) {
