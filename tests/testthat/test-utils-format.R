@@ -81,9 +81,11 @@ expect_reports <- function(format) {
   expect_equal(max(bayesplot::nuts_params(fit)$Iteration), 30)
 }
 
-test_that("every report works on a saved fit", {
-  for (format in formats) expect_reports(format)
-})
+for (format in formats) {
+  test_that(paste("every report works on a saved fit of format", format), {
+    expect_reports(format)
+  })
+}
 
 test_that("a saved fit of each class keeps its meaning, and goes on", {
   for (before in saved("classes", 2)) {
@@ -179,8 +181,8 @@ test_that("runs are added to an earlier release's study with a warning", {
   expect_equal(both$version, c("0.1.0", format(utils::packageVersion("ogive"))))
 })
 
-test_that("saved benchmarks and ladders print and plot", {
-  for (format in formats) {
+for (format in formats) {
+  test_that(paste("benchmarks and ladders print and plot in format", format), {
     expect_output(print(saved("benchmark", format)), "ESS")
     device <- saved("device-benchmark", format)
     expect_output(print(device), "every result matches")
@@ -189,8 +191,8 @@ test_that("saved benchmarks and ladders print and plot", {
     for (name in c("benchmark", "device-benchmark", "ladder")) {
       expect_drawable(plot(saved(name, format)))
     }
-  }
-})
+  })
+}
 
 # An object that has nothing else, so that a late check fails on what it lacks.
 from_the_future <- function(class) {
